@@ -1,0 +1,5 @@
+//! The course program: one PBM file a generation, on a torus.
+
+fn main() -> std::process::ExitCode {
+    lifewarp::cli::gol()
+}

@@ -1,0 +1,5 @@
+//! Runs, saves and animates patterns.
+
+fn main() -> std::process::ExitCode {
+    lifewarp::cli::life()
+}

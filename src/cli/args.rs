@@ -1,0 +1,164 @@
+//! The command line of `life`, as typed.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{ArgGroup, Args, Parser, Subcommand};
+
+use super::values;
+use crate::count::Count;
+use crate::engine::{EngineKind, Tuning};
+use crate::format::{fields, parse_coordinate};
+use crate::geometry::Size;
+use crate::kernel::Simd;
+use crate::memory::Budget;
+use crate::pattern::Seed;
+use crate::rule::Rule;
+use crate::universe::Choices;
+use crate::world::WorldKind;
+
+const EXAMPLES: &str = "Examples:
+  life 1 0 2 1 0 2 1 2 2 2                   animate a glider, given as X Y pairs
+  life --soup --world klein                  animate a random board
+  life run board.pbm -g 1000 -o later.pbm    advance a board and save it";
+
+const RUN_EXAMPLES: &str = "Examples:
+  life run board.pbm -g 1000 -o later.pbm
+  life run --soup --size 4096x4096 -r B36/S23 -g 1e4 --json
+  life run board.pbm -g 100 --every 10 -o 'frame{gen:3}.pbm'";
+
+/// Conway's Game of Life, exact and at vector speed. With no command, it is `life watch`.
+#[derive(Parser)]
+#[command(name = "life", version, args_conflicts_with_subcommands = true, before_help = EXAMPLES)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Life {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) watch: WatchArgs,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Animate a pattern in the terminal
+    #[command(allow_negative_numbers = true, before_help = EXAMPLES)]
+    Watch(WatchArgs),
+    /// Advance a pattern; report it and save it
+    #[command(allow_negative_numbers = true, before_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+}
+
+#[derive(Args)]
+pub(super) struct WatchArgs {
+    /// Stop after N generations
+    #[arg(short, long, value_name = "N")]
+    pub(super) generations: Option<Count>,
+    /// Stop at generation N
+    #[arg(long, value_name = "N", conflicts_with = "generations")]
+    pub(super) to: Option<Count>,
+    /// Frames a second; 0 for no pause
+    #[arg(long = "fps", value_name = "N", default_value = "12", value_parser = values::frame_time)]
+    pub(super) frame_time: Duration,
+    /// Print frame after frame as text, even on a terminal
+    #[arg(long)]
+    pub(super) plain: bool,
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("end").required(true))]
+pub(super) struct RunArgs {
+    /// Advance by N generations: 1000, 1e9, 2^100
+    #[arg(short, long, value_name = "N", group = "end")]
+    pub(super) generations: Option<Count>,
+    /// Advance to generation N
+    #[arg(long, value_name = "N", group = "end")]
+    pub(super) to: Option<Count>,
+    /// Save as .pbm or .lif, perhaps with .gz; - for standard output. Repeatable
+    #[arg(short, long, value_name = "FILE")]
+    pub(super) output: Vec<PathBuf>,
+    /// Instead of the extension: pbm, pbm-plain or lif
+    #[arg(long, value_name = "NAME", requires = "output")]
+    pub(super) format: Option<String>,
+    /// Save every Kth generation to a name with {gen} in it [default: 1]
+    #[arg(long, value_name = "K", value_parser = values::interval)]
+    pub(super) every: Option<Count>,
+    /// Report as one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+}
+
+#[derive(Args)]
+pub(super) struct SourceArgs {
+    /// A file, - for standard input, or the live cells as X Y X Y ...
+    #[arg(value_name = "SOURCE")]
+    pub(super) words: Vec<OsString>,
+    /// The rule, such as B36/S23 or HighLife [default: the file's, or B3/S23]
+    #[arg(short, long)]
+    pub(super) rule: Option<Rule>,
+    /// torus, flat, cylinder, klein, mirror or reflect
+    #[arg(long, value_name = "KIND")]
+    pub(super) world: Option<WorldKind>,
+    /// The world's size; alone, it means a torus
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub(super) size: Option<Size>,
+    /// Start from random cells [default density: 0.5]
+    #[arg(long, value_name = "DENSITY", value_parser = values::density)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "0.5")]
+    pub(super) soup: Option<f64>,
+    /// Fill only a centred patch with soup
+    #[arg(long, value_name = "WxH", value_parser = values::size, requires = "soup")]
+    pub(super) soup_size: Option<Size>,
+    /// The same seed gives the same soup
+    #[arg(long, requires = "soup")]
+    pub(super) seed: Option<Seed>,
+    #[command(flatten)]
+    tuning: TuningArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tuning (never changes the cells)")]
+struct TuningArgs {
+    /// auto, dense or reference
+    #[arg(long, value_name = "NAME")]
+    engine: Option<EngineKind>,
+    /// auto, avx512, avx2 or portable
+    #[arg(long, value_name = "NAME")]
+    simd: Option<Simd>,
+    /// The most threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    threads: Option<usize>,
+    /// The most memory for cells, such as 512M or 4G
+    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
+    memory: Option<u64>,
+}
+
+impl SourceArgs {
+    pub(super) fn choices(&self) -> Choices {
+        Choices { rule: self.rule.clone(), world: self.world, size: self.size }
+    }
+
+    pub(super) fn tuning(&self) -> Tuning {
+        let TuningArgs { engine, simd, threads, memory } = self.tuning;
+        Tuning {
+            engine: engine.unwrap_or_default(),
+            simd: simd.unwrap_or_default(),
+            threads,
+            budget: Budget::new(memory),
+        }
+    }
+}
+
+/// Splits coordinates such as `-1,2` into their numbers, since the parser would take them for an option.
+pub(super) fn split_pairs(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    arguments.flat_map(|argument| match argument.to_str() {
+        Some(text) if text.starts_with('-') && fields(text).all(|field| parse_coordinate(field).is_ok()) => {
+            fields(text).map(OsString::from).collect()
+        }
+        _ => vec![argument],
+    })
+}

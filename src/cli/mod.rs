@@ -1,0 +1,50 @@
+//! The programs. This module is public only so that their `main` functions can reach it, and promises nothing.
+
+mod args;
+mod course;
+mod destination;
+mod interrupt;
+mod progress;
+mod report;
+mod run;
+mod source;
+mod staged;
+mod values;
+mod watch;
+
+use std::fmt;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::ErrorKind;
+use args::{Command, Life};
+pub use course::gol;
+use interrupt::Interrupt;
+
+const FAILURE: u8 = 1;
+const WRONG_CALL: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// The main function of `life`.
+pub fn life() -> ExitCode {
+    let call = Life::parse_from(args::split_pairs(std::env::args_os()));
+    let interrupt = Interrupt::install();
+    let outcome = match call.command.unwrap_or(Command::Watch(call.watch)) {
+        Command::Watch(args) => watch::watch(&args, &interrupt),
+        Command::Run(args) => run::run(&args, &interrupt),
+    };
+    outcome.unwrap_or_else(|error| {
+        if error.kind() == ErrorKind::ClosedPipe {
+            return ExitCode::SUCCESS;
+        }
+        tell(format_args!("life: {error}"));
+        (if error.kind() == ErrorKind::Invalid { WRONG_CALL } else { FAILURE }).into()
+    })
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if nobody listens.
+fn tell(message: impl fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

@@ -1,0 +1,51 @@
+//! The progress bar of a long run.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::count::Count;
+
+/// A run that ends sooner shows no bar.
+const QUIET_TIME: Duration = Duration::from_millis(500);
+const REFRESH_TIME: Duration = Duration::from_millis(100);
+
+/// The bar's own length, since generations can outgrow its numbers.
+const TICKS: u64 = 1 << 40;
+
+pub(super) struct Progress {
+    first: Count,
+    last: Count,
+    /// Absent unless standard error is a terminal.
+    next_refresh: Option<Instant>,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub(super) fn new(first: Count, last: Count) -> Self {
+        Self { first, last, next_refresh: io::stderr().is_terminal().then(|| Instant::now() + QUIET_TIME), bar: None }
+    }
+
+    pub(super) fn show(&mut self, generation: &Count) {
+        if self.next_refresh.is_none_or(|due| Instant::now() < due) {
+            return;
+        }
+        self.next_refresh = Some(Instant::now() + REFRESH_TIME);
+        let position = Count(generation.minus(&self.first).0 * TICKS / self.last.minus(&self.first).0).at_most(TICKS);
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {eta} left");
+            let bar = ProgressBar::new(TICKS).with_position(position);
+            bar.reset_eta();
+            bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        });
+        bar.set_position(position);
+        bar.set_message(format!("generation {generation}"));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,45 @@
+//! What `life run` says of its result.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::pattern::Seed;
+use crate::universe::Universe;
+
+pub(super) fn json(universe: &Universe, stepping: Duration, seed: Option<Seed>) -> String {
+    let exact = |number: &dyn Display| number.to_string().parse().map_or(Value::Null, Value::Number);
+    let census = universe.census();
+    let mut report = json!({
+        "generation": exact(&universe.generation()),
+        "population": exact(&census.population),
+        "bounds": census.bounds.map(|bounds| json!({
+            "x": exact(&bounds.x), "y": exact(&bounds.y), "width": exact(&bounds.width), "height": exact(&bounds.height),
+        })),
+        "rule": universe.rule().to_string(),
+        "world": universe.world().kind().to_string(),
+        "size": universe.world().size().map(|size| [size.width, size.height]),
+        "engine": universe.engine().to_string(),
+        "seconds": stepping.as_secs_f64(),
+    });
+    if let Some(seed) = seed {
+        report["seed"] = seed.series.into();
+        report["soup"] = seed.number.into();
+    }
+    report.to_string()
+}
+
+pub(super) fn text(universe: &Universe, stepping: Duration) -> String {
+    let census = universe.census();
+    let bounds = census.bounds.map_or("none".into(), |b| format!("{}x{} at ({}, {})", b.width, b.height, b.x, b.y));
+    let lines = [
+        ("generation", universe.generation().to_string()),
+        ("population", census.population.to_string()),
+        ("bounds", bounds),
+        ("rule", universe.rule().to_string()),
+        ("world", universe.world().to_string()),
+        ("time", format!("{stepping:.1?} on the {} engine", universe.engine())),
+    ];
+    lines.map(|(name, value)| format!("{name:<12}{value}")).join("\n")
+}

@@ -1,0 +1,179 @@
+//! `life run`: advance, save and report.
+
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use super::args::RunArgs;
+use super::destination::{self, Destination};
+use super::interrupt::Interrupt;
+use super::progress::Progress;
+use super::source::Start;
+use super::{FAILURE, INTERRUPTED, report, tell};
+use crate::count::Count;
+use crate::error::{Error, Result, printable};
+use crate::universe::Universe;
+
+/// The most files that one `{gen}` name may stand for.
+const MOST_FRAMES: u64 = 1_000_000;
+
+pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+    let destinations = destinations(args)?;
+    let start = Start::load(&args.source, args.source.soup)?;
+    let last = start.end(args.generations.as_ref(), args.to.as_ref())?.unwrap_or_default();
+    let seed = start.seed;
+    start.report_seed();
+    let mut run = Run { args, destinations, universe: start.universe, last, stepping: Duration::ZERO };
+
+    interrupt.defer();
+    run.check_outputs()?;
+    let outcome = run.advance(interrupt)?;
+    if let Some(stop) = outcome.break_value() {
+        return run.save_partial(stop);
+    }
+    run.save_result(interrupt)?;
+
+    if args.json {
+        writeln!(io::stdout(), "{}", report::json(&run.universe, run.stepping, seed))?;
+    } else if !run.destinations.iter().any(Destination::is_stream) {
+        writeln!(io::stdout(), "{}", report::text(&run.universe, run.stepping))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn destinations(args: &RunArgs) -> Result<Vec<Destination>> {
+    if args.format.is_some() && args.output.len() > 1 {
+        return Err(Error::invalid("--format goes with a single -o; with several, each needs its extension"));
+    }
+    let destinations = args.output.iter().map(|name| Destination::new(name, args.format.as_deref()));
+    let destinations = destinations.collect::<Result<Vec<_>>>()?;
+    if args.json && destinations.iter().any(Destination::is_stdout) {
+        return Err(Error::invalid("--json and -o - cannot share standard output"));
+    }
+    if args.every.is_some() && !destinations.iter().any(|destination| destination.is_series) {
+        return Err(Error::invalid("--every needs an output with {gen} in its name, such as -o 'frame{gen}.pbm'"));
+    }
+    Ok(destinations)
+}
+
+/// Why a run ended early.
+enum Stop {
+    Interrupted,
+    Failed(Error),
+}
+
+struct Run<'a> {
+    args: &'a RunArgs,
+    destinations: Vec<Destination>,
+    universe: Universe,
+    last: Count,
+    stepping: Duration,
+}
+
+impl Run<'_> {
+    fn interval(&self) -> Count {
+        self.args.every.clone().unwrap_or(1.into())
+    }
+
+    fn check_outputs(&self) -> Result<()> {
+        let (distance, interval) = (self.last.minus(&self.universe.generation()), self.interval());
+        let frames = Count((distance.0 + &interval.0 - 1u8) / interval.0 + 1u8);
+        for destination in &self.destinations {
+            if destination.is_series && frames > MOST_FRAMES.into() {
+                let message = format!("{frames} files are above the limit of {MOST_FRAMES}; save fewer with --every");
+                return Err(Error::limit(message).at(destination.name.display()));
+            }
+            destination.check(&self.universe, if destination.is_series { frames.at_most(MOST_FRAMES) } else { 1 })?;
+        }
+        Ok(())
+    }
+
+    /// Runs to the last generation, saving the sampled ones before it.
+    fn advance(&mut self, interrupt: &Interrupt) -> Result<ControlFlow<Stop>> {
+        let series = Vec::from_iter(self.destinations.iter().filter(|destination| destination.is_series));
+        let mut progress = Progress::new(self.universe.generation(), self.last.clone());
+        while self.universe.generation() < self.last {
+            let mut target = self.last.clone();
+            if !series.is_empty() {
+                destination::save(&series, &self.universe.snapshot()?)?;
+                target = target.min(self.universe.generation().plus(&self.interval()));
+            }
+            let started = Instant::now();
+            let advanced = self.universe.advance_to(&target, |generation| {
+                progress.show(generation);
+                if interrupt.is_pending() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            self.stepping += started.elapsed();
+            match advanced {
+                Err(error) => return Ok(ControlFlow::Break(Stop::Failed(error))),
+                Ok(()) if self.universe.generation() < target => return Ok(ControlFlow::Break(Stop::Interrupted)),
+                Ok(()) => {}
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn save_result(&self, interrupt: &Interrupt) -> Result<()> {
+        let (streams, files): (Vec<_>, Vec<_>) =
+            self.destinations.iter().partition(|destination| destination.is_stream());
+        if self.destinations.is_empty() {
+            return Ok(());
+        }
+        let snapshot = self.universe.snapshot()?;
+        destination::save(&files, &snapshot)?;
+        // A stream can block for ever, and nothing is left to save.
+        interrupt.allow();
+        streams.iter().try_for_each(|destination| destination.stream(&snapshot))
+    }
+
+    fn save_partial(&self, stop: Stop) -> Result<ExitCode> {
+        let generation = self.universe.generation();
+        let code = match stop {
+            Stop::Interrupted => {
+                tell(format_args!("life: interrupted at generation {generation}"));
+                INTERRUPTED
+            }
+            Stop::Failed(error) => {
+                tell(format_args!("life: stopped at generation {generation}: {error}"));
+                FAILURE
+            }
+        };
+        let files = self.destinations.iter().filter(|destination| !destination.is_stream());
+        let partials = Vec::from_iter(files.map(|destination| destination.partial(&generation)));
+        if let Some(best) = partials.iter().min_by_key(|partial| !partial.format.keeps_settings()) {
+            destination::save(&Vec::from_iter(&partials), &self.universe.snapshot()?)?;
+            tell(printable(&format!("life: saved {}; go on with:", best.name.display())));
+            tell(format_args!("  {}", printable(&self.resume_command(best))));
+        }
+        Ok(code.into())
+    }
+
+    fn resume_command(&self, partial: &Destination) -> String {
+        let mut command = format!("life run {}", shell_word(partial.name.as_os_str()));
+        if partial.format.keeps_settings() {
+            command += &format!(" --to {}", self.last);
+        } else {
+            let (left, world) = (self.last.minus(&self.universe.generation()), self.universe.world());
+            command += &format!(" -g {left} -r {} --world {}", self.universe.rule(), world.kind());
+            command.extend(world.size().map(|size| format!(" --size {size}")));
+        }
+        command.extend(self.args.every.iter().map(|every| format!(" --every {every}")));
+        command.extend(self.args.output.iter().map(|name| format!(" -o {}", shell_word(name.as_os_str()))));
+        command.extend(self.args.format.iter().map(|format| format!(" --format {}", shell_word(format.as_ref()))));
+        command.extend(self.args.json.then_some(" --json"));
+        command
+    }
+}
+
+/// A file's name as one word for a POSIX shell, and one that is not taken for an option.
+fn shell_word(name: &OsStr) -> String {
+    let name = name.to_string_lossy();
+    let name = if name.starts_with('-') && name != "-" { format!("./{name}") } else { name.into_owned() };
+    if name.chars().all(|c| c.is_alphanumeric() || "-_./+,:@".contains(c)) {
+        name
+    } else {
+        format!("'{}'", name.replace('\'', r"'\''"))
+    }
+}

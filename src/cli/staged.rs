@@ -1,0 +1,70 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// A file being written. Dropped before [`Staged::commit`], it leaves nothing behind.
+pub(super) struct Staged {
+    /// A hidden file in the target's folder, which is renamed over the target.
+    file: NamedTempFile,
+    target: PathBuf,
+    replaces: bool,
+}
+
+impl Staged {
+    pub(super) fn create(name: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(name).ok();
+        if let Some(existing) = &existing {
+            if !existing.is_file() {
+                return Err(io::Error::other("it exists, and is not a plain file"));
+            }
+            // Renaming would replace even a file that the user may not change.
+            OpenOptions::new().write(true).open(name)?;
+        }
+        // A link keeps pointing at the file.
+        let target = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
+        let create = |name: &Path| File::create_new(name);
+        let file = tempfile::Builder::new().prefix(".life-").make_in(folder_of(&target), create)?;
+        if let Some(existing) = &existing {
+            // Some file systems have no permissions to keep.
+            let _ = file.as_file().set_permissions(existing.permissions());
+        }
+        Ok(Self { file, target, replaces: existing.is_some() })
+    }
+
+    pub(super) fn sink(&mut self) -> &mut impl Write {
+        self.file.as_file_mut()
+    }
+
+    pub(super) fn commit(self) -> io::Result<()> {
+        if self.replaces {
+            // Otherwise a power cut could lose the old content and the new.
+            self.file.as_file().sync_data()?;
+        }
+        self.file.persist(self.target).map(drop).map_err(|error| error.error)
+    }
+}
+
+/// Whether the name stands for a device or a pipe.
+pub(super) fn is_stream(name: &Path) -> bool {
+    fs::metadata(name).is_ok_and(|existing| !existing.is_file() && !existing.is_dir())
+}
+
+fn folder_of(name: &Path) -> &Path {
+    name.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The bytes that are free where `name` would go, if the system tells.
+#[cfg(unix)]
+pub(super) fn free_space(name: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder_of(name)).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+#[cfg(not(unix))]
+pub(super) fn free_space(_: &Path) -> Option<u64> {
+    None
+}

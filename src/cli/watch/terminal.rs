@@ -1,0 +1,142 @@
+//! Frames redrawn in place on a terminal.
+//!
+//! Each frame is one write that moves the cursor to the rows that changed. Nothing is erased between
+//! frames and no line feed is sent, so the screen neither flickers nor scrolls. The main screen is
+//! used, not the alternate one, so that the last frame stays.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use crossterm::cursor::{Hide, MoveTo, Show};
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{execute, queue};
+
+use super::{Screen, row_text};
+use crate::cli::INTERRUPTED;
+use crate::cli::interrupt::Interrupt;
+use crate::cli::source::SCREEN;
+use crate::error::Result;
+use crate::geometry::{Offset, Size};
+use crate::pattern::Pattern;
+
+/// The longest that a signal goes unanswered.
+const SIGNAL_CHECK: Duration = Duration::from_millis(50);
+
+pub(super) struct Terminal<'a> {
+    interrupt: &'a Interrupt,
+    /// Whether keys come to us. Then they are not echoed, which would spoil the board.
+    has_keys: bool,
+    /// The terminal's size and rows as last drawn.
+    shown: Option<(Size, Vec<Vec<u8>>)>,
+}
+
+impl<'a> Terminal<'a> {
+    pub(super) fn enter(interrupt: &'a Interrupt) -> Result<Self> {
+        interrupt.defer();
+        let mut terminal = Self { interrupt, has_keys: false, shown: None };
+        terminal.take_over()?;
+        Ok(terminal)
+    }
+
+    fn take_over(&mut self) -> io::Result<()> {
+        self.has_keys = io::stdin().is_terminal() && is_foreground() && terminal::enable_raw_mode().is_ok();
+        execute!(io::stdout(), Hide)
+    }
+
+    /// Leaves the cursor under the board, or on its last row if it fills the screen.
+    fn hand_back(&mut self) {
+        // There is no better way to leave, should any of this fail.
+        if let Some((screen, rows)) = self.shown.take() {
+            let _ = execute!(io::stdout(), MoveTo(0, rows.len().min(screen.height - 1) as u16));
+        }
+        let _ = execute!(io::stdout(), Show);
+        if self.has_keys {
+            let _ = terminal::disable_raw_mode();
+        }
+    }
+
+    fn on_event(&mut self, event: Event) -> Result<ControlFlow<ExitCode>> {
+        let Some(key) = event.as_key_press_event() else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
+            (KeyCode::Char('c'), true) => return Ok(ControlFlow::Break(INTERRUPTED.into())),
+            (KeyCode::Char('q'), false) => return Ok(ControlFlow::Break(ExitCode::SUCCESS)),
+            #[cfg(unix)]
+            (KeyCode::Char('z'), true) => {
+                self.hand_back();
+                // The whole job stops, as it would if the terminal had handled the key.
+                rustix::process::kill_current_process_group(rustix::process::Signal::TSTP).map_err(io::Error::from)?;
+                self.take_over()?;
+            }
+            _ => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+impl Screen for Terminal<'_> {
+    fn draw(&mut self, pattern: Pattern, size: Size) -> Result<()> {
+        let screen = match terminal::size() {
+            Ok((columns @ 1.., rows @ 1..)) => Size::new(columns.into(), rows.into()),
+            _ => SCREEN,
+        };
+        let visible = Size::new(size.width.min(screen.width), size.height.min(screen.height));
+        let cells = pattern.window(&Offset::default(), visible)?;
+        let rows: Vec<Vec<u8>> = (0..visible.height).map(|y| row_text(&cells, y).collect()).collect();
+
+        let mut frame = Vec::new();
+        let before = self.shown.take().filter(|shown| shown.0 == screen).map(|shown| shown.1);
+        if before.is_none() {
+            queue!(frame, Clear(ClearType::All))?;
+        }
+        for (y, row) in rows.iter().enumerate() {
+            if before.as_ref().is_none_or(|before| before[y] != *row) {
+                queue!(frame, MoveTo(0, y as u16))?;
+                frame.extend(row);
+            }
+        }
+        self.shown = Some((screen, rows));
+        io::stdout().write_all(&frame)?;
+        Ok(io::stdout().flush()?)
+    }
+
+    fn wait(&mut self, until: Instant) -> Result<ControlFlow<ExitCode>> {
+        loop {
+            let pause = until.saturating_duration_since(Instant::now()).min(SIGNAL_CHECK);
+            if !self.has_keys {
+                std::thread::sleep(pause);
+            } else if event::poll(pause)?
+                && let ControlFlow::Break(code) = self.on_event(event::read()?)?
+            {
+                return Ok(ControlFlow::Break(code));
+            }
+            if self.interrupt.is_pending() {
+                return Ok(ControlFlow::Break(INTERRUPTED.into()));
+            }
+            if Instant::now() >= until {
+                return Ok(ControlFlow::Continue(()));
+            }
+        }
+    }
+}
+
+impl Drop for Terminal<'_> {
+    fn drop(&mut self) {
+        self.hand_back();
+    }
+}
+
+/// A background job that changed the terminal's mode would be stopped.
+#[cfg(unix)]
+fn is_foreground() -> bool {
+    rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp())
+}
+
+#[cfg(not(unix))]
+fn is_foreground() -> bool {
+    true
+}

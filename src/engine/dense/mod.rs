@@ -1,0 +1,194 @@
+//! The dense engine: every cell of a bounded world, a vector at a time.
+//!
+//! # Layout
+//!
+//! A row is dealt out like cards to `span` words: bit `j` of word `k` is cell `j * span + k`. The
+//! left and right neighbours of a word's 64 cells are then simply the words beside it, and the
+//! kernel needs no shifts. One extra word at each end of the row, its *pads*, holds the neighbours
+//! of the first and last word.
+//!
+//! Each 64-bit lane of a vector works on its own part of the board. The lanes stand `across` side
+//! by side and `down` one above another, in *bands* of rows. Narrow boards stack them all, so that
+//! a width is only ever rounded up to 64; wide boards put them side by side, so that rows stay
+//! short enough for the cache. The bands that share vectors form a *slab*, one thread's work.
+//!
+//! # Edges
+//!
+//! The kernel sees none. After each row is stepped, a few masked moves copy in the cell beyond each
+//! lane's left and right end (`seams`). Above and below each band lies a *halo*, a copy of the
+//! `depth` rows that the world puts there (`halo`). Both follow from the world's point mapping.
+//!
+//! # Blocking in time
+//!
+//! A *pass* advances up to `depth` generations between two exchanges of halos, which shrink by a
+//! row a generation. Each new row overwrites the row above it, which nothing needs any more, so one
+//! copy of the board is enough. It also lets a *group* of a few rows go through all the generations
+//! of the pass while it is in the first-level cache, moving up two rows each time (`slab`). Memory
+//! is read once a pass, and threads meet once a pass.
+
+mod census;
+mod halo;
+mod plan;
+mod seams;
+mod slab;
+#[cfg(test)]
+mod tests;
+mod transpose;
+
+use super::workers::{Workers, most_threads};
+use super::{Census, Engine, EngineKind, Tuning};
+use crate::count::Count;
+use crate::error::Result;
+use crate::geometry::{Bounds, Size};
+use crate::kernel::{Isa, Kernel, with_isa};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::store::{Bitmap, Words};
+use crate::world::{Board, Edges};
+use halo::Halo;
+use plan::Plan;
+use seams::Seams;
+use slab::Slab;
+
+/// Cell updates in a stride: some milliseconds' worth.
+const STRIDE_UPDATES: u64 = 1 << 30;
+
+/// The memory that the engine takes for a board of this size.
+pub(super) fn bytes(size: Size, tuning: Tuning) -> Result<u64> {
+    Ok(with_isa!(tuning.simd.backend()?, |isa| plan_for(isa, size, tuning).bytes()))
+}
+
+pub(super) fn start(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Result<Box<dyn Engine>> {
+    with_isa!(tuning.simd.backend()?, |isa| {
+        Ok(Box::new(Dense::new(isa, plan_for(isa, cells.size(), tuning), cells, rule, edges)?))
+    })
+}
+
+/// Advances `cells` by one stride of at most `most` generations, and returns how many.
+pub(super) fn stride_in_place(
+    cells: &mut Bitmap,
+    rule: &Rule,
+    edges: Edges,
+    tuning: Tuning,
+    most: u64,
+) -> Result<Count> {
+    with_isa!(tuning.simd.backend()?, |isa| {
+        let mut engine = Dense::new(isa, plan_for(isa, cells.size(), tuning), cells, rule, edges)?;
+        let generations = engine.stride(&most.into())?;
+        engine.gather_into(cells);
+        Ok(generations)
+    })
+}
+
+fn plan_for<I: Isa>(_: I, size: Size, tuning: Tuning) -> Plan {
+    Plan::choose(size, I::LANES, || most_threads(tuning.threads))
+}
+
+struct Dense<I: Isa> {
+    isa: I,
+    plan: Plan,
+    kernel: Kernel,
+    seams: Seams<I>,
+    slabs: Vec<Slab>,
+    halos: Vec<Halo<I>>,
+    /// Each slab's copy of the rows that halos are made from: as the next pass reads them, and as it writes them.
+    outboxes: [Vec<Words>; 2],
+    workers: Workers,
+}
+
+impl<I: Isa> Dense<I> {
+    fn new(isa: I, plan: Plan, cells: &Bitmap, rule: &Rule, edges: Edges) -> Result<Self> {
+        let board = Board { edges, size: plan.size };
+        let (seams, halos) = (Seams::new(isa, &plan, board), Halo::for_slabs(isa, &plan, board));
+        let outboxes = || halos.iter().map(Halo::new_outbox).collect::<Result<Vec<_>>>();
+        let mut outboxes = [outboxes()?, outboxes()?];
+        let workers = Workers::new(plan.slabs);
+        let slabs = workers.map(outboxes[0].iter_mut().enumerate(), |(index, outbox)| {
+            let mut slab = Slab::new(plan, index)?;
+            isa.enable(
+                #[inline(always)]
+                || {
+                    let ring = slab.ring(isa);
+                    transpose::deal(isa, &plan, index, cells, ring);
+                    for y in 0..plan.height {
+                        seams.mend(ring.row(y as isize));
+                    }
+                    halos[index].post(ring, outbox);
+                },
+            );
+            Ok(slab)
+        });
+        let slabs = slabs.into_iter().collect::<Result<_>>()?;
+        Ok(Self { isa, plan, kernel: Kernel::new(rule), seams, slabs, halos, outboxes, workers })
+    }
+
+    fn advance(&mut self, generations: u64) {
+        let Self { isa, plan, kernel, seams, slabs, halos, outboxes, workers } = self;
+        workers.enter(|| {
+            for done in (0..generations).step_by(plan.depth) {
+                let depth = (generations - done).min(plan.depth as u64) as usize;
+                let [posted, next] = &mut *outboxes;
+                workers.map(slabs.iter_mut().zip(&*halos).zip(next), |((slab, halo), outbox)| {
+                    isa.enable(
+                        #[inline(always)]
+                        || {
+                            halo.fill(slab.ring(*isa), depth, posted, seams);
+                            slab.pass(*isa, depth, kernel, seams, halo.walls());
+                            halo.post(slab.ring(*isa), outbox);
+                        },
+                    );
+                });
+                outboxes.swap(0, 1);
+            }
+        });
+    }
+
+    fn gather_into(&self, cells: &mut Bitmap) {
+        let pitch = cells.pitch();
+        let mut rest = cells.words_mut();
+        let shares = self.slabs.iter().enumerate().map(|(index, slab)| {
+            (slab, rest.split_off_mut(..self.plan.slab_rows(index).len() * pitch).unwrap_or_default())
+        });
+        self.workers.map(shares, |(slab, share)| {
+            self.isa.enable(
+                #[inline(always)]
+                || transpose::gather(self.isa, &self.plan, slab, share),
+            );
+        });
+        cells.trim();
+    }
+}
+
+impl<I: Isa> Engine for Dense<I> {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Dense
+    }
+
+    fn stride(&mut self, most: &Count) -> Result<Count> {
+        // However small the board, a generation takes about as long as this many cells.
+        let cost = self.plan.size.cells().max(1 << 14);
+        self.kernel.prepare(most.at_most(u64::MAX).saturating_mul(cost));
+        let generations = most.at_most((STRIDE_UPDATES / cost).max(1).next_multiple_of(self.plan.depth as u64));
+        self.advance(generations);
+        Ok(generations.into())
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        let mut cells = Bitmap::empty(self.plan.size)?;
+        self.gather_into(&mut cells);
+        Ok(cells.into())
+    }
+
+    fn census(&self) -> Census {
+        let parts = self.workers.map(self.slabs.iter(), |slab| {
+            self.isa.enable(
+                #[inline(always)]
+                || census::of_slab(&self.plan, slab),
+            )
+        });
+        Census {
+            population: parts.iter().map(|part| part.0).sum::<u64>().into(),
+            bounds: parts.iter().filter_map(|part| part.1).reduce(|all, part| all.union(part)).map(Bounds::from),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! One thread's rows, and the pass that takes them through several generations.
+
+use std::cell::Cell;
+
+use super::halo::Wall;
+use super::plan::Plan;
+use super::seams::Seams;
+use crate::error::Result;
+use crate::kernel::{Isa, Job, Kernel, Stepper, Vector};
+use crate::store::Words;
+
+/// The bands' rows and halos, in a ring: a generation moves every row up by one slot, and in a ring
+/// they never have to be moved back.
+pub(super) struct Slab {
+    plan: Plan,
+    index: usize,
+    words: Words,
+    /// The slot of the bands' first row.
+    first: usize,
+}
+
+/// A slab's rows as vectors that can be changed.
+#[derive(Clone, Copy)]
+pub(super) struct Ring<'a, V> {
+    vectors: &'a [Cell<V>],
+    pitch: usize,
+    /// The offset of the bands' first row.
+    first: usize,
+}
+
+impl<'a, V> Ring<'a, V> {
+    /// Row `y` of the bands, with its pads. The upper halo has negative rows.
+    #[inline(always)]
+    pub(super) fn row(&self, y: isize) -> &'a [Cell<V>] {
+        self.row_at(self.offset(y))
+    }
+
+    #[inline(always)]
+    fn offset(&self, y: isize) -> usize {
+        let (offset, length) = (self.first as isize + y * self.pitch as isize, self.vectors.len() as isize);
+        (if offset < 0 {
+            offset + length
+        } else if offset >= length {
+            offset - length
+        } else {
+            offset
+        }) as usize
+    }
+
+    #[inline(always)]
+    fn row_at(&self, offset: usize) -> &'a [Cell<V>] {
+        &self.vectors[offset..][..self.pitch]
+    }
+
+    #[inline(always)]
+    fn below(&self, offset: usize) -> usize {
+        if offset + self.pitch == self.vectors.len() { 0 } else { offset + self.pitch }
+    }
+}
+
+impl Slab {
+    pub(super) fn new(plan: Plan, index: usize) -> Result<Self> {
+        let words = Words::zeroed((plan.height + 2 * plan.depth) * plan.pitch() * plan.lanes())?;
+        Ok(Self { plan, index, words, first: plan.depth })
+    }
+
+    /// The number of the slab's first band.
+    pub(super) fn first_band(&self) -> usize {
+        self.index * self.plan.down
+    }
+
+    fn slots(&self) -> usize {
+        self.plan.height + 2 * self.plan.depth
+    }
+
+    /// Row `y` of the bands, without its pads, as the lanes of one vector after another.
+    #[inline(always)]
+    pub(super) fn row_words(&self, y: usize) -> &[u64] {
+        let start = (self.first + y) % self.slots() * self.plan.pitch() + 1;
+        &self.words[start * self.plan.lanes()..][..self.plan.span * self.plan.lanes()]
+    }
+
+    #[inline(always)]
+    pub(super) fn ring<I: Isa>(&mut self, isa: I) -> Ring<'_, I::Vector> {
+        let vectors = Cell::from_mut(isa.vectors_mut(&mut self.words)).as_slice_of_cells();
+        Ring { vectors, pitch: self.plan.pitch(), first: self.first * self.plan.pitch() }
+    }
+
+    /// Advances `depth` generations, using up that many rows of each halo.
+    #[inline(always)]
+    pub(super) fn pass<I: Isa>(&mut self, isa: I, depth: usize, kernel: &Kernel, seams: &Seams<I>, walls: &[Wall<I>]) {
+        let (height, group) = (self.plan.height as isize, self.plan.group as isize);
+        kernel.run(isa, Pass { ring: self.ring(isa), height, group, depth: depth as isize, seams, walls });
+        self.first = (self.first + self.slots() - depth) % self.slots();
+    }
+}
+
+struct Pass<'a, I: Isa> {
+    ring: Ring<'a, I::Vector>,
+    height: isize,
+    group: isize,
+    depth: isize,
+    seams: &'a Seams<I>,
+    walls: &'a [Wall<I>],
+}
+
+impl<I: Isa> Job<I> for Pass<'_, I> {
+    /// After `age` generations, row `y` is where row `y - age` was at the start, and the rows that
+    /// are still right run from `age - depth` to `height + depth - age`.
+    #[inline(always)]
+    fn run(self, _: I, stepper: &impl Stepper<I>) {
+        let Self { ring, height, group, depth, seams, walls } = self;
+        for front in (-depth..height + depth - 2).step_by(group as usize) {
+            for age in 1..depth + 1 {
+                let start = front - 2 * (age - 1);
+                let slots = start.max(-depth)..(start + group).min(height + depth - 2 * age);
+                if slots.is_empty() {
+                    continue;
+                }
+                let top = ring.offset(slots.start);
+                let mut offset = ring.below(top);
+                let (mut top, mut middle) = (ring.row_at(top), ring.row_at(offset));
+                for _ in slots.clone() {
+                    offset = ring.below(offset);
+                    let bottom = ring.row_at(offset);
+                    stepper.step_row([top, middle, bottom]);
+                    seams.mend(top);
+                    (top, middle) = (middle, bottom);
+                }
+                for wall in walls {
+                    if slots.contains(&(wall.row - age)) {
+                        for vector in ring.row(wall.row - age) {
+                            vector.set(vector.get().and_not(wall.lanes));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

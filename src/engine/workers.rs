@@ -1,0 +1,37 @@
+//! The threads of one engine.
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// A pool, or just the calling thread: small jobs start no thread at all.
+pub(super) struct Workers(Option<ThreadPool>);
+
+impl Workers {
+    /// If the system refuses the threads, the caller does the work alone.
+    pub(super) fn new(threads: usize) -> Self {
+        Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten())
+    }
+
+    /// Runs `work` inside the pool, where repeated calls of [`Workers::map`] find the other threads awake.
+    pub(super) fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    pub(super) fn map<T: Send, R: Send>(&self, items: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+        match &self.0 {
+            Some(pool) => {
+                let items: Vec<T> = items.collect();
+                pool.install(|| items.into_par_iter().with_max_len(1).map(&work).collect())
+            }
+            None => items.map(work).collect(),
+        }
+    }
+}
+
+/// The user's limit on threads, or the number of cores that this process may use.
+pub(super) fn most_threads(chosen: Option<usize>) -> usize {
+    chosen.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)).max(1)
+}

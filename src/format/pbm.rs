@@ -1,0 +1,261 @@
+//! Netpbm's portable bitmap, plain (P1) and raw (P4). Black, which is 1, is alive.
+
+use std::io::{self, Write};
+
+use super::text::{Position, Text, is_whitespace};
+use super::{Document, Placement, Snapshot, settings};
+use crate::error::{Error, Result};
+use crate::geometry::{Offset, Size};
+use crate::memory::Budget;
+use crate::store::Bitmap;
+use crate::world::{Edges, MOST_SIDE, WorldKind, checked_size};
+
+/// A header can claim any size. Beyond this many bytes, memory is only taken as the rows arrive.
+const TRUSTED_BYTES: u64 = 256 << 20;
+
+/// Rasters are written in pieces of about this many words of cells.
+const PIECE_WORDS: usize = 1 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Raster {
+    Plain,
+    Raw,
+}
+
+/// A PBM's content.
+pub(crate) struct Image {
+    pub(crate) cells: Bitmap,
+    settings: Option<(Position, String)>,
+    /// Whether there is more than the header declares.
+    has_surplus: bool,
+}
+
+/// Any Netpbm file, so that a grey or colour one is named as such.
+pub(super) fn recognises(start: &[u8]) -> bool {
+    matches!(start, [b'P', b'1'..=b'7', rest @ ..] if rest.first().is_none_or(|&next| next == b'#' || is_whitespace(next)))
+}
+
+pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
+    let image = read_image(text, budget)?;
+    let size = image.cells.size();
+    let mut document = Document::new(image.cells.into(), Placement::Framed(size));
+    (document.world, document.size) = (Some(WorldKind::Bounded(Edges::Torus)), Some(size));
+    if let Some((position, comment)) = image.settings {
+        settings::apply(&comment, &mut document).map_err(|error| position.error(error))?;
+    }
+    if image.has_surplus {
+        document
+            .warnings
+            .push(format!("the file goes on after the {size} cells that it declares; the rest is ignored"));
+    }
+    Ok(document)
+}
+
+pub(crate) fn read_image(text: &mut Text, budget: Budget) -> Result<Image> {
+    let raster = read_magic(text)?;
+    let mut settings = None;
+    let mut keep_settings = |position, comment: String| {
+        if settings::recognises(&comment) {
+            settings = Some((position, comment));
+        }
+    };
+    let size = Size::new(read_side(text, "width", &mut keep_settings)?, read_side(text, "height", &mut keep_settings)?);
+    // Whatever runs the board needs a second copy of it.
+    budget.check(Bitmap::bytes(size).saturating_mul(2), format_args!("a {size} board"))?;
+
+    if text.peek()? == Some(b'#') {
+        text.rest_of_line()?;
+    }
+    match text.peek()? {
+        Some(byte) if is_whitespace(byte) && raster == Raster::Raw => text.start_binary()?,
+        Some(byte) if is_whitespace(byte) => {}
+        _ => return Err(text.expected(format_args!("a line break and the {size} cells"))),
+    }
+    let cells = read_rows(size, |y, row| match raster {
+        Raster::Plain => read_plain_row(text, size, y, row),
+        Raster::Raw => read_raw_row(text, size, y, row),
+    })?;
+    skip_blanks(text, &mut |_, _| {})?;
+    Ok(Image { cells, settings, has_surplus: text.peek()?.is_some() })
+}
+
+fn read_magic(text: &mut Text) -> Result<Raster> {
+    text.skip_whitespace()?;
+    let raster = match text.look_ahead()? {
+        [b'P', b'1', ..] => Raster::Plain,
+        [b'P', b'4', ..] => Raster::Raw,
+        [b'P', b'2'..=b'7', ..] => {
+            return Err(Error::malformed("this is a grey or colour image, not a black-and-white PBM (P1 or P4)"));
+        }
+        _ => return Err(text.expected("a PBM image, which starts with P1 or P4")),
+    };
+    text.skip(2);
+    Ok(raster)
+}
+
+fn skip_blanks(text: &mut Text, on_comment: &mut impl FnMut(Position, String)) -> Result<()> {
+    text.skip_whitespace()?;
+    while text.peek()? == Some(b'#') {
+        text.bump()?;
+        on_comment(text.position(), text.rest_of_line()?);
+        text.skip_whitespace()?;
+    }
+    Ok(())
+}
+
+fn read_side(text: &mut Text, name: &str, on_comment: &mut impl FnMut(Position, String)) -> Result<usize> {
+    skip_blanks(text, on_comment)?;
+    let (position, mut side) = (text.position(), None::<u64>);
+    while let Some(digit @ b'0'..=b'9') = text.peek()? {
+        side = Some(side.unwrap_or(0).saturating_mul(10).saturating_add((digit - b'0').into()));
+        text.bump()?;
+    }
+    match side {
+        None => Err(text.expected(format_args!("the image's {name}"))),
+        Some(side @ 1..=MOST_SIDE) => Ok(side as usize),
+        Some(0) => Err(position.error(format_args!("the {name} is 0"))),
+        Some(_) => Err(position.error(format_args!("the {name} is above the limit of {MOST_SIDE}"))),
+    }
+}
+
+fn read_rows(size: Size, mut read_row: impl FnMut(usize, &mut [u64]) -> Result<()>) -> Result<Bitmap> {
+    let trusted = (TRUSTED_BYTES / Bitmap::bytes(Size { height: 1, ..size })).max(1) as usize;
+    let mut cells = Bitmap::empty(Size { height: size.height.min(trusted), ..size })?;
+    for y in 0..size.height {
+        if y == cells.size().height {
+            let mut taller = Bitmap::empty(Size { height: size.height.min(y.saturating_mul(4)), ..size })?;
+            taller.words_mut()[..y * cells.pitch()].copy_from_slice(cells.words_mut());
+            cells = taller;
+        }
+        read_row(y, cells.row_mut(y))?;
+    }
+    cells.trim();
+    Ok(cells)
+}
+
+fn read_plain_row(text: &mut Text, size: Size, y: usize, row: &mut [u64]) -> Result<()> {
+    let mut x = 0;
+    while x < size.width {
+        skip_blanks(text, &mut |_, _| {})?;
+        let mut used = 0;
+        for &byte in text.unread()? {
+            match byte {
+                b'0' | b'1' if x < size.width => {
+                    row[x / 64] |= u64::from(byte & 1) << (x % 64);
+                    x += 1;
+                }
+                b' ' => {}
+                _ => break,
+            }
+            used += 1;
+        }
+        if used == 0 {
+            return Err(text.expected(format_args!("0 or 1 for cell {} of row {} in a {size} image", x + 1, y + 1)));
+        }
+        text.skip(used);
+    }
+    Ok(())
+}
+
+fn read_raw_row(text: &mut Text, size: Size, y: usize, row: &mut [u64]) -> Result<()> {
+    let bytes = &mut bytemuck::cast_slice_mut(row)[..size.width.div_ceil(8)];
+    if text.read_binary(bytes)? < bytes.len() {
+        return Err(Error::malformed(format!("the file is cut off in row {} of a {size} image", y + 1)));
+    }
+    row.iter_mut().for_each(|word| *word = mirror_bytes(u64::from_le(*word)));
+    Ok(())
+}
+
+/// Reverses the bits of each byte: a raw PBM has its leftmost cell in the highest.
+#[inline]
+fn mirror_bytes(word: u64) -> u64 {
+    [(4, 0x0F0F_0F0F_0F0F_0F0F), (2, 0x3333_3333_3333_3333), (1, 0x5555_5555_5555_5555)]
+        .into_iter()
+        .fold(word, |word, (shift, mask)| (word & mask) << shift | (word >> shift) & mask)
+}
+
+pub(super) fn write(snapshot: &Snapshot, raster: Raster, sink: &mut impl Write) -> Result<()> {
+    let (corner, size) = frame(snapshot)?;
+    let cells = snapshot.pattern.window(&corner, size)?;
+    let magic = if raster == Raster::Plain { "P1" } else { "P4" };
+    write!(sink, "{magic}\n# {}\n{} {}\n", settings::line(snapshot, &corner), size.width, size.height)?;
+    Ok(raster.write(&cells, sink)?)
+}
+
+/// The whole of a bounded world, or else the rectangle around the live cells.
+fn frame(snapshot: &Snapshot) -> Result<(Offset, Size)> {
+    if let Some(size) = snapshot.world.size() {
+        return Ok((Offset::default(), size));
+    }
+    let Some(bounds) = snapshot.pattern.bounds() else {
+        return Ok((Offset::default(), Size::new(1, 1)));
+    };
+    let [width, height] = [&bounds.width, &bounds.height].map(|side| side.at_most(u64::MAX));
+    let fits = |size: &Size| snapshot.budget.check(Bitmap::bytes(*size), "").is_ok();
+    let size = checked_size(width, height).ok().filter(fits).ok_or_else(|| {
+        Error::limit(format!("the pattern spans {}x{} cells, too many for a PBM", bounds.width, bounds.height))
+    })?;
+    Ok((bounds.corner(), size))
+}
+
+/// The eight cells of each byte as text, each followed by a space.
+static PLAIN_TEXT: [[u8; 16]; 256] = {
+    let mut table = [*b"0 0 0 0 0 0 0 0 "; 256];
+    let mut cell = 0;
+    while cell < 256 * 8 {
+        table[cell / 8][cell % 8 * 2] += (cell / 8 >> (cell % 8) & 1) as u8;
+        cell += 1;
+    }
+    table
+};
+
+impl Raster {
+    fn row_bytes(self, width: u64) -> u64 {
+        match self {
+            Self::Plain => 2 * width,
+            Self::Raw => width.div_ceil(8),
+        }
+    }
+
+    pub(crate) fn bytes(self, size: Size) -> u64 {
+        self.row_bytes(size.width as u64).saturating_mul(size.height as u64)
+    }
+
+    /// Writes the rows alone, with no header.
+    pub(crate) fn write(self, cells: &Bitmap, sink: &mut impl Write) -> io::Result<()> {
+        let word_bytes = self.row_bytes(64) as usize;
+        let mut buffer = vec![0; cells.pitch().min(PIECE_WORDS) * word_bytes];
+        for row in cells.rows() {
+            let mut cells_left = cells.size().width;
+            for piece in row.chunks(PIECE_WORDS) {
+                self.encode(piece, &mut buffer);
+                let count = cells_left.min(64 * PIECE_WORDS);
+                let encoded = &mut buffer[..self.row_bytes(count as u64) as usize];
+                cells_left -= count;
+                if let (Self::Plain, 0, Some(last)) = (self, cells_left, encoded.last_mut()) {
+                    *last = b'\n';
+                }
+                sink.write_all(encoded)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn encode(self, words: &[u64], buffer: &mut [u8]) {
+        match self {
+            Self::Plain => {
+                for (word, text) in words.iter().zip(buffer.chunks_exact_mut(128)) {
+                    for (byte, text) in word.to_le_bytes().into_iter().zip(text.chunks_exact_mut(16)) {
+                        text.copy_from_slice(&PLAIN_TEXT[usize::from(byte)]);
+                    }
+                }
+            }
+            Self::Raw => {
+                for (&word, bytes) in words.iter().zip(buffer.chunks_exact_mut(8)) {
+                    bytes.copy_from_slice(&mirror_bytes(word).to_le_bytes());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Points, sizes and rectangles. `x` grows to the right and `y` downwards.
+
+use std::fmt;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use crate::count::Count;
+
+/// The place of one cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub(crate) x: i64,
+    pub(crate) y: i64,
+}
+
+impl Point {
+    /// The cell in column `x` and row `y`. Rows count downwards.
+    pub fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+}
+
+/// An exact position along one axis, of any size.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Coordinate(pub(crate) BigInt);
+
+impl Coordinate {
+    /// The position as a machine word, if it fits one.
+    pub fn to_i64(&self) -> Option<i64> {
+        self.0.to_i64()
+    }
+}
+
+impl fmt::Display for Coordinate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A place or a shift on the plane, however far.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Offset {
+    pub(crate) x: BigInt,
+    pub(crate) y: BigInt,
+}
+
+impl Offset {
+    pub(crate) fn new(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
+        Self { x: x.into(), y: y.into() }
+    }
+
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        Self::new(&self.x + &other.x, &self.y + &other.y)
+    }
+
+    pub(crate) fn negated(&self) -> Self {
+        Self::new(-&self.x, -&self.y)
+    }
+
+    pub(crate) fn to_point(&self) -> Option<Point> {
+        Some(Point::new(self.x.to_i64()?, self.y.to_i64()?))
+    }
+}
+
+impl From<Point> for Offset {
+    fn from(point: Point) -> Self {
+        Self::new(point.x, point.y)
+    }
+}
+
+/// The smallest rectangle around some live cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub(crate) x: BigInt,
+    pub(crate) y: BigInt,
+    pub(crate) width: Count,
+    pub(crate) height: Count,
+}
+
+impl Bounds {
+    /// The leftmost column.
+    pub fn x(&self) -> Coordinate {
+        Coordinate(self.x.clone())
+    }
+
+    /// The topmost row.
+    pub fn y(&self) -> Coordinate {
+        Coordinate(self.y.clone())
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> Count {
+        self.width.clone()
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> Count {
+        self.height.clone()
+    }
+
+    pub(crate) fn corner(&self) -> Offset {
+        Offset::new(self.x.clone(), self.y.clone())
+    }
+
+    pub(crate) fn shifted(self, by: &Offset) -> Self {
+        Self { x: self.x + &by.x, y: self.y + &by.y, ..self }
+    }
+
+    /// Whether a board of this size covers the rectangle.
+    pub(crate) fn lies_inside(&self, size: Size) -> bool {
+        let inside = |start: &BigInt, length: &Count, room: usize| {
+            start.to_biguint().is_some_and(|start| start + &length.0 <= room.into())
+        };
+        inside(&self.x, &self.width, size.width) && inside(&self.y, &self.height, size.height)
+    }
+
+    /// From the first and last column and row, each included.
+    pub(crate) fn spanning([left, right]: [BigInt; 2], [top, bottom]: [BigInt; 2]) -> Self {
+        let length = |low: &BigInt, high: BigInt| Count((high - low + 1u8).into_parts().1);
+        Self { width: length(&left, right), height: length(&top, bottom), x: left, y: top }
+    }
+}
+
+/// A rectangle in machine words, with both corners included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub(crate) low: Point,
+    pub(crate) high: Point,
+}
+
+impl Extent {
+    pub(crate) fn new([left, right]: [i64; 2], [top, bottom]: [i64; 2]) -> Self {
+        Self { low: Point::new(left, top), high: Point::new(right, bottom) }
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::new(
+            [self.low.x.min(other.low.x), self.high.x.max(other.high.x)],
+            [self.low.y.min(other.low.y), self.high.y.max(other.high.y)],
+        )
+    }
+}
+
+impl From<Extent> for Bounds {
+    fn from(Extent { low, high }: Extent) -> Self {
+        Self::spanning([low.x.into(), high.x.into()], [low.y.into(), high.y.into()])
+    }
+}
+
+/// Columns and rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+impl Size {
+    pub(crate) const fn new(width: usize, height: usize) -> Self {
+        Self { width, height }
+    }
+
+    pub(crate) fn cells(self) -> u64 {
+        (self.width as u64).saturating_mul(self.height as u64)
+    }
+
+    pub(crate) fn contains(self, point: Point) -> bool {
+        (0..self.width as i64).contains(&point.x) && (0..self.height as i64).contains(&point.y)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}

@@ -1,0 +1,71 @@
+//! Conway's rule, compiled in.
+//!
+//! A cell lives on if its 3x3 block holds 3 live cells, or 4 with the cell itself among them. Two
+//! adjacent cells share two columns, so what those add up to is worked out once for both. The two
+//! circuits were found by simulated annealing, and are tested on every neighbourhood of a pair.
+
+use super::sums::{Column, Sum};
+use super::{Isa, Rows, Stepper, Vector};
+
+pub(super) struct Conway;
+
+impl<I: Isa> Stepper<I> for Conway {
+    #[inline(always)]
+    fn step_row(&self, rows: Rows<'_, I::Vector>) {
+        let length = rows[0].len();
+        let rows = [rows[0], &rows[1][..length], &rows[2][..length]];
+        let (mut left, mut first) = (Column::at(rows, 0), Column::at(rows, 1));
+        let mut x = 1;
+        while x + 2 < length {
+            let (second, right) = (Column::at(rows, x + 1), Column::at(rows, x + 2));
+            let next = two_cells(left.sum, first, second, right.sum);
+            rows[0][x].set(next[0]);
+            rows[0][x + 1].set(next[1]);
+            (left, first) = (second, right);
+            x += 2;
+        }
+        if x + 1 < length {
+            let second = Column::at(rows, x + 1);
+            rows[0][x].set(two_cells(left.sum, first, second, second.sum)[0]);
+        }
+    }
+}
+
+/// The next states of the middle cells of two adjacent columns, given the sums on either side.
+#[inline(always)]
+fn two_cells<V: Vector>(left: Sum<V>, first: Column<V>, second: Column<V>, right: Sum<V>) -> [V; 2] {
+    let (a, b, cells) = (first.sum, second.sum, [(left, first.middle), (right, second.middle)]);
+    if V::HAS_TERNARY { by_three_inputs(a, b, cells) } else { by_two_inputs(a, b, cells) }
+}
+
+/// 7.5 gates a vector: 2 for a column's sum, half of the 3 that are shared, and 4 to finish. The
+/// search's wires stand for no simple quantity, so they are named by their order.
+#[inline(always)]
+fn by_three_inputs<V: Vector>(a: Sum<V>, b: Sum<V>, mut cells: [(Sum<V>, V); 2]) -> [V; 2] {
+    let shared_1 = V::ternary::<0x4D>(a.twos, b.ones, b.twos);
+    let shared_2 = V::ternary::<0x17>(a.twos, shared_1, b.twos);
+    let shared_3 = V::ternary::<0x7E>(a.ones, shared_1, b.ones);
+    for (outer, cell) in &mut cells {
+        let odd = V::ternary::<0x96>(outer.ones, b.ones, a.ones);
+        let own_1 = V::ternary::<0x8B>(outer.ones, shared_3, shared_1);
+        let own_2 = V::ternary::<0x6D>(shared_2, outer.twos, own_1);
+        *cell = V::ternary::<0x32>(odd, own_2, *cell);
+    }
+    [cells[0].1, cells[1].1]
+}
+
+/// 17 gates a vector: 5 for a column's sum, half of the 6 that are shared, and 9 to finish. It asks
+/// whether half the total, rounded up, is 2.
+#[inline(always)]
+fn by_two_inputs<V: Vector>(a: Sum<V>, b: Sum<V>, mut cells: [(Sum<V>, V); 2]) -> [V; 2] {
+    let (pair_odd, any_one) = (a.ones ^ b.ones, a.ones | b.ones);
+    let partial = b.twos ^ any_one;
+    let (pair_half_odd, pair_from_1_to_4) = (a.twos ^ partial, partial | (a.twos ^ any_one));
+    for (outer, cell) in &mut cells {
+        let odd = outer.ones ^ pair_odd;
+        let rounds_up = outer.ones & odd;
+        let half_odd = outer.twos ^ rounds_up ^ pair_half_odd;
+        *cell = ((pair_from_1_to_4 & (*cell | odd)) ^ (outer.twos & rounds_up)).and_not(half_odd);
+    }
+    [cells[0].1, cells[1].1]
+}

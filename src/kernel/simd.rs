@@ -1,0 +1,94 @@
+//! Choosing an instruction set at run time.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::portable::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
+use crate::error::{Error, Result};
+use crate::names::{name_of, named};
+
+/// The instruction set that a user asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Simd {
+    #[default]
+    Auto,
+    Avx512,
+    Avx2,
+    Neon,
+    Portable,
+}
+
+/// The fastest first.
+const NAMES: [(Simd, &str); 5] = [
+    (Simd::Auto, "auto"),
+    (Simd::Avx512, "avx512"),
+    (Simd::Avx2, "avx2"),
+    (Simd::Neon, "neon"),
+    (Simd::Portable, "portable"),
+];
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    Portable(Portable),
+}
+
+/// Evaluates `$body` with `$isa` bound to the back end's own `Isa` type.
+macro_rules! with_isa {
+    ($backend:expr, |$isa:ident| $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Backend::Avx512($isa) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Backend::Avx2($isa) => $body,
+            $crate::kernel::Backend::Portable($isa) => $body,
+        }
+    };
+}
+pub(crate) use with_isa;
+
+impl Simd {
+    /// The instruction sets that run here, the fastest first.
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        NAMES[1..].iter().map(|entry| entry.0).filter(|simd| simd.detect().is_some())
+    }
+
+    pub(crate) fn backend(self) -> Result<Backend> {
+        self.detect().ok_or_else(|| {
+            let names: Vec<String> = Self::available().map(|simd| simd.to_string()).collect();
+            Error::invalid(format!("{self} does not run here; this machine runs {}", names.join(", ")))
+        })
+    }
+
+    fn detect(self) -> Option<Backend> {
+        match self {
+            Self::Auto => Self::available().next()?.detect(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Avx512::detect().map(Backend::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Avx2::detect().map(Backend::Avx2),
+            Self::Portable => Some(Backend::Portable(Portable)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(name_of(&NAMES, self))
+    }
+}
+
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        named(&NAMES, text, "an instruction set")
+    }
+}

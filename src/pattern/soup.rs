@@ -1,0 +1,97 @@
+//! Random boards that repeat.
+//!
+//! The cells of a soup depend only on its size, density and seed, on every machine and in every
+//! release. `docs/formats.md` states the recipe, and a test pins it.
+
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::str::FromStr;
+
+use crate::error::{Error, Result, quoted};
+use crate::geometry::Size;
+use crate::random;
+use crate::store::Bitmap;
+
+/// Soup number `number` of the series `series`, written `S:N`, or `S` for the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Seed {
+    pub(crate) series: u64,
+    pub(crate) number: u64,
+}
+
+impl Seed {
+    /// A fresh seed that is short enough to type.
+    pub(crate) fn draw() -> Self {
+        Self { series: RandomState::new().hash_one(()) % 1_000_000_000, number: 0 }
+    }
+}
+
+impl FromStr for Seed {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (series, number) = text.split_once(':').unwrap_or((text, "0"));
+        match (series.trim().parse(), number.trim().parse()) {
+            (Ok(series), Ok(number)) => Ok(Self { series, number }),
+            _ => Err(Error::invalid(format!("{} is not a seed such as 7 or 7:1200 (each below 2^64)", quoted(text)))),
+        }
+    }
+}
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.number {
+            0 => write!(f, "{}", self.series),
+            number => write!(f, "{}:{number}", self.series),
+        }
+    }
+}
+
+/// Each cell is alive with chance `density`, which is from 0 to 1.
+pub(crate) fn soup(size: Size, density: f64, seed: Seed) -> Result<Bitmap> {
+    let key = random::word(random::word(seed.series, 0), seed.number);
+    let digit_keys: [u64; 32] = std::array::from_fn(|digit| random::word(key, digit as u64));
+    let threshold = (density * (1u64 << 32) as f64).round() as u64;
+    let mut cells = Bitmap::empty(size)?;
+    for (word, index) in cells.words_mut().iter_mut().zip(0..) {
+        *word = u32::try_from(threshold).map_or(!0, |threshold| below(threshold, &digit_keys, index));
+    }
+    cells.trim();
+    Ok(cells)
+}
+
+/// Which of 64 random numbers are below `threshold`. They are drawn a binary digit at a time, from
+/// the top, and only until every comparison is decided.
+#[inline]
+fn below(mut threshold: u32, digit_keys: &[u64; 32], index: u64) -> u64 {
+    let (mut less, mut tied) = (0, !0);
+    for &key in digit_keys {
+        if threshold == 0 || tied == 0 {
+            break;
+        }
+        let digits = random::word(key, index);
+        if threshold >> 31 == 1 {
+            less |= tied & !digits;
+            tied &= digits;
+        } else {
+            tied &= !digits;
+        }
+        threshold <<= 1;
+    }
+    less
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn density_is_kept() {
+        let size = Size::new(1001, 1000);
+        for density in [0.0, 0.001, 0.37, 0.5, 1.0] {
+            let expected = density * size.cells() as f64;
+            let population = soup(size, density, Seed { series: 1, number: 0 }).unwrap().population() as f64;
+            assert!((population - expected).abs() <= 4.0 * (expected * (1.0 - density)).sqrt(), "{density}");
+        }
+    }
+}

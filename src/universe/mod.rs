@@ -1,0 +1,139 @@
+//! A run: cells, rule, world and generation, on an engine that suits them.
+
+mod setup;
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::ops::ControlFlow;
+
+use crate::count::Count;
+use crate::engine::{self, Census, Engine, EngineKind, Tuning};
+use crate::error::{Error, Result};
+use crate::format::{self, Document, Format, Placement, Snapshot};
+use crate::geometry::Bounds;
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::world::World;
+pub(crate) use setup::Choices;
+
+/// Cells in a world, under a rule, at some generation.
+///
+/// ```
+/// use lifewarp::{Edges, Pattern, Point, Rule, Universe, World};
+///
+/// let blinker = Pattern::from_points([1, 2, 3].map(|x| Point::new(x, 2)));
+/// let mut universe = Universe::new(blinker, Rule::default(), World::bounded(Edges::Torus, 5, 5)?)?;
+/// universe.advance(101)?;
+/// assert_eq!(universe.pattern()?.state(Point::new(2, 1)), 1);
+/// # Ok::<(), lifewarp::Error>(())
+/// ```
+pub struct Universe {
+    rule: Rule,
+    world: World,
+    generation: Count,
+    budget: Budget,
+    engine: Box<dyn Engine>,
+}
+
+impl Universe {
+    /// Generation 0, with the pattern where it is. Fails if a live cell is outside the world, the
+    /// world cannot run the rule, or memory cannot hold it.
+    pub fn new(pattern: Pattern, rule: Rule, world: World) -> Result<Self, Error> {
+        let choices = Choices { rule: Some(rule), world: Some(world.kind()), size: world.size() };
+        Self::open(Document::new(pattern, Placement::Exact), &choices, Tuning::default())
+    }
+
+    /// Reads a pattern file, whose format is told by its content, with the rule, world and generation
+    /// that it gives.
+    pub fn read(source: impl Read) -> Result<Self, Error> {
+        Self::open(format::read(source, Budget::default())?, &Choices::default(), Tuning::default())
+    }
+
+    /// Starts a source, with the user's choices in place of its own.
+    pub(crate) fn open(document: Document, choices: &Choices, tuning: Tuning) -> Result<Self> {
+        let rule = choices.rule.clone().or(document.rule).unwrap_or_default();
+        let world = choices.world(document.world, document.size)?;
+        let pattern = setup::placed(document.pattern, document.placement, &world)?;
+        let engine = engine::start(pattern, &rule, &world, tuning)?;
+        Ok(Self { rule, world, generation: document.generation, budget: tuning.budget, engine })
+    }
+
+    /// Advances by this many generations. If memory runs out on the way, the universe stays whole
+    /// at the generation that it reached.
+    pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
+        self.advance_by(&generations.into())
+    }
+
+    /// As [`Universe::advance`], for a count of any size.
+    pub fn advance_by(&mut self, generations: &Count) -> Result<(), Error> {
+        self.advance_to(&self.generation.plus(generations), |_| ControlFlow::Continue(()))
+    }
+
+    /// Advances towards `target`, telling `watch` the generation every few moments, until it breaks.
+    pub(crate) fn advance_to(
+        &mut self,
+        target: &Count,
+        mut watch: impl FnMut(&Count) -> ControlFlow<()>,
+    ) -> Result<()> {
+        while self.generation < *target && watch(&self.generation).is_continue() {
+            let done = self.engine.stride(&target.minus(&self.generation))?;
+            self.generation = self.generation.plus(&done);
+        }
+        Ok(())
+    }
+
+    /// The generation that the cells are at.
+    pub fn generation(&self) -> Count {
+        self.generation.clone()
+    }
+
+    /// The number of cells that are not in state 0.
+    pub fn population(&self) -> Count {
+        self.census().population
+    }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.census().bounds
+    }
+
+    /// The rule that it runs.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The world that it runs in.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// A copy of the cells. Fails only if there is no memory for it.
+    pub fn pattern(&self) -> Result<Pattern, Error> {
+        self.engine.pattern()
+    }
+
+    /// Writes the cells as a file, with the rule, world and generation if the format has room for them.
+    pub fn write(&self, format: Format, sink: impl Write) -> Result<(), Error> {
+        format.write(&self.snapshot()?, sink)
+    }
+
+    pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
+        let Self { rule, world, generation, budget, .. } = self;
+        Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, budget: *budget })
+    }
+
+    pub(crate) fn census(&self) -> Census {
+        self.engine.census()
+    }
+
+    pub(crate) fn engine(&self) -> EngineKind {
+        self.engine.kind()
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Universe({}, {}, generation {})", self.rule, self.world, self.generation)
+    }
+}
