@@ -4,7 +4,7 @@ mod dense;
 mod reference;
 mod reflect;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod workers;
 
 use std::fmt;

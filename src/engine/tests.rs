@@ -1,1 +1,139 @@
+//! What the engines' tests share, and the tests that go through `start`.
 
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::geometry::{Offset, Size};
+use crate::pattern::Seed;
+use crate::rule::{Counts, LifeLike};
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+}
+
+fn rule_with_births(births: impl Strategy<Value = u16> + 'static) -> impl Strategy<Value = Rule> {
+    let life_like = |(birth, survival)| LifeLike { birth: Counts(birth), survival: Counts(survival) }.into();
+    prop_oneof![Just(Rule::default()).boxed(), (births.boxed(), 0..512u16).prop_map(life_like).boxed()]
+}
+
+pub(super) fn any_rule() -> impl Strategy<Value = Rule> {
+    rule_with_births(0..512u16)
+}
+
+pub(super) fn rule_without_birth_on_0() -> impl Strategy<Value = Rule> {
+    rule_with_births((0..256u16).prop_map(|births| births << 1))
+}
+
+pub(crate) fn soup(width: usize, height: usize, seed: u64) -> Bitmap {
+    let density = [0.5, 0.35, 0.2, 0.02][seed as usize % 4];
+    crate::pattern::soup(Size::new(width, height), density, Seed { series: seed, number: 0 }).unwrap()
+}
+
+pub(super) fn assert_same(engine: &dyn Engine, expected: &Bitmap, case: impl fmt::Display) {
+    assert_eq!(*engine.pattern().unwrap().window(&Offset::default(), expected.size()).unwrap(), *expected, "{case}");
+    assert_eq!(engine.census(), Census::of(expected), "{case}");
+}
+
+pub(super) fn advance(engine: &mut dyn Engine, generations: u64) {
+    let mut left = Count::from(generations);
+    while !left.is_zero() {
+        left = left.minus(&engine.stride(&left).unwrap());
+    }
+}
+
+fn started(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Box<dyn Engine> {
+    let world = World { board: Some(Board { edges, size: cells.size() }) };
+    start(cells.try_clone().unwrap().into(), rule, &world, tuning).unwrap()
+}
+
+#[test]
+fn chosen_plans_match_the_reference_on_every_thread_count() {
+    let worlds = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
+    for (edges, rule) in worlds.into_iter().zip(["B3/S23", "B036/S125", "B36/S23", "B3/S23", "B357/S1358"]) {
+        let (rule, cells) = (rule.parse().unwrap(), soup(4099, 401, 1));
+        let mut expected = reference::step(&cells, &rule, edges).unwrap();
+        for _ in 1..19 {
+            expected = reference::step(&expected, &rule, edges).unwrap();
+        }
+        for (simd, threads) in Simd::available().flat_map(|simd| [1, 2, 3].map(|threads| (simd, threads))) {
+            let mut engine =
+                started(&cells, &rule, edges, Tuning { simd, threads: Some(threads), ..Tuning::default() });
+            advance(&mut *engine, 19);
+            assert_same(&*engine, &expected, format_args!("{edges:?} {simd} {threads}"));
+        }
+    }
+}
+
+type Cells = BTreeSet<(i64, i64)>;
+
+fn near(&(x, y): &(i64, i64), reach: i64) -> impl Iterator<Item = (i64, i64)> + use<> {
+    (-reach..=reach).flat_map(move |dy| (-reach..=reach).map(move |dx| (x + dx, y + dy)))
+}
+
+/// The `reflect` world's flips as the manual words them, on sets of cells.
+fn bounced(cells: &Bitmap, rule: &Rule) -> Bitmap {
+    let (width, height) = (cells.size().width as i64, cells.size().height as i64);
+    let everywhere = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+    let mut left: Cells = everywhere.filter(|&(x, y)| cells.get(x as usize, y as usize)).collect();
+    let mut result = Bitmap::empty(cells.size()).unwrap();
+    while let Some(first) = left.pop_first() {
+        let (mut cluster, mut pending) = (Cells::new(), vec![first]);
+        while let Some(cell) = pending.pop() {
+            cluster.insert(cell);
+            pending.extend(near(&cell, 2).filter(|other| left.remove(other)));
+        }
+        let outside = cluster.iter().flat_map(|cell| near(cell, 1));
+        let outside = outside.filter(|&(x, y)| !cells.size().contains(crate::Point::new(x, y)));
+        let is_born = |cell: &_| rule.next(false, near(cell, 1).filter(|other| cluster.contains(other)).count() as u32);
+        let born: Cells = outside.filter(is_born).collect();
+        let flip = |axis: fn(&(i64, i64)) -> i64, length: i64| {
+            let span = cluster.iter().map(axis).min().unwrap() + cluster.iter().map(axis).max().unwrap();
+            born.iter().any(|cell| !(0..length).contains(&axis(cell))).then_some(span)
+        };
+        let (flip_x, flip_y) = (flip(|cell| cell.0, width), flip(|cell| cell.1, height));
+        for &(x, y) in &cluster {
+            result.set(flip_x.map_or(x, |span| span - x) as usize, flip_y.map_or(y, |span| span - y) as usize);
+        }
+    }
+    result
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn reflect_follows_its_definition(
+        (width, height) in (prop_oneof![1..20usize, 60..140usize], 1..24usize),
+        rule in rule_without_birth_on_0(),
+        generations in 1..12u64,
+        seed: u64,
+    ) {
+        let cells = soup(width, height, seed);
+        let mut expected = cells.try_clone().unwrap();
+        for _ in 0..generations {
+            expected = reference::step(&bounced(&expected, &rule), &rule, Edges::Flat).unwrap();
+        }
+        for engine in [EngineKind::Auto, EngineKind::Reference] {
+            let mut engine = started(&cells, &rule, Edges::Reflect, Tuning { engine, ..Tuning::default() });
+            advance(&mut *engine, generations);
+            assert_same(&*engine, &expected, engine.kind());
+        }
+    }
+}
+
+#[test]
+fn a_glider_keeps_bouncing() {
+    let mut expected = Bitmap::empty(Size::new(70, 31)).unwrap();
+    [(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)].into_iter().for_each(|(x, y)| expected.set(x, y));
+    let mut engine = started(&expected, &Rule::default(), Edges::Reflect, Tuning::default());
+    for _ in 0..1000 {
+        expected = reference::step(&bounced(&expected, &Rule::default()), &Rule::default(), Edges::Flat).unwrap();
+    }
+    advance(&mut *engine, 1000);
+    assert_same(&*engine, &expected, "glider");
+    assert_eq!(expected.population(), 5);
+}

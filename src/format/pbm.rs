@@ -203,7 +203,7 @@ static PLAIN_TEXT: [[u8; 16]; 256] = {
     let mut table = [*b"0 0 0 0 0 0 0 0 "; 256];
     let mut cell = 0;
     while cell < 256 * 8 {
-        table[cell / 8][cell % 8 * 2] += (cell / 8 >> (cell % 8) & 1) as u8;
+        table[cell / 8][cell % 8 * 2] += ((cell / 8) >> (cell % 8) & 1) as u8;
         cell += 1;
     }
     table

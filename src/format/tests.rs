@@ -1,1 +1,204 @@
+//! Files as people save them, broken files, and round trips.
 
+use std::io::Write;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::tests::{seeded, soup};
+use crate::error::ErrorKind;
+use crate::geometry::{Offset, Point};
+use crate::store::bits;
+use crate::world::Edges;
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+const TEXT_GLIDERS: &[&str] = &[
+    "P1 3 3\n0 1 0\n0 0 1\n1 1 1\n",
+    "P1\n# Created by GIMP\n3 3\n0100\n0111\n1",
+    "P1#c\n3#c\n3 ## c\n0 1 0 # 1\n001\t111",
+    "\n  P1 3 3 ## Generation 4 of Conway's Game of Life by é\n 010 \n\n 001 111\n\x1a",
+    "#Life 1.06\n1 0\n +2\t1\n0 2\n1 2\n2 2\n2 2\n",
+    "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
+    "sep=;\nMy glider;;\n;;\n\"Y\";\"X\";\n0;1;\n1;2;\n2;0;\n2.0;1.0;\n\"2\";\"2\";\n;;\n",
+    "(1, 0)\n(2, 1) # nose\n(−0, 2)\n(1, 2)\n(2, 2)\n",
+];
+
+fn read_bytes(bytes: &[u8]) -> Result<Document> {
+    read(bytes, Budget::new(Some(1 << 26)))
+}
+
+fn live_cells(pattern: &Pattern) -> Vec<(i64, i64)> {
+    let (origin, mut cells) = (pattern.origin().to_point().unwrap(), Vec::new());
+    let visit = |at: Point, word| {
+        cells.extend(bits::ones(word).map(|bit| (origin.x + at.x + bit as i64, origin.y + at.y)));
+        Ok(())
+    };
+    pattern.try_for_each_word(visit).unwrap();
+    cells
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// Gives one byte a call, as a slow pipe may.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let length = buffer.len().min(1);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+#[test]
+fn text_reads_alike_in_every_encoding_and_line_ending() {
+    for text in TEXT_GLIDERS.iter().flat_map(|text| ["\n", "\r\n", "\r"].map(|end| text.replace('\n', end))) {
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(bytes));
+        for bytes in [
+            text.clone().into_bytes(),
+            marked.clone().into_bytes(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(&text, u16::to_le_bytes),
+            gzip(text.as_bytes()),
+            gzip(&utf16(&marked, u16::to_le_bytes)),
+        ] {
+            let document = read(Trickle(&bytes), Budget::default()).unwrap();
+            assert_eq!((live_cells(&document.pattern), document.warnings), (GLIDER.into(), vec![]), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn raw_data_may_look_like_anything() {
+    for (bytes, cells) in [
+        (&b"P4\n3 3\n\x5f\x3f\xff"[..], &GLIDER[..]),
+        (b"P4 # J\xf6rg\r\n3 3\r\n\x40\x20\xe0", &GLIDER),
+        (b"P4\n3 3# c\n\x40\x20\xe0", &GLIDER),
+        (b"P4\n8 2\n#\n", &[(2, 0), (6, 0), (7, 0), (4, 1), (6, 1)]),
+        (b"P4\n8 2\r\n ", &[(4, 0), (6, 0), (2, 1)]),
+        (b"P4 8 1 \x1a", &[(3, 0), (4, 0), (6, 0)]),
+    ] {
+        assert_eq!(live_cells(&read_bytes(bytes).unwrap().pattern), cells, "{bytes:?}");
+    }
+}
+
+#[test]
+fn lines_may_be_longer_than_the_buffer() {
+    let text = format!("P1 #{}\r\n70001 1\r\n{}1", "c".repeat(200_000), "0 ".repeat(70_000));
+    assert_eq!(live_cells(&read_bytes(text.as_bytes()).unwrap().pattern), [(70_000, 0)]);
+}
+
+#[test]
+fn surplus_cells_get_a_warning() {
+    assert!(read_bytes(b"P1 2 1\n1 1\n1 1\n").unwrap().warnings[0].contains("2x1"));
+}
+
+#[test]
+fn errors_name_the_cause_and_the_place() {
+    let cut_gzip = gzip(TEXT_GLIDERS[0].as_bytes());
+    for (bytes, message) in [
+        (&b" \r\n"[..], "the file is empty"),
+        (b"P1 3 2\r\n012101", "line 2, column 3: expected 0 or 1 for cell 3 of row 1 in a 3x2 image, found '2'"),
+        (b"P1 3 2\r0101", "line 2, column 5: expected 0 or 1 for cell 2 of row 2 in a 3x2 image, found the end of"),
+        (b"P1 0 2\n", "line 1, column 4: the width is 0"),
+        (b"P1 2 -2\n", "line 1, column 6: expected the image's height, found '-'"),
+        (b"P1 2 99999999999999999999999\n", "line 1, column 6: the height is above the limit"),
+        (b"P4\n64 64\n\0\0", "the file is cut off in row 1 of a 64x64 image"),
+        (b"P4\n4000000000 4000000000\n\0", "a 4000000000x4000000000 board needs 3.5 EiB of memory"),
+        (b"P5 1 1 255 \0", "this is a grey or colour image"),
+        (b"P1\n# lifewarp generation=1 rule=B9\n1 1 1", "line 2, column 2: bad rule 'B9'"),
+        (b"#Life 1.06\n1 2\n3\n", "line 3, column 2: expected y after x"),
+        (b"1 2\n3 4 5\n", "line 2, column 5: expected only x and y, found also '5'"),
+        (b"1 2\n3 4.5\n", "line 2, column 3: expected a whole number, found '4.5'"),
+        (b"1 2\n\x1b[2J 4\n", "line 2, column 1: expected a whole number, found '\\u{1b}'"),
+        (b"1 99999999999999999999\n", "line 1, column 3: the coordinate '99999999999999999999' does not fit"),
+        (b"Dear diary, nothing happened.\n", "line 1, column 1: expected "),
+        (&cut_gzip[..cut_gzip.len() - 3], "the gzip data is cut off"),
+        (b"\xff\xfe1\0 \x002", "the UTF-16 is cut off"),
+    ] {
+        let error = read_bytes(bytes).unwrap_err();
+        assert!(error.to_string().starts_with(message), "{error}");
+        assert!(matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Limit), "{error:?}");
+    }
+}
+
+fn written(format: Format, pattern: &Pattern, world: &World) -> Vec<u8> {
+    let (rule, generation, mut bytes) = (&"B36/S125".parse().unwrap(), &"2^70".parse().unwrap(), Vec::new());
+    let snapshot = Snapshot { pattern: pattern.clone(), rule, world, generation, budget: Budget::default() };
+    format.write(&snapshot, &mut bytes).unwrap();
+    bytes
+}
+
+/// Files in these forms are out in the world, so they must be read for ever.
+#[test]
+fn written_files_keep_their_form() {
+    let (glider, world) =
+        (Pattern::from_points(GLIDER.map(|(x, y)| Point::new(x, y))), World::bounded(Edges::Klein, 4, 3));
+    let header = "\n# lifewarp generation=1180591620717411303424 rule=B36/S125 world=klein origin=0,0\n4 3\n";
+    for (format, bytes) in [
+        (Format::Pbm, [b"P4", header.as_bytes(), b"\x40\x20\xe0"].concat()),
+        (Format::PlainPbm, format!("P1{header}0 1 0 0\n0 0 1 0\n1 1 1 0\n").into()),
+        (Format::Life106, "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n".into()),
+    ] {
+        assert_eq!(written(format, &glider, world.as_ref().unwrap()), bytes, "{format}");
+    }
+}
+
+fn any_format() -> impl Strategy<Value = Format> {
+    prop::sample::select(NAMES.map(|entry| entry.0).to_vec())
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn files_round_trip(
+        (width, height) in prop_oneof![(1..200usize, 1..40usize), (65_500..65_600usize, 1..3usize)],
+        shift in prop::option::of((-300..300i64, -300..300i64)),
+        format in any_format(),
+        seed: u64,
+    ) {
+        let mut pattern = Pattern::from(soup(width, height, seed));
+        let mut world = World::bounded(Edges::Cylinder, width as u64, height as u64).unwrap();
+        if let Some((x, y)) = shift {
+            (pattern, world) = (pattern.shifted(&Offset::new(x, y)), World::infinite());
+        }
+        let document = read_bytes(&written(format, &pattern, &world)).unwrap();
+        prop_assert_eq!(live_cells(&document.pattern), live_cells(&pattern));
+        if format.keeps_settings() {
+            prop_assert_eq!(document.rule.unwrap().to_string(), "B36/S125");
+            prop_assert_eq!(document.generation, "2^70".parse().unwrap());
+            prop_assert_eq!(document.world.unwrap_or(WorldKind::Infinite), world.kind());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(5000))]
+
+    #[test]
+    fn a_damaged_file_is_read_or_refused_in_one_line(
+        format in any_format(),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), b' '..=b'9'], 0..3), 1..4),
+    ) {
+        let mut bytes = written(format, &soup(11, 5, 0).into(), &World::infinite());
+        for (index, byte, kind) in edits {
+            let index = index.index(bytes.len());
+            match kind {
+                0 => bytes[index] = byte,
+                1 => bytes.insert(index, byte),
+                _ => bytes.truncate(index + 1),
+            }
+        }
+        if let Err(error) = read_bytes(&bytes) {
+            prop_assert!(matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Limit), "{:?}", error);
+            prop_assert!(!error.to_string().contains(char::is_control));
+        }
+    }
+}

@@ -39,13 +39,22 @@ impl Gate {
         std::array::from_fn(|row| a[row >> 2] & b[row >> 1 & 1] & c[row & 1])
     }
 
+    /// The same gate with `wire` as its first input, if it reads that wire.
+    pub(super) fn starting_with(self, wire: Wire) -> Self {
+        let turns = self.inputs.iter().position(|&input| input == wire).unwrap_or(0);
+        (0..turns).fold(self, |Self { inputs: [a, b, c], table }, _| Self {
+            inputs: [b, c, a],
+            table: (0..8).map(|row| (table >> (row >> 1 | (row & 1) << 2) & 1) << row).sum(),
+        })
+    }
+
     pub(super) fn output(self, truths: &[Truth]) -> Truth {
         let rows = Self::rows(self.inputs, truths);
         (0..8).filter(|row| self.table >> row & 1 == 1).fold(0, |truth, row| truth | rows[row])
     }
 }
 
-/// Each gate reads only earlier wires, and the last one gives the cell's next state.
+/// Each gate reads three different earlier wires, and the last one gives the cell's next state.
 #[derive(Clone, Debug)]
 pub(super) struct Circuit {
     pub(super) gates: Vec<Gate>,

@@ -4,38 +4,27 @@
 //! adjacent cells share two columns, so what those add up to is worked out once for both. The two
 //! circuits were found by simulated annealing, and are tested on every neighbourhood of a pair.
 
-use super::sums::{Column, Sum};
-use super::{Isa, Rows, Stepper, Vector};
+use super::strip::{Decide, Pair, Walk};
+use super::sums::Sum;
+use super::{Isa, Stepper, Strip, Vector};
 
+#[derive(Clone, Copy)]
 pub(super) struct Conway;
 
 impl<I: Isa> Stepper<I> for Conway {
     #[inline(always)]
-    fn step_row(&self, rows: Rows<'_, I::Vector>) {
-        let length = rows[0].len();
-        let rows = [rows[0], &rows[1][..length], &rows[2][..length]];
-        let (mut left, mut first) = (Column::at(rows, 0), Column::at(rows, 1));
-        let mut x = 1;
-        while x + 2 < length {
-            let (second, right) = (Column::at(rows, x + 1), Column::at(rows, x + 2));
-            let next = two_cells(left.sum, first, second, right.sum);
-            rows[0][x].set(next[0]);
-            rows[0][x + 1].set(next[1]);
-            (left, first) = (second, right);
-            x += 2;
-        }
-        if x + 1 < length {
-            let second = Column::at(rows, x + 1);
-            rows[0][x].set(two_cells(left.sum, first, second, second.sum)[0]);
-        }
+    fn step<'a>(&self, strip: impl Strip<'a, I::Vector>) {
+        Walk::start(strip).over(strip.part(2, strip.len() - 2), [&strip.outputs()[1..]], Self);
     }
 }
 
-/// The next states of the middle cells of two adjacent columns, given the sums on either side.
-#[inline(always)]
-fn two_cells<V: Vector>(left: Sum<V>, first: Column<V>, second: Column<V>, right: Sum<V>) -> [V; 2] {
-    let (a, b, cells) = (first.sum, second.sum, [(left, first.middle), (right, second.middle)]);
-    if V::HAS_TERNARY { by_three_inputs(a, b, cells) } else { by_two_inputs(a, b, cells) }
+impl<V: Vector> Decide<V, 1> for Conway {
+    #[inline(always)]
+    fn decide(self, Pair { left, first, second, right }: Pair<V>) -> [[V; 1]; 2] {
+        let (a, b, cells) = (first.sum, second.sum, [(left, first.middle), (right, second.middle)]);
+        let next = if V::HAS_TERNARY { by_three_inputs(a, b, cells) } else { by_two_inputs(a, b, cells) };
+        [[next[0]], [next[1]]]
+    }
 }
 
 /// 7.5 gates a vector: 2 for a column's sum, half of the 3 that are shared, and 4 to finish. The

@@ -18,32 +18,30 @@ mod executor;
 pub(crate) mod portable;
 mod shrink;
 mod simd;
+mod strip;
 mod sums;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::cell::Cell;
-
 use crate::rule::Rule;
 use circuit::Circuit;
-use executor::Executor;
+use executor::{Executor, Program};
 pub(crate) use simd::{Backend, Simd, with_isa};
+pub(crate) use strip::{Rows, Strip};
 pub(crate) use vector::{Isa, MOST_LANES, Vector};
-
-/// Three adjacent rows of equal length, top first. Their first and last vectors are neighbours only.
-pub(crate) type Rows<'a, V> = [&'a [Cell<V>]; 3];
 
 /// A rule, ready to run.
 pub(crate) struct Kernel {
-    circuit: Option<Circuit>,
+    /// Absent for Conway's rule.
+    circuit: Option<(Circuit, Program)>,
     /// The most cell updates that the circuit has been prepared for.
     prepared_for: u64,
 }
 
 impl Kernel {
     pub(crate) fn new(rule: &Rule) -> Self {
-        Self { circuit: (*rule != Rule::default()).then(|| Circuit::for_rule(rule)), prepared_for: 0 }
+        Self { circuit: (*rule != Rule::default()).then(|| with_program(Circuit::for_rule(rule))), prepared_for: 0 }
     }
 
     /// Searches for a smaller circuit, for a time that is slight beside that many cell updates.
@@ -54,7 +52,7 @@ impl Kernel {
         if let Some(circuit) = &mut self.circuit
             && updates >= 2 * self.prepared_for.max(UPDATES_A_TRIAL)
         {
-            *circuit = shrink::shrunk(circuit, updates / UPDATES_A_TRIAL);
+            *circuit = with_program(shrink::shrunk(&circuit.0, updates / UPDATES_A_TRIAL));
             self.prepared_for = updates;
         }
     }
@@ -64,9 +62,14 @@ impl Kernel {
     pub(crate) fn run<I: Isa>(&self, isa: I, job: impl Job<I>) {
         match &self.circuit {
             None => job.run(isa, &conway::Conway),
-            Some(circuit) => job.run(isa, &Executor::new(isa, circuit)),
+            Some((_, program)) => job.run(isa, &Executor::new(isa, program)),
         }
     }
+}
+
+fn with_program(circuit: Circuit) -> (Circuit, Program) {
+    let program = Program::new(&circuit);
+    (circuit, program)
 }
 
 /// Work that steps cells, whatever the rule.
@@ -76,6 +79,5 @@ pub(crate) trait Job<I: Isa> {
 
 /// One thread's means of applying a rule.
 pub(crate) trait Stepper<I: Isa> {
-    /// Overwrites the top row, apart from its two ends, with the next generation of the middle one.
-    fn step_row(&self, rows: Rows<'_, I::Vector>);
+    fn step<'a>(&self, strip: impl Strip<'a, I::Vector>);
 }

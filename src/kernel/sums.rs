@@ -1,6 +1,6 @@
 //! Adding three bits, the first step of every rule that counts its neighbours.
 
-use super::{Rows, Vector};
+use super::Vector;
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl<V: Vector> Sum<V> {
     }
 }
 
-/// Three cells, one above another. Each column is added once and serves three neighbourhoods.
+/// Three cells in a line. Each column is added once and serves three neighbourhoods.
 #[derive(Clone, Copy)]
 pub(super) struct Column<V> {
     pub(super) middle: V,
@@ -33,8 +33,7 @@ pub(super) struct Column<V> {
 
 impl<V: Vector> Column<V> {
     #[inline(always)]
-    pub(super) fn at([top, middle, bottom]: Rows<'_, V>, x: usize) -> Self {
-        let middle = middle[x].get();
-        Self { middle, sum: Sum::of(top[x].get(), middle, bottom[x].get()) }
+    pub(super) fn of([before, middle, after]: [V; 3]) -> Self {
+        Self { middle, sum: Sum::of(before, middle, after) }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
 
 /// Some 64-bit lanes.
 pub(crate) trait Vector:
-    Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+    Copy + Send + Sync + 'static + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     /// Whether [`Vector::ternary`] is one instruction. That decides which circuits are smallest.
     const HAS_TERNARY: bool = false;

@@ -85,6 +85,17 @@ fn below(mut threshold: u32, digit_keys: &[u64; 32], index: u64) -> u64 {
 mod tests {
     use super::*;
 
+    /// The words come from a separate, cell-by-cell reading of the documented recipe.
+    #[test]
+    fn soups_never_change() {
+        for (density, seed, words) in [
+            (0.5, "1", [0x1D7E_6A22_2611_B6A9, 0x26, 0x2967_7858_6CC4_7552, 0x29]),
+            (0.37, "7:1200", [0xA1C7_EAA6_167A_9343, 0x34, 0x1E40_3054_95B9_2206, 0x20]),
+        ] {
+            assert_eq!(soup(Size::new(70, 2), density, seed.parse().unwrap()).unwrap().words_mut(), words);
+        }
+    }
+
     #[test]
     fn density_is_kept() {
         let size = Size::new(1001, 1000);

@@ -49,7 +49,7 @@ impl Plan {
     pub(super) fn new(size: Size, lanes: usize, across: usize, slabs: usize, depth: usize) -> Self {
         let (down, span) = (lanes / across, size.width.div_ceil(64 * across));
         let height = size.height.div_ceil(down * slabs);
-        let group = (GROUP_BYTES / ((span + 2) * lanes * 8)).saturating_sub(2).max(4);
+        let group = (GROUP_BYTES / ((span + 2) * lanes * 8)).saturating_sub(2).max(8);
         Self { size, across, down, slabs, span, height, depth, group }
     }
 
@@ -72,11 +72,11 @@ impl Plan {
         let row_bytes = self.pitch() * self.lanes() * 8;
         let spill = |rows: usize, room: usize, penalty: f64| if rows * row_bytes > room { penalty } else { 0.0 };
         let vector = 1.0
-            + spill(self.group + 2, GROUP_BYTES + GROUP_BYTES / 4, 0.15)
+            + spill(self.group + 2, GROUP_BYTES + GROUP_BYTES / 4, 0.04)
             + spill(self.group + 2 * self.depth, PASS_BYTES, 1.0)
             + spill(self.height, PASS_BYTES, 3.0) / depth
             + 0.3 / depth;
-        let row_ends = if self.across == 1 { 3.0 } else { 4.0 };
+        let row_ends = if self.across == 1 { 3.5 } else { 4.5 };
         let meeting = if self.slabs > 1 { 3000.0 } else { 50.0 };
         (span * vector + row_ends) * (height + depth + 1.0) + meeting / depth
     }

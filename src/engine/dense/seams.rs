@@ -18,6 +18,7 @@ struct Stitch<V> {
 }
 
 pub(super) struct Seams<I: Isa> {
+    pitch: usize,
     stitches: Vec<Stitch<I::Vector>>,
     /// A vector of the row and its bits that stand for the dead column right of the board.
     dead: Option<(usize, I::Vector)>,
@@ -56,21 +57,31 @@ impl<I: Isa> Seams<I> {
             rotation: isa.load(&rotation),
             mask: isa.load(&mask),
         };
-        Self { stitches: grouped.into_iter().map(stitch).collect(), dead }
+        Self { pitch: plan.pitch(), stitches: grouped.into_iter().map(stitch).collect(), dead }
     }
 
-    /// Makes a row whose cells are right fit for the kernel.
+    /// Makes rows whose cells are right fit for the kernel.
     #[inline(always)]
-    pub(super) fn mend(&self, row: &[Cell<I::Vector>]) {
-        let last = row.len() - 2;
-        row[0].set(row[last].get().shift_up(1));
-        row[last + 1].set(row[1].get().shift_down(1));
-        for stitch in &self.stitches {
-            let moved = row[stitch.from].get().permute(stitch.permutation).rotate_up(stitch.rotation);
-            row[stitch.to].set(stitch.mask.select(moved, row[stitch.to].get()));
+    pub(super) fn mend(&self, rows: &[Cell<I::Vector>]) {
+        let pitch = self.pitch;
+        assert!(pitch >= 3);
+        let mut rest = rows;
+        while let Some(row) = rest.split_off(..pitch) {
+            row[0].set(row[pitch - 2].get().shift_up(1));
+            row[pitch - 1].set(row[1].get().shift_down(1));
+        }
+        for &Stitch { from, to, permutation, rotation, mask } in &self.stitches {
+            assert!(from < pitch && to < pitch);
+            let mut rest = rows;
+            while let Some(row) = rest.split_off(..pitch) {
+                row[to].set(mask.select(row[from].get().permute(permutation).rotate_up(rotation), row[to].get()));
+            }
         }
         if let Some((to, mask)) = self.dead {
-            row[to].set(row[to].get().and_not(mask));
+            let mut rest = rows;
+            while let Some(row) = rest.split_off(..pitch) {
+                row[to].set(row[to].get().and_not(mask));
+            }
         }
     }
 }

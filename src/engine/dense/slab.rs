@@ -6,7 +6,7 @@ use super::halo::Wall;
 use super::plan::Plan;
 use super::seams::Seams;
 use crate::error::Result;
-use crate::kernel::{Isa, Job, Kernel, Stepper, Vector};
+use crate::kernel::{Isa, Job, Kernel, Rows, Stepper, Vector};
 use crate::store::Words;
 
 /// The bands' rows and halos, in a ring: a generation moves every row up by one slot, and in a ring
@@ -32,7 +32,7 @@ impl<'a, V> Ring<'a, V> {
     /// Row `y` of the bands, with its pads. The upper halo has negative rows.
     #[inline(always)]
     pub(super) fn row(&self, y: isize) -> &'a [Cell<V>] {
-        self.row_at(self.offset(y))
+        &self.vectors[self.offset(y)..][..self.pitch]
     }
 
     #[inline(always)]
@@ -48,13 +48,8 @@ impl<'a, V> Ring<'a, V> {
     }
 
     #[inline(always)]
-    fn row_at(&self, offset: usize) -> &'a [Cell<V>] {
-        &self.vectors[offset..][..self.pitch]
-    }
-
-    #[inline(always)]
-    fn below(&self, offset: usize) -> usize {
-        if offset + self.pitch == self.vectors.len() { 0 } else { offset + self.pitch }
+    fn after(&self, offset: usize, distance: usize) -> usize {
+        (offset + distance).checked_sub(self.vectors.len()).unwrap_or(offset + distance)
     }
 }
 
@@ -114,18 +109,16 @@ impl<I: Isa> Job<I> for Pass<'_, I> {
             for age in 1..depth + 1 {
                 let start = front - 2 * (age - 1);
                 let slots = start.max(-depth)..(start + group).min(height + depth - 2 * age);
-                if slots.is_empty() {
-                    continue;
-                }
-                let top = ring.offset(slots.start);
-                let mut offset = ring.below(top);
-                let (mut top, mut middle) = (ring.row_at(top), ring.row_at(offset));
-                for _ in slots.clone() {
-                    offset = ring.below(offset);
-                    let bottom = ring.row_at(offset);
-                    stepper.step_row([top, middle, bottom]);
-                    seams.mend(top);
-                    (top, middle) = (middle, bottom);
+                // Rows that follow one another in memory are stepped as one long row, pads and all.
+                let mut top = ring.offset(slots.start);
+                let mut left = slots.len() * ring.pitch;
+                while left > 0 {
+                    let (middle, bottom) = (ring.after(top, ring.pitch), ring.after(top, 2 * ring.pitch));
+                    let length = left.min(ring.vectors.len() - top.max(middle).max(bottom));
+                    let run = |offset: usize| &ring.vectors[offset..][..length];
+                    stepper.step(Rows([run(top), run(middle), run(bottom)]));
+                    seams.mend(run(top));
+                    (top, left) = (ring.after(top, length), left - length);
                 }
                 for wall in walls {
                     if slots.contains(&(wall.row - age)) {

@@ -1,1 +1,113 @@
+//! The dense engine against the reference engine, under plans far odder than it would choose.
 
+use proptest::prelude::*;
+
+use super::plan::Plan;
+use super::*;
+use crate::engine::reference;
+use crate::engine::tests::{any_rule, assert_same, seeded, soup};
+use crate::kernel::Simd;
+
+const FAST_EDGES: [Edges; 5] = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
+
+#[derive(Clone, Copy, Debug)]
+struct Shape {
+    across: usize,
+    slabs: usize,
+    depth: usize,
+    group: usize,
+}
+
+/// Checks the cells after each of `strides`, on every instruction set.
+fn check(start: &Bitmap, rule: &Rule, edges: Edges, shape: Shape, strides: &[u64]) {
+    fn engine<I: Isa>(isa: I, start: &Bitmap, rule: &Rule, edges: Edges, shape: Shape) -> Box<dyn Engine> {
+        let plan = Plan::new(start.size(), I::LANES, shape.across.min(I::LANES), shape.slabs, shape.depth);
+        let mut engine = Dense::new(isa, Plan { group: shape.group, ..plan }, start, rule, edges).unwrap();
+        engine.kernel.prepare((shape.group as u64 % 2) << 30);
+        Box::new(engine)
+    }
+    let mut engines = Vec::from_iter(
+        Simd::available()
+            .map(|simd| (simd, with_isa!(simd.backend().unwrap(), |isa| engine(isa, start, rule, edges, shape)))),
+    );
+    let mut expected = start.try_clone().unwrap();
+    for &stride in strides {
+        for _ in 0..stride {
+            expected = reference::step(&expected, rule, edges).unwrap();
+        }
+        for (simd, engine) in &mut engines {
+            assert_eq!(engine.stride(&stride.into()).unwrap(), stride.into());
+            assert_same(&**engine, &expected, format_args!("{simd} {rule} {edges:?} {shape:?} {strides:?}"));
+        }
+    }
+}
+
+/// Sides at and around the multiples of `unit`.
+fn around(unit: usize, multiples: std::ops::RangeInclusive<usize>) -> impl Strategy<Value = usize> {
+    (multiples, 0..5usize).prop_map(move |(multiple, nudge)| (multiple * unit + nudge).saturating_sub(2).max(1))
+}
+
+fn any_shape() -> impl Strategy<Value = Shape> {
+    (0..4u32, prop_oneof![Just(1usize), 2..=5usize], 1..=9usize, 1..=12usize)
+        .prop_map(|(log, slabs, depth, group)| Shape { across: 1 << log, slabs, depth, group })
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn small_boards_match_the_reference(
+        width in prop_oneof![1..=9usize, around(64, 1..=9), 1..600usize],
+        height in prop_oneof![1..=9usize, around(8, 1..=5), 1..50usize],
+        rule in any_rule(),
+        edges in prop::sample::select(&FAST_EDGES),
+        shape in any_shape(),
+        strides in prop::collection::vec(1..=11u64, 1..=3),
+        seed: u64,
+    ) {
+        check(&soup(width, height, seed), &rule, edges, shape, &strides);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// Rows that are longer than a block of the executor, and than a square of the transposition.
+    #[test]
+    fn wide_boards_match_the_reference(
+        width in prop_oneof![around(512, 2..=17), around(4096, 1..=3), around(32768, 1..=1), 600..9000usize],
+        height in 1..=10usize,
+        rule in any_rule(),
+        edges in prop::sample::select(&FAST_EDGES),
+        shape in any_shape(),
+        stride in 1..=5u64,
+        seed: u64,
+    ) {
+        check(&soup(width, height, seed), &rule, edges, shape, &[stride]);
+    }
+}
+
+#[test]
+fn conways_circuits_are_right_for_every_neighbourhood_of_a_pair() {
+    // Each of the 4096 blocks of 4x3 cells, at an even and at an odd place in the row.
+    for shift in 0..2 {
+        let mut cells = Bitmap::empty(Size::new(512, 3 * 32)).unwrap();
+        for (block, cell) in (0..4096).flat_map(|block| (0..12).map(move |cell| (block, cell))) {
+            if block >> cell & 1 == 1 {
+                cells.set((block % 128 * 4 + cell % 4 + shift) % 512, block / 128 * 3 + cell / 4);
+            }
+        }
+        check(&cells, &Rule::default(), Edges::Torus, Shape { across: 1, slabs: 1, depth: 1, group: 8 }, &[1]);
+    }
+}
+
+#[test]
+fn chosen_plans_keep_to_the_memory_bound() {
+    let sides = [1, 7, 64, 65, 513, 1000, 4097, 65536, 500_000];
+    for size in sides.into_iter().flat_map(|width| sides.map(|height| Size::new(width, height))) {
+        for (lanes, threads) in [(2, 1), (4, 2), (8, 1), (8, 64)] {
+            let bytes = Plan::choose(size, lanes, || threads).bytes() + Bitmap::bytes(size);
+            assert!(bytes <= size.cells() * 5 / 16 + 28_000_000, "{size}, {lanes} lanes, {threads} threads: {bytes}");
+        }
+    }
+}
