@@ -1,0 +1,42 @@
+//! The public API, as another crate sees it.
+
+use lifewarp::{Edges, ErrorKind, Format, Pattern, Point, Rule, Universe, World};
+
+fn glider() -> Pattern {
+    Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)))
+}
+
+#[test]
+fn a_universe_survives_a_file() {
+    let world = World::bounded(Edges::Cylinder, 30, 20).unwrap();
+    let mut universe = Universe::new(glider(), "HighLife".parse().unwrap(), world.clone()).unwrap();
+    universe.advance(8).unwrap();
+    let mut file = Vec::new();
+    universe.write(Format::Pbm, &mut file).unwrap();
+
+    let mut loaded = Universe::read(&file[..]).unwrap();
+    loaded.advance_by(&"2^2".parse().unwrap()).unwrap();
+    assert_eq!((loaded.rule().to_string(), loaded.world()), ("B36/S23".into(), &world));
+    assert_eq!((loaded.generation(), loaded.population()), (12.into(), 5.into()));
+    let bounds = loaded.bounds().unwrap();
+    assert_eq!((bounds.x().to_i64(), bounds.y().to_i64(), bounds.width()), (Some(3), Some(3), 3.into()));
+    assert_eq!([3, 4].map(|x| loaded.pattern().unwrap().state(Point::new(x, 3))), [0, 1]);
+}
+
+#[test]
+fn errors_have_kinds() {
+    let small = World::bounded(Edges::Torus, 2, 2).unwrap();
+    assert_eq!(Universe::new(glider(), Rule::default(), small).unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(Universe::read(&b"P1 2 2 1"[..]).unwrap_err().kind(), ErrorKind::Malformed);
+    let vast = World::bounded(Edges::Torus, 1 << 31, 1 << 31).unwrap();
+    assert_eq!(Universe::new(glider(), Rule::default(), vast).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn values_can_cross_threads() {
+    fn shared<T: Send + Sync + 'static>(value: T) -> T {
+        std::thread::spawn(move || value).join().unwrap()
+    }
+    let universe = Universe::new(shared(glider()), Rule::default(), World::bounded(Edges::Flat, 9, 9).unwrap());
+    assert_eq!(shared(universe).unwrap().population(), 5.into());
+}

@@ -1,0 +1,34 @@
+//! Ctrl-C and SIGTERM in a long run.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::folder::{Folder, LIFE, stderr};
+
+/// Stops a run that would never end, and returns what it said.
+fn interrupted(folder: &Folder, line: &str, signal: &str) -> String {
+    // The first frame of a series shows that the run has begun.
+    let line = format!("run {line} --every 2^200 -o begun{{gen}}.lif");
+    let mut child = folder.command(LIFE, &line).stderr(Stdio::piped()).spawn().unwrap();
+    while !folder.path("begun0.lif").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    std::thread::sleep(Duration::from_millis(50));
+    folder.shell(&format!("kill -{signal} {}", child.id()));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130), "{}", stderr(&output));
+    stderr(&output)
+}
+
+#[test]
+fn the_generation_reached_is_saved_with_its_rule_and_world() {
+    for signal in ["INT", "TERM"] {
+        let (folder, soup) =
+            (Folder::with("out.pbm", "old"), "--soup --seed 1 --size 300x200 --world klein -r B34/S34");
+        let said = interrupted(&folder, &format!("{soup} -g 1e15 -o out.pbm"), signal);
+        assert!(said.contains("life run out.partial.pbm --to 1000000000000000"), "{said}");
+        assert_eq!(folder.text("out.pbm"), "old");
+        let later = folder.report("out.partial.pbm -g 5")["generation"].clone();
+        assert_eq!(folder.cells("out.partial.pbm -g 5"), folder.cells(&format!("{soup} --to {later}")));
+    }
+}

@@ -1,0 +1,24 @@
+//! The animation as plain text.
+
+use crate::folder::{Folder, GLIDER};
+
+#[test]
+fn frames_end_with_the_first_empty_one() {
+    let frames = Folder::new().life("0 0 1 0 --size 4x2 --world flat --fps 0");
+    assert_eq!(frames, "OO  \n    \n    \n    \n");
+}
+
+#[test]
+fn the_classic_board_is_80_by_24() {
+    let frames = Folder::new().life(&format!("{GLIDER} -g 4 --fps 0"));
+    let lines = Vec::from_iter(frames.lines());
+    assert!(lines.len() == 5 * 24 && lines.iter().all(|line| line.len() == 80));
+    assert_eq!(Vec::from_iter(lines[4 * 24..][..4].iter().map(|line| line.trim_end())), ["", "  O", "   O", " OOO"]);
+}
+
+#[test]
+fn frames_come_no_faster_than_12_a_second() {
+    let start = std::time::Instant::now();
+    Folder::new().life(&format!("{GLIDER} -g 3"));
+    assert!(start.elapsed().as_secs_f64() >= 3.0 / 12.0);
+}
