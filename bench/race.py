@@ -1,0 +1,118 @@
+#!/usr/bin/env python3
+"""Races Lifewarp against its peers, turn about, and prints each result beside its target.
+
+    bench/race.py [GROUP...]
+
+docs/performance.md gives the method. Needs Linux, g++ and Python's venv.
+"""
+
+import os
+import random
+import shutil
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from runners import PROGRAMS, Run, lifelib, ours, timed
+
+shortfalls: list[str] = []
+
+
+def record(name: str, figures: str, holds: bool) -> None:
+    print(f"{name:46}{figures}{'' if holds else '  SHORT'}", flush=True)
+    if not holds:
+        shortfalls.append(name)
+
+
+def race(name: str, target: float, us: Callable[[], Run], them: Callable[[], Run], rounds: int = 5) -> list[list[Run]]:
+    pairs = [[us(), them()] for _ in range(rounds)]
+    if any(a.population != b.population for a, b in pairs if b.population is not None):
+        sys.exit(f"{name}: the populations differ")
+    ratio = statistics.median(b.seconds / a.seconds for a, b in pairs)
+    our_time, their_time = (statistics.median(pair[side].seconds for pair in pairs) for side in (0, 1))
+    record(name, f"{our_time:7.3f} s  peer {their_time:7.3f} s {ratio:6.2f}x  target {target:.2f}x", ratio >= target)
+    return pairs
+
+
+def board(width: int, height: int) -> str:
+    """A fresh half-full board, written in pieces: a child's peak memory starts at its parent's."""
+    with open("board.pbm", "wb") as file:
+        file.write(f"P4\n{width} {height}\n".encode())
+        file.writelines(random.randbytes(width // 8) for _ in range(height))
+    return "board.pbm"
+
+
+def against_lifelib(
+    name: str, target: float, file: str, generations: int, world: str, threads: int, rule: str = "B3/S23"
+) -> None:
+    race(
+        f"{name} to {generations}, {threads} thread(s)",
+        target,
+        lambda: ours(file, "-g", generations, "-r", rule, "--world", world, "--threads", threads),
+        lambda: lifelib(rule, file, generations, world),
+    )
+
+
+def dense() -> None:
+    """lifelib's torus is a true one only when each side is a power of two times its tile's."""
+    against_lifelib("torus 896x1408", 4, board(896, 1408), 2000, "torus", 1)
+    against_lifelib("torus 3584x5632", 8, board(3584, 5632), 1000, "torus", 1)
+    against_lifelib("torus 3584x5632", 13, "board.pbm", 1000, "torus", 2)
+    against_lifelib("torus 14336x11264", 30, board(14336, 11264), 300, "torus", 2)
+
+    def soup(size: str) -> Run:
+        return replace(ours("--soup", "--seed", 1, "--size", size, "-g", 2000), population=None)
+
+    race("8191x8193 against our own 8192x8192", 0.8, lambda: soup("8191x8193"), lambda: soup("8192x8192"))
+
+
+def rules() -> None:
+    for rule in ("B36/S23", "B3678/S34678", "B357/S1358"):
+        against_lifelib(f"3584x3584 {rule}", 8, board(3584, 3584), 1000, "torus", 1, rule)
+
+
+def frames() -> None:
+    """GOL against `cp -r` of the files that it wrote."""
+
+    def fresh(folder: str) -> str:
+        shutil.rmtree(folder, ignore_errors=True)
+        return folder
+
+    def gol() -> Run:
+        os.mkdir(fresh("made"))
+        return timed(PROGRAMS / "GOL", shutil.copy("board.pbm", "made"), 3, "0145678", generations)
+
+    def copy() -> Run:
+        return timed("cp", "-r", "--reflink=never", "made", fresh("copied"))
+
+    for side, generations in ((64, 5000), (2048, 60)):
+        board(side, side)
+        race(f"GOL {side}x{side}, {generations} frames", 0.7, gol, copy)
+
+
+def memory() -> None:
+    """The peak of a run that loads, steps and saves, against 2.5 bits a cell plus 32 MB."""
+    for side, world in ((4096, "torus"), (16384, "klein"), (16384, "reflect"), (65536, "torus")):
+        peak = ours(board(side, side), "--world", world, "-g", 8, "-o", "out.pbm").peak_bytes
+        allowed = side * side * 2.5 / 8 + 32e6
+        record(f"{world} {side}x{side}", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
+
+
+GROUPS = {group.__name__: group for group in (dense, rules, frames, memory)}
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(GROUPS):
+        sys.exit(f"the groups are: {' '.join(GROUPS)}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in names or GROUPS:
+            GROUPS[name]()
+    print("short of target: " + "; ".join(shortfalls) if shortfalls else "every target met")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,54 @@
+"""One timed run of Lifewarp or of a peer."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PROGRAMS = Path(os.environ.get("LIFE_BIN", HERE.parent / "target/release")).resolve()
+CACHE = Path.home() / ".cache" / "lifewarp-peers"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+    output: str
+    population: int | None = None
+
+
+def timed(*command: object) -> Run:
+    """Runs a whole process, which must succeed."""
+    start = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
+
+
+def ours(*arguments: object) -> Run:
+    run = timed(PROGRAMS / "life", "run", *arguments, "--json")
+    return replace(run, population=json.loads(run.output)["population"])
+
+
+def lifelib(rule: str, *arguments: object) -> Run:
+    """The time of its stepping alone. The first use installs it from PyPI and compiles it for the rule."""
+    name = rule.lower().replace("/", "")
+    program, python = CACHE / name, CACHE / "venv/bin/python"
+    if not program.exists():
+        timed(sys.executable, "-m", "venv", CACHE / "venv")
+        timed(python, "-m", "pip", "install", "--quiet", "python-lifelib==2.5.6", "numpy", "tqdm")
+        generate = f"import lifelib.autocompile as a; a.generate_code([{name!r}], True); print(a.lifelib_dir)"
+        headers = timed(python, "-c", generate).output.splitlines()[-1]
+        flags = ["-std=c++11", "-O3", "-march=native", "-w", *["-DCONWAY"] * (name == "b3s23")]
+        timed("g++", *flags, "-I", headers, HERE / "lifelib_peer.cpp", "-o", program)
+    run = timed(program, *arguments)
+    seconds, population = run.output.split()
+    return replace(run, seconds=float(seconds), population=int(population))
