@@ -2,7 +2,7 @@
 # make USAGE=file      does so with a course's own usage text built in
 # make bench GROUPS=…  runs only those groups of the benchmark
 
-PROGRAMS := life GOL
+PROGRAMS := life GOL GOLUnlimited
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 
 .PHONY: all test bench clean

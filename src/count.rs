@@ -27,6 +27,19 @@ impl Count {
         self.to_u64().map_or(most, |count| count.min(most))
     }
 
+    /// For estimates. It stops growing at 2^256, so that products of it stay finite.
+    pub(crate) fn approximate(&self) -> f64 {
+        self.0.to_f64().unwrap_or(f64::INFINITY).min(256f64.exp2())
+    }
+
+    /// A later generation could be reached, but not read back from a file.
+    pub(crate) fn check_as_generation(&self) -> Result<()> {
+        if self.0.bits() > MOST_BITS && self.0 != BigUint::from(1u8) << MOST_BITS {
+            return Err(Error::limit(format!("the run would end beyond the last generation, 2^{MOST_BITS}")));
+        }
+        Ok(())
+    }
+
     pub(crate) fn is_zero(&self) -> bool {
         self.0.is_zero()
     }

@@ -7,6 +7,9 @@ use num_traits::ToPrimitive;
 
 use crate::count::Count;
 
+/// See [`Bounds::is_compact`].
+pub(crate) const COMPACT_BITS: u64 = 62;
+
 /// The place of one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Point {
@@ -54,8 +57,8 @@ impl Offset {
         Self::new(&self.x + &other.x, &self.y + &other.y)
     }
 
-    pub(crate) fn negated(&self) -> Self {
-        Self::new(-&self.x, -&self.y)
+    pub(crate) fn minus(&self, other: &Self) -> Self {
+        Self::new(&self.x - &other.x, &self.y - &other.y)
     }
 
     pub(crate) fn to_point(&self) -> Option<Point> {
@@ -107,12 +110,21 @@ impl Bounds {
         Self { x: self.x + &by.x, y: self.y + &by.y, ..self }
     }
 
-    /// Whether a board of this size covers the rectangle.
-    pub(crate) fn lies_inside(&self, size: Size) -> bool {
-        let inside = |start: &BigInt, length: &Count, room: usize| {
-            start.to_biguint().is_some_and(|start| start + &length.0 <= room.into())
+    /// The same rectangle, if machine words hold its corners.
+    pub(crate) fn to_extent(&self) -> Option<Extent> {
+        let span = |start: &BigInt, length: &Count| {
+            Some([start.to_i64()?, (start + BigInt::from(length.0.clone()) - 1u8).to_i64()?])
         };
-        inside(&self.x, &self.width, size.width) && inside(&self.y, &self.height, size.height)
+        Some(Extent::new(span(&self.x, &self.width)?, span(&self.y, &self.height)?))
+    }
+
+    pub(crate) fn lies_inside(&self, area: Extent) -> bool {
+        self.to_extent().is_some_and(|extent| area.contains(extent.low) && area.contains(extent.high))
+    }
+
+    /// Whether places that count from its corner fit machine words, with room to spare for any run.
+    pub(crate) fn is_compact(&self) -> bool {
+        self.width.0.bits().max(self.height.0.bits()) <= COMPACT_BITS
     }
 
     /// From the first and last column and row, each included.
@@ -130,6 +142,18 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    pub(crate) const EVERYWHERE: Self =
+        Self { low: Point { x: i64::MIN, y: i64::MIN }, high: Point { x: i64::MAX, y: i64::MAX } };
+
+    pub(crate) fn contains(self, point: Point) -> bool {
+        (self.low.x..=self.high.x).contains(&point.x) && (self.low.y..=self.high.y).contains(&point.y)
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        let overlap = |axis: fn(Point) -> i64| axis(self.low) <= axis(other.high) && axis(other.low) <= axis(self.high);
+        overlap(|point| point.x) && overlap(|point| point.y)
+    }
+
     pub(crate) fn new([left, right]: [i64; 2], [top, bottom]: [i64; 2]) -> Self {
         Self { low: Point::new(left, top), high: Point::new(right, bottom) }
     }
@@ -164,8 +188,13 @@ impl Size {
         (self.width as u64).saturating_mul(self.height as u64)
     }
 
+    /// The rectangle of this size at (0, 0).
+    pub(crate) fn extent(self) -> Extent {
+        Extent::new([0, self.width as i64 - 1], [0, self.height as i64 - 1])
+    }
+
     pub(crate) fn contains(self, point: Point) -> bool {
-        (0..self.width as i64).contains(&point.x) && (0..self.height as i64).contains(&point.y)
+        self.extent().contains(point)
     }
 }
 

@@ -12,22 +12,55 @@ const ALWAYS_AT_HAND: u64 = 4 << 20;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Budget {
     chosen: Option<u64>,
+    /// Whether, with no cap chosen, only half of what is free may be taken.
+    is_share: bool,
+    /// What others already hold.
+    taken: u64,
 }
 
 impl Budget {
     pub(crate) fn new(chosen: Option<u64>) -> Self {
-        Self { chosen }
+        Self { chosen, ..Self::default() }
+    }
+
+    /// The budget for something that grows until it is stopped, which must leave room to save it.
+    pub(crate) fn share(self) -> Self {
+        Self { is_share: true, ..self }
+    }
+
+    pub(crate) fn less(self, bytes: u64) -> Self {
+        Self { taken: self.taken + bytes, ..self }
+    }
+
+    pub(crate) fn allows(self, needed: u64) -> bool {
+        let needed = needed.saturating_add(self.taken);
+        self.chosen.is_none_or(|chosen| needed <= chosen) && (needed <= ALWAYS_AT_HAND || needed <= self.limit())
+    }
+
+    fn limit(self) -> u64 {
+        self.chosen.map_or(if self.is_share { free() / 2 } else { free() }, |chosen| chosen.min(free()))
     }
 
     /// Refuses `what`, a phrase such as "a 10x10 board", if it needs more than the budget.
     pub(crate) fn check(self, needed: u64, what: impl fmt::Display) -> Result<()> {
-        let refusal = |limit: String| Error::limit(format!("{what} needs {} of memory, but {limit}", Bytes(needed)));
-        match self.chosen {
-            Some(chosen) if needed > chosen => Err(refusal(format!("the budget is {}", Bytes(chosen)))),
-            _ if needed > ALWAYS_AT_HAND && needed > free() => Err(refusal(format!("only {} is free", Bytes(free())))),
-            _ => Ok(()),
-        }
+        if self.allows(needed) { Ok(()) } else { Err(self.refusal(needed, what)) }
     }
+
+    pub(crate) fn refusal(self, needed: u64, what: impl fmt::Display) -> Error {
+        let (needed, limit) = (Bytes(needed.saturating_add(self.taken)), Bytes(self.limit()));
+        Error::limit(match self.chosen {
+            Some(chosen) if chosen == limit.0 => format!("{what} needs {needed} of memory, but the budget is {limit}"),
+            None if self.is_share => {
+                format!("{what} needs {needed} of memory, but the budget is {limit}, half of what is free")
+            }
+            _ => format!("{what} needs {needed} of memory, but only {limit} is free"),
+        })
+    }
+}
+
+/// The error for an allocation that failed.
+pub(crate) fn refused(bytes: usize) -> Error {
+    Error::limit(format!("the system refused {} of memory", Bytes(bytes as u64)))
 }
 
 /// A size in bytes, shown as people read it.

@@ -9,6 +9,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand};
 use super::values;
 use crate::count::Count;
 use crate::engine::{EngineKind, Tuning};
+use crate::error::{Error, Result};
 use crate::format::{fields, parse_coordinate};
 use crate::geometry::Size;
 use crate::kernel::Simd;
@@ -16,7 +17,7 @@ use crate::memory::Budget;
 use crate::pattern::Seed;
 use crate::rule::Rule;
 use crate::universe::Choices;
-use crate::world::WorldKind;
+use crate::world::{World, WorldKind};
 
 const EXAMPLES: &str = "Examples:
   life 1 0 2 1 0 2 1 2 2 2                   animate a glider, given as X Y pairs
@@ -25,8 +26,14 @@ const EXAMPLES: &str = "Examples:
 
 const RUN_EXAMPLES: &str = "Examples:
   life run board.pbm -g 1000 -o later.pbm
+  life run gun.rle -g 2^100 -o later.mc
   life run --soup --size 4096x4096 -r B36/S23 -g 1e4 --json
   life run board.pbm -g 100 --every 10 -o 'frame{gen:3}.pbm'";
+
+const CONVERT_EXAMPLES: &str = "Examples:
+  life convert gun.cells gun.rle
+  life convert gun.rle board.pbm --size 80x24
+  life convert xq4_153 - --format cells";
 
 /// Conway's Game of Life, exact and at vector speed. With no command, it is `life watch`.
 #[derive(Parser)]
@@ -47,6 +54,10 @@ pub(super) enum Command {
     /// Advance a pattern; report it and save it
     #[command(allow_negative_numbers = true, before_help = RUN_EXAMPLES)]
     Run(RunArgs),
+    /// Save a pattern in another format
+    #[command(allow_negative_numbers = true, before_help = CONVERT_EXAMPLES)]
+    #[command(override_usage = "life convert [OPTIONS] <IN> <OUT>")]
+    Convert(ConvertArgs),
 }
 
 #[derive(Args)]
@@ -63,6 +74,9 @@ pub(super) struct WatchArgs {
     /// Print frame after frame as text, even on a terminal
     #[arg(long)]
     pub(super) plain: bool,
+    /// The part of an unbounded world to show, from (0, 0) [default: 80x24]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub(super) window: Option<Size>,
     #[command(flatten)]
     pub(super) source: SourceArgs,
 }
@@ -76,11 +90,41 @@ pub(super) struct RunArgs {
     /// Advance to generation N
     #[arg(long, value_name = "N", group = "end")]
     pub(super) to: Option<Count>,
-    /// Save as .pbm or .lif, perhaps with .gz; - for standard output. Repeatable
+    #[command(flatten)]
+    pub(super) results: ResultArgs,
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+}
+
+#[derive(Args)]
+#[command(mut_arg("words", |words| words.value_name("IN OUT").help("The source, and the file to write; - is standard input or output")))]
+pub(super) struct ConvertArgs {
+    #[command(flatten)]
+    results: ResultArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+impl ConvertArgs {
+    pub(super) fn into_run(self) -> Result<RunArgs> {
+        let Self { mut results, mut source } = self;
+        if source.words.len() > usize::from(source.soup.is_none()) {
+            results.output.extend(source.words.pop().map(PathBuf::from));
+        }
+        if results.output.is_empty() {
+            return Err(Error::invalid("give a source and the file to write, as in: life convert in.cells out.rle"));
+        }
+        Ok(RunArgs { generations: Some(0.into()), to: None, results, source })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct ResultArgs {
+    /// Save as .rle, .mc, .cells, .lif or .pbm, perhaps with .gz; - for standard output. Repeatable
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Vec<PathBuf>,
-    /// Instead of the extension: pbm, pbm-plain or lif
-    #[arg(long, value_name = "NAME", requires = "output")]
+    /// Instead of the extension: rle, mc, cells, lif, pbm or pbm-plain
+    #[arg(long, value_name = "NAME")]
     pub(super) format: Option<String>,
     /// Save every Kth generation to a name with {gen} in it [default: 1]
     #[arg(long, value_name = "K", value_parser = values::interval)]
@@ -88,19 +132,17 @@ pub(super) struct RunArgs {
     /// Report as one JSON object
     #[arg(long)]
     pub(super) json: bool,
-    #[command(flatten)]
-    pub(super) source: SourceArgs,
 }
 
 #[derive(Args)]
 pub(super) struct SourceArgs {
-    /// A file, - for standard input, or the live cells as X Y X Y ...
+    /// A pattern file, - for standard input, an apgcode, or the live cells as X Y X Y ...
     #[arg(value_name = "SOURCE")]
     pub(super) words: Vec<OsString>,
-    /// The rule, such as B36/S23 or HighLife [default: the file's, or B3/S23]
-    #[arg(short, long)]
-    pub(super) rule: Option<Rule>,
-    /// torus, flat, cylinder, klein, mirror or reflect
+    /// The rule, such as B36/S23 or HighLife, perhaps with one of Golly's grids, such as :T80,24 [default: the file's, or B3/S23]
+    #[arg(short, long, value_parser = values::rule)]
+    rule: Option<(Rule, Option<World>)>,
+    /// infinite, torus, flat, cylinder, klein, mirror or reflect
     #[arg(long, value_name = "KIND")]
     pub(super) world: Option<WorldKind>,
     /// The world's size; alone, it means a torus
@@ -123,7 +165,7 @@ pub(super) struct SourceArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Tuning (never changes the cells)")]
 struct TuningArgs {
-    /// auto, dense or reference
+    /// auto, dense, sparse, hashlife or reference
     #[arg(long, value_name = "NAME")]
     engine: Option<EngineKind>,
     /// auto, avx512, avx2 or portable
@@ -132,14 +174,24 @@ struct TuningArgs {
     /// The most threads [default: one a core]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
-    /// The most memory for cells, such as 512M or 4G
+    /// The most memory for cells, such as 512M or 4G [default: what is free; on the plane, half of it]
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
 }
 
 impl SourceArgs {
-    pub(super) fn choices(&self) -> Choices {
-        Choices { rule: self.rule.clone(), world: self.world, size: self.size }
+    pub(super) fn choices(&self) -> Result<Choices> {
+        let (rule, grid) = self.rule.clone().unzip();
+        let Some(grid) = grid.flatten() else {
+            return Ok(Choices { rule, world: self.world, size: self.size });
+        };
+        let (world, size) = (Some(grid.kind()), grid.board.map(|board| board.size));
+        if self.world.or(world) != world || self.size.or(size) != size {
+            return Err(Error::invalid(format!(
+                "the rule's suffix gives the {grid} world; drop it, or --world and --size"
+            )));
+        }
+        Ok(Choices { rule, world, size })
     }
 
     pub(super) fn tuning(&self) -> Tuning {

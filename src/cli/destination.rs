@@ -12,10 +12,13 @@ use super::staged::{self, Staged};
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::format::{Format, Snapshot};
-use crate::memory::Bytes;
+use crate::rule::Rule;
 use crate::universe::Universe;
 
 const MOST_PADDING: usize = 64;
+
+/// The most that gzip shrinks anything.
+const BEST_PACKING: u64 = 1000;
 
 #[derive(Clone)]
 pub(super) struct Destination {
@@ -36,6 +39,7 @@ impl Destination {
             (None, Some(extension)) => {
                 (extension.to_string_lossy().parse().map_err(|error: Error| error.at(name.display()))?, named_gzip)
             }
+            (None, None) if name == Path::new("-") || staged::is_stream(name) => (Format::Rle, false),
             (None, None) => {
                 return Err(Error::invalid("no extension tells the format; add one, or --format").at(name.display()));
             }
@@ -73,6 +77,12 @@ impl Destination {
         Self { name: name.into(), is_series: false, ..*self }
     }
 
+    /// The same name with `.mc` for its extension, which holds whatever the engines can.
+    pub(super) fn as_macrocell(&self) -> Self {
+        let name = without_gz(&self.name).0.with_extension("mc");
+        Self { name, format: Format::Macrocell, gzip: false, is_series: false }
+    }
+
     /// Finds out before a long run what would stop `files` files from being written after it.
     pub(super) fn check(&self, universe: &Universe, files: u64) -> Result<()> {
         if self.is_stream() {
@@ -80,15 +90,24 @@ impl Destination {
         }
         let name = self.name_at(&universe.generation());
         Staged::create(&name).map_err(|error| cannot_write(&name, error.into()))?;
-        let needed = if self.gzip { 0 } else { self.format.least_bytes(universe.world()).saturating_mul(files) };
-        match staged::free_space(&name) {
-            Some(free) if needed > free => {
-                let advice = if files > 1 { "; save fewer with --every" } else { "" };
-                let message = format!("it needs {}, and the disk has {} free{advice}", Bytes(needed), Bytes(free));
-                Err(cannot_write(&self.name, Error::limit(message)))
-            }
-            _ => Ok(()),
-        }
+        let bytes = universe.world().size().map_or(0, |size| self.format.fixed_bytes(size));
+        let advice = if files > 1 { "; save fewer with --every" } else { "" };
+        self.check_space(&name, bytes.saturating_mul(files), advice).map_err(|error| cannot_write(&self.name, error))
+    }
+
+    fn check_space(&self, name: &Path, bytes: u64, advice: &str) -> Result<()> {
+        // How well it packs is not known, so only a file that could not pack well enough is refused.
+        staged::check_space(name, if self.gzip { bytes / BEST_PACKING } else { bytes }, advice)
+    }
+
+    /// What the file will not say of the run, though it matters, as a warning.
+    pub(super) fn loss(&self, universe: &Universe) -> Option<String> {
+        let rule =
+            Some(universe.rule()).filter(|rule| **rule != Rule::default()).map(|rule| format!("the rule {rule}"));
+        let world = universe.world().board.map(|board| format!("the {board} world"));
+        let lost = Vec::from_iter(rule.into_iter().chain(world)).join(" or ");
+        (!self.format.keeps_settings() && !lost.is_empty())
+            .then(|| format!("{}: {} has no room for {lost}; rle keeps all", shown(&self.name).display(), self.format))
     }
 
     fn encode(&self, snapshot: &Snapshot, mut sink: impl Write) -> Result<()> {
@@ -102,6 +121,7 @@ impl Destination {
 
     /// Writes to standard output, a device or a pipe.
     pub(super) fn stream(&self, snapshot: &Snapshot) -> Result<()> {
+        self.format.checked_bytes(snapshot).map_err(|error| cannot_write(&self.name, error))?;
         let written = if self.is_stdout() {
             self.encode(snapshot, io::stdout().lock())
         } else {
@@ -112,10 +132,17 @@ impl Destination {
 }
 
 /// Writes files. None appears until all are written, so that a failure leaves the old ones as they were.
-pub(super) fn save(destinations: &[&Destination], snapshot: &Snapshot) -> Result<()> {
+/// It gives up, with an error, once `should_stop` says so.
+pub(super) fn save(destinations: &[&Destination], snapshot: &Snapshot, should_stop: &dyn Fn() -> bool) -> Result<()> {
+    for destination in destinations {
+        let name = destination.name_at(snapshot.generation);
+        let checked =
+            destination.format.checked_bytes(snapshot).and_then(|bytes| destination.check_space(&name, bytes, ""));
+        checked.map_err(|error| cannot_write(&name, error))?;
+    }
     let stage = |destination: &Destination, name: &Path| {
         let mut staged = Staged::create(name)?;
-        destination.encode(snapshot, staged.sink())?;
+        destination.encode(snapshot, Stoppable { sink: staged.sink(), should_stop })?;
         Ok(staged)
     };
     let mut written = Vec::new();
@@ -128,9 +155,27 @@ pub(super) fn save(destinations: &[&Destination], snapshot: &Snapshot) -> Result
         .try_for_each(|(staged, name)| staged.commit().map_err(|error| cannot_write(&name, error.into())))
 }
 
+struct Stoppable<'a, W> {
+    sink: W,
+    should_stop: &'a dyn Fn() -> bool,
+}
+
+impl<W: Write> Write for Stoppable<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.should_stop)() { Err(io::Error::other("interrupted")) } else { self.sink.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}
+
+fn shown(name: &Path) -> &Path {
+    if name == Path::new("-") { Path::new("standard output") } else { name }
+}
+
 fn cannot_write(name: &Path, error: Error) -> Error {
-    let name = if name == Path::new("-") { Path::new("standard output") } else { name };
-    error.at(format_args!("cannot write {}", name.display()))
+    error.at(format_args!("cannot write {}", shown(name).display()))
 }
 
 fn without_gz(name: &Path) -> (PathBuf, bool) {

@@ -18,9 +18,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::error::ErrorKind;
+use crate::error::{ErrorKind, printable};
 use args::{Command, Life};
-pub use course::gol;
+pub use course::{gol, gol_unlimited};
 use interrupt::Interrupt;
 
 const FAILURE: u8 = 1;
@@ -34,6 +34,7 @@ pub fn life() -> ExitCode {
     let outcome = match call.command.unwrap_or(Command::Watch(call.watch)) {
         Command::Watch(args) => watch::watch(&args, &interrupt),
         Command::Run(args) => run::run(&args, &interrupt),
+        Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
     outcome.unwrap_or_else(|error| {
         if error.kind() == ErrorKind::ClosedPipe {
@@ -47,4 +48,8 @@ pub fn life() -> ExitCode {
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic if nobody listens.
 fn tell(message: impl fmt::Display) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn warn(message: impl fmt::Display) {
+    tell(printable(&format!("life: warning: {message}")));
 }

@@ -19,7 +19,7 @@ pub(super) fn json(universe: &Universe, stepping: Duration, seed: Option<Seed>) 
         })),
         "rule": universe.rule().to_string(),
         "world": universe.world().kind().to_string(),
-        "size": universe.world().size().map(|size| [size.width, size.height]),
+        "size": universe.world().board.map(|board| [board.size.width, board.size.height]),
         "engine": universe.engine().to_string(),
         "seconds": stepping.as_secs_f64(),
     });

@@ -11,13 +11,20 @@ use super::destination::{self, Destination};
 use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::source::Start;
-use super::{FAILURE, INTERRUPTED, report, tell};
+use super::{FAILURE, INTERRUPTED, report, tell, warn};
 use crate::count::Count;
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, ErrorKind, Result, printable};
+use crate::format::Format;
 use crate::universe::Universe;
 
 /// The most files that one `{gen}` name may stand for.
 const MOST_FRAMES: u64 = 1_000_000;
+
+/// A run that took longer is not thrown away because its format cannot hold it.
+const WORTH_KEEPING: Duration = Duration::from_secs(10);
+
+/// A tree that would take more bytes than this in the format asked for is not quick to save.
+const QUICK_BYTES: u64 = 32 << 20;
 
 pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     let destinations = destinations(args)?;
@@ -33,9 +40,16 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     if let Some(stop) = outcome.break_value() {
         return run.save_partial(stop);
     }
-    run.save_result(interrupt)?;
+    if let Err(error) = run.save_result(interrupt) {
+        // A long run's result is kept in some form, though the call fails.
+        return match error.kind() {
+            _ if interrupt.is_pending() => run.save_partial(Stop::Interrupted),
+            ErrorKind::Limit if run.stepping > WORTH_KEEPING => run.save_partial(Stop::Failed(error)),
+            _ => Err(error),
+        };
+    }
 
-    if args.json {
+    if args.results.json {
         writeln!(io::stdout(), "{}", report::json(&run.universe, run.stepping, seed))?;
     } else if !run.destinations.iter().any(Destination::is_stream) {
         writeln!(io::stdout(), "{}", report::text(&run.universe, run.stepping))?;
@@ -44,15 +58,15 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
 }
 
 fn destinations(args: &RunArgs) -> Result<Vec<Destination>> {
-    if args.format.is_some() && args.output.len() > 1 {
+    if args.results.format.is_some() && args.results.output.len() != 1 {
         return Err(Error::invalid("--format goes with a single -o; with several, each needs its extension"));
     }
-    let destinations = args.output.iter().map(|name| Destination::new(name, args.format.as_deref()));
+    let destinations = args.results.output.iter().map(|name| Destination::new(name, args.results.format.as_deref()));
     let destinations = destinations.collect::<Result<Vec<_>>>()?;
-    if args.json && destinations.iter().any(Destination::is_stdout) {
+    if args.results.json && destinations.iter().any(Destination::is_stdout) {
         return Err(Error::invalid("--json and -o - cannot share standard output"));
     }
-    if args.every.is_some() && !destinations.iter().any(|destination| destination.is_series) {
+    if args.results.every.is_some() && !destinations.iter().any(|destination| destination.is_series) {
         return Err(Error::invalid("--every needs an output with {gen} in its name, such as -o 'frame{gen}.pbm'"));
     }
     Ok(destinations)
@@ -74,7 +88,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn interval(&self) -> Count {
-        self.args.every.clone().unwrap_or(1.into())
+        self.args.results.every.clone().unwrap_or(1.into())
     }
 
     fn check_outputs(&self) -> Result<()> {
@@ -87,6 +101,7 @@ impl Run<'_> {
             }
             destination.check(&self.universe, if destination.is_series { frames.at_most(MOST_FRAMES) } else { 1 })?;
         }
+        self.destinations.iter().filter_map(|destination| destination.loss(&self.universe)).for_each(warn);
         Ok(())
     }
 
@@ -97,7 +112,7 @@ impl Run<'_> {
         while self.universe.generation() < self.last {
             let mut target = self.last.clone();
             if !series.is_empty() {
-                destination::save(&series, &self.universe.snapshot()?)?;
+                destination::save(&series, &self.universe.snapshot()?, &|| false)?;
                 target = target.min(self.universe.generation().plus(&self.interval()));
             }
             let started = Instant::now();
@@ -122,7 +137,9 @@ impl Run<'_> {
             return Ok(());
         }
         let snapshot = self.universe.snapshot()?;
-        destination::save(&files, &snapshot)?;
+        // Only a tree has a quicker way to be saved, and so a reason to stop.
+        let is_tree = snapshot.pattern.as_tree().is_some();
+        destination::save(&files, &snapshot, &|| is_tree && interrupt.is_pending())?;
         // A stream can block for ever, and nothing is left to save.
         interrupt.allow();
         streams.iter().try_for_each(|destination| destination.stream(&snapshot))
@@ -141,9 +158,28 @@ impl Run<'_> {
             }
         };
         let files = self.destinations.iter().filter(|destination| !destination.is_stream());
-        let partials = Vec::from_iter(files.map(|destination| destination.partial(&generation)));
-        if let Some(best) = partials.iter().min_by_key(|partial| !partial.format.keeps_settings()) {
-            destination::save(&Vec::from_iter(&partials), &self.universe.snapshot()?)?;
+        let mut partials = Vec::from_iter(files.map(|destination| destination.partial(&generation)));
+        if partials.is_empty() {
+            return Ok(code.into());
+        }
+        let snapshot = self.universe.snapshot()?;
+        for partial in &mut partials {
+            let most = if snapshot.pattern.as_tree().is_some() { QUICK_BYTES } else { u64::MAX };
+            if !partial.format.checked_bytes(&snapshot).is_ok_and(|bytes| bytes <= most) {
+                *partial = partial.as_macrocell();
+            }
+        }
+        // Plaintext keeps not even the position.
+        if let [first, ..] = &partials[..]
+            && partials.iter().all(|partial| partial.format == Format::Plaintext)
+        {
+            partials.push(first.as_macrocell());
+        }
+        if let Some(best) = partials
+            .iter()
+            .min_by_key(|partial| (!partial.format.keeps_settings(), partial.format == Format::Plaintext))
+        {
+            destination::save(&Vec::from_iter(&partials), &snapshot, &|| false)?;
             tell(printable(&format!("life: saved {}; go on with:", best.name.display())));
             tell(format_args!("  {}", printable(&self.resume_command(best))));
         }
@@ -156,13 +192,18 @@ impl Run<'_> {
             command += &format!(" --to {}", self.last);
         } else {
             let (left, world) = (self.last.minus(&self.universe.generation()), self.universe.world());
-            command += &format!(" -g {left} -r {} --world {}", self.universe.rule(), world.kind());
-            command.extend(world.size().map(|size| format!(" --size {size}")));
+            command += &format!(" -g {left} -r {}", self.universe.rule());
+            command += &match world.board {
+                Some(board) if board.edges().is_none() => format!(":'{}'", board.suffix().unwrap_or_default()),
+                Some(board) => format!(" --world {} --size {}", world.kind(), board.size),
+                None => String::new(),
+            };
         }
-        command.extend(self.args.every.iter().map(|every| format!(" --every {every}")));
-        command.extend(self.args.output.iter().map(|name| format!(" -o {}", shell_word(name.as_os_str()))));
-        command.extend(self.args.format.iter().map(|format| format!(" --format {}", shell_word(format.as_ref()))));
-        command.extend(self.args.json.then_some(" --json"));
+        command.extend(self.args.results.every.iter().map(|every| format!(" --every {every}")));
+        command.extend(self.args.results.output.iter().map(|name| format!(" -o {}", shell_word(name.as_os_str()))));
+        command
+            .extend(self.args.results.format.iter().map(|format| format!(" --format {}", shell_word(format.as_ref()))));
+        command.extend(self.args.results.json.then_some(" --json"));
         command
     }
 }

@@ -6,11 +6,11 @@ use std::io;
 use std::path::Path;
 
 use super::args::SourceArgs;
-use super::tell;
+use super::{tell, warn};
 use crate::count::Count;
 use crate::engine;
-use crate::error::{Error, Result, printable, quoted};
-use crate::format::{self, Document, Placement, fields, parse_coordinate};
+use crate::error::{Error, Result, quoted};
+use crate::format::{self, Document, Placement, apgcode, fields, parse_coordinate};
 use crate::geometry::{Point, Size};
 use crate::memory::Budget;
 use crate::pattern::{self, Pattern, Seed};
@@ -21,7 +21,7 @@ use crate::world::{Edges, WorldKind};
 /// The classic terminal, and the world of a source that names none.
 pub(super) const SCREEN: Size = Size::new(80, 24);
 
-const TORUS: Option<WorldKind> = Some(WorldKind::Bounded(Edges::Torus));
+const TORUS: Option<WorldKind> = Some(WorldKind::plain(Edges::Torus));
 
 pub(super) struct Start {
     pub(super) universe: Universe,
@@ -33,7 +33,7 @@ pub(super) struct Start {
 impl Start {
     /// `soup` is the density, if the source is a soup.
     pub(super) fn load(args: &SourceArgs, soup: Option<f64>) -> Result<Self> {
-        let (choices, tuning) = (args.choices(), args.tuning());
+        let (choices, tuning) = (args.choices()?, args.tuning());
         tuning.simd.backend()?;
         let seed = soup.map(|_| args.seed.unwrap_or_else(Seed::draw));
         let universe = match (&args.words[..], soup.zip(seed)) {
@@ -46,9 +46,7 @@ impl Start {
             ([name], None) if Path::new(name).exists() || !is_coordinates(name) => {
                 let place = if name == "-" { "standard input".into() } else { name.to_string_lossy() };
                 let document = read_file(Path::new(name), tuning.budget).map_err(|error| error.at(&place))?;
-                for warning in &document.warnings {
-                    tell(printable(&format!("life: warning: {place}: {warning}")));
-                }
+                document.warnings.iter().for_each(|warning| warn(format_args!("{place}: {warning}")));
                 Universe::open(document, &choices, tuning).map_err(|error| error.at(&place))?
             }
             (words, None) => Universe::open(read_coordinates(words)?, &choices, tuning)?,
@@ -69,13 +67,19 @@ impl Start {
         match to {
             Some(to) if *to < now => Err(Error::invalid(format!("--to {to} is before the source's generation, {now}"))),
             Some(to) => Ok(Some(to.clone())),
-            None => Ok(generations.map(|generations| now.plus(generations))),
+            None => {
+                generations.map(|count| now.plus(count)).map(|end| end.check_as_generation().map(|()| end)).transpose()
+            }
         }
     }
 }
 
 fn read_file(name: &Path, budget: Budget) -> Result<Document> {
-    if name == "-" { format::read(io::stdin().lock(), budget) } else { format::read(File::open(name)?, budget) }
+    match name.as_os_str().as_encoded_bytes() {
+        b"-" => format::read(io::stdin().lock(), budget),
+        code if apgcode::recognises(code) && !name.exists() && name.extension().is_none() => format::read(code, budget),
+        _ => format::read(File::open(name)?, budget),
+    }
 }
 
 fn is_coordinates(word: &OsString) -> bool {
@@ -97,19 +101,19 @@ fn read_coordinates(words: &[OsString]) -> Result<Document> {
         return Err(Error::invalid(format!("coordinates come in pairs, X Y, but the last X, {x}, has no Y")));
     }
     let pattern = Pattern::from_points(pairs.iter().map(|&[x, y]| Point::new(x, y)));
-    Ok(Document { world: TORUS, size: Some(SCREEN), ..Document::new(pattern, Placement::Exact) })
+    Ok(Document::new(pattern, Placement::Exact).in_world(TORUS, Some(SCREEN)))
 }
 
 fn make_soup(args: &SourceArgs, density: f64, seed: Seed) -> Result<Document> {
     let (kind, size) = if args.soup_size.is_some() { (None, None) } else { (TORUS, Some(SCREEN)) };
-    let world = args.choices().world(kind, size)?;
+    let choices = args.choices()?;
+    let world = choices.world(kind, size)?;
     let patch = args.soup_size.or(world.size()).unwrap_or(SCREEN);
-    if let Some(board) = world.board.filter(|board| patch.width > board.size.width || patch.height > board.size.height)
-    {
-        return Err(Error::invalid(format!("the soup is {patch}, too large for the {board} world")));
+    if world.size().is_some_and(|size| patch.width > size.width || patch.height > size.height) {
+        return Err(Error::invalid(format!("the soup is {patch}, too large for the {world} world")));
     }
-    engine::check(&args.rule.clone().unwrap_or_default(), &world, args.tuning())?;
+    engine::check(&choices.rule.unwrap_or_default(), &world, args.tuning())?;
     args.tuning().budget.check(Bitmap::bytes(patch), format_args!("a {patch} soup"))?;
     let pattern = Pattern::from(pattern::soup(patch, density, seed)?);
-    Ok(Document { world: kind, size, ..Document::new(pattern, Placement::Framed(patch)) })
+    Ok(Document::new(pattern, Placement::Framed(patch)).in_world(kind, size))
 }

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::error::{Error, Result};
+use crate::memory::Bytes;
+
 /// A file being written. Dropped before [`Staged::commit`], it leaves nothing behind.
 pub(super) struct Staged {
     /// A hidden file in the target's folder, which is renamed over the target.
@@ -57,14 +60,24 @@ fn folder_of(name: &Path) -> &Path {
     name.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Refuses a file that would not fit on its disk. Small ones are not worth the asking.
+pub(super) fn check_space(name: &Path, bytes: u64, advice: &str) -> Result<()> {
+    match (bytes > 1 << 20).then(|| free_space(name)).flatten() {
+        Some(free) if bytes > free => {
+            Err(Error::limit(format!("it needs {}, and the disk has {} free{advice}", Bytes(bytes), Bytes(free))))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The bytes that are free where `name` would go, if the system tells.
 #[cfg(unix)]
-pub(super) fn free_space(name: &Path) -> Option<u64> {
+fn free_space(name: &Path) -> Option<u64> {
     let disk = rustix::fs::statvfs(folder_of(name)).ok().filter(|disk| disk.f_blocks > 0)?;
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
 #[cfg(not(unix))]
-pub(super) fn free_space(_: &Path) -> Option<u64> {
+fn free_space(_: &Path) -> Option<u64> {
     None
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::count::Count;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Size;
-use crate::world::checked_size;
+use crate::rule::Rule;
+use crate::world::{World, checked_size};
 
 const MOST_THREADS: usize = 4096;
 
@@ -18,6 +19,12 @@ pub(super) fn size(text: &str) -> Result<Size> {
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     let (width, height) = sides.ok_or_else(|| expected("a size such as 80x24", text))?;
     checked_size(width, height)
+}
+
+/// A rule, and the world that its suffix gives.
+pub(super) fn rule(text: &str) -> Result<(Rule, Option<World>)> {
+    let (rule, suffix) = text.split_once(':').map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
+    Ok((rule.parse()?, suffix.map(World::from_suffix).transpose()?))
 }
 
 pub(super) fn density(text: &str) -> Result<f64> {

@@ -1,8 +1,12 @@
 //! Engines: each holds cells in its own way and advances them. All give the same cells.
 
+mod auto;
+mod cycles;
 mod dense;
+mod hashlife;
 mod reference;
 mod reflect;
+mod sparse;
 #[cfg(test)]
 pub(crate) mod tests;
 mod workers;
@@ -19,18 +23,32 @@ use crate::names::{name_of, named};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Bitmap;
-use crate::world::{Board, Edges, World};
+use crate::world::{Edges, World, WorldKind};
+use auto::{OnBoard, OnPlane};
+use cycles::Skipping;
+use reference::Reference;
+use reflect::Reflecting;
 
 pub(crate) trait Engine: Send + Sync {
     fn kind(&self) -> EngineKind;
 
-    /// Advances by at least one generation and at most `most`, and returns how many. It comes back
-    /// within moments if it can, so that the caller may show progress or stop.
+    /// Advances by at most `most` generations, which is not 0, and returns how many. It comes back
+    /// within moments, with 0 if need be, so that the caller may show progress or stop. After an error
+    /// the cells are as they were.
     fn stride(&mut self, most: &Count) -> Result<Count>;
 
     fn pattern(&self) -> Result<Pattern>;
 
     fn census(&self) -> Census;
+}
+
+/// An engine for bounded worlds, whose cells can be compared from one time to another.
+pub(crate) trait BoardEngine: Engine {
+    /// Passes words to `visit` that are the same at two times only if the cells are, and then nearly always.
+    fn trace(&self, visit: &mut dyn FnMut(&[u64]));
+
+    /// About how many generations take as long as a trace.
+    fn trace_cost(&self) -> f64;
 }
 
 /// How many cells live, and where.
@@ -41,8 +59,8 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    fn of(cells: &Bitmap) -> Self {
-        Self { population: cells.population().into(), bounds: cells.extent().map(Bounds::from) }
+    fn of(pattern: &Pattern) -> Self {
+        Self { population: pattern.population(), bounds: pattern.bounds() }
     }
 }
 
@@ -51,11 +69,18 @@ pub(crate) enum EngineKind {
     #[default]
     Auto,
     Dense,
+    Sparse,
+    HashLife,
     Reference,
 }
 
-const NAMES: [(EngineKind, &str); 3] =
-    [(EngineKind::Auto, "auto"), (EngineKind::Dense, "dense"), (EngineKind::Reference, "reference")];
+const NAMES: [(EngineKind, &str); 5] = [
+    (EngineKind::Auto, "auto"),
+    (EngineKind::Dense, "dense"),
+    (EngineKind::Sparse, "sparse"),
+    (EngineKind::HashLife, "hashlife"),
+    (EngineKind::Reference, "reference"),
+];
 
 impl fmt::Display for EngineKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -83,27 +108,38 @@ pub(crate) struct Tuning {
 
 /// Refuses a run that cannot be made, before any cell is allocated.
 pub(crate) fn check(rule: &Rule, world: &World, tuning: Tuning) -> Result<()> {
-    let Some(board) = world.board else {
-        return Err(Error::invalid("only bounded worlds run; give one with --size WxH"));
-    };
-    if board.edges == Edges::Reflect && rule.fills_empty_space() {
-        return Err(Error::invalid(format!("the reflect world cannot run {rule}, which has birth on 0; try flat")));
+    let (kind, refusal) = (world.kind(), |cause: String| Err(Error::invalid(cause)));
+    if rule.fills_empty_space() && world.size().is_none() {
+        return refusal(format!(
+            "{rule} has birth on 0, which would fill the {kind} world at once; give one with --size WxH"
+        ));
     }
-    let engine = match tuning.engine {
-        EngineKind::Reference => Bitmap::bytes(board.size),
-        EngineKind::Auto | EngineKind::Dense => dense::bytes(board.size, tuning)?,
+    if rule.fills_empty_space() && kind == WorldKind::plain(Edges::Reflect) {
+        return refusal(format!("the reflect world cannot run {rule}, which has birth on 0; try flat"));
+    }
+    let engine = match (tuning.engine, world.board) {
+        (EngineKind::Dense, None) | (EngineKind::Sparse | EngineKind::HashLife, Some(_)) => {
+            return refusal(format!("the {} engine does not run the {kind} world", tuning.engine));
+        }
+        (EngineKind::Reference, Some(board)) => Bitmap::bytes(board.size),
+        (_, Some(board)) if board.edges().is_some() => dense::bytes(board.size, tuning)?,
+        (_, Some(board)) => (board.size.cells() as f64 / sparse::TILE_CELLS * sparse::TILE_BYTES) as u64,
+        (_, None) => 0,
     };
-    tuning.budget.check(engine.saturating_add(Bitmap::bytes(board.size)), format_args!("a {} board", board.size))
+    let check = |size| tuning.budget.check(engine.saturating_add(Bitmap::bytes(size)), format_args!("a {size} board"));
+    world.size().map_or(Ok(()), check)
 }
 
-/// Starts the engine that `tuning` asks for. The pattern lies inside the world.
-pub(crate) fn start(pattern: Pattern, rule: &Rule, world: &World, tuning: Tuning) -> Result<Box<dyn Engine>> {
-    check(rule, world, tuning)?;
-    let Board { edges, size } = world.board.ok_or(Error::invalid("only bounded worlds run"))?;
-    let cells = pattern.into_bitmap(size)?;
-    match tuning.engine {
-        EngineKind::Reference => Ok(Box::new(reference::Reference::new(cells, rule.clone(), edges))),
-        _ if edges == Edges::Reflect => Ok(Box::new(reflect::Reflecting::new(cells, rule.clone(), tuning))),
-        _ => dense::start(&cells, rule, edges, tuning),
-    }
+/// The engine that `tuning` asks for. The pattern lies inside the world.
+pub(crate) fn start(pattern: Pattern, rule: Rule, world: &World, tuning: Tuning) -> Result<Box<dyn Engine>> {
+    check(&rule, world, tuning)?;
+    let budget = tuning.budget;
+    Ok(match world.board {
+        board if tuning.engine == EngineKind::Reference => Box::new(Reference { pattern, rule, board, budget }),
+        None => Box::new(OnPlane::new(pattern, rule, tuning)),
+        Some(board) if board.edges() == Some(Edges::Reflect) => {
+            Box::new(Skipping::new(Reflecting::new(pattern, rule, board.size, tuning), budget))
+        }
+        Some(board) => Box::new(Skipping::new(OnBoard::new(pattern, rule, board, tuning), budget)),
+    })
 }

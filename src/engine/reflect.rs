@@ -5,75 +5,107 @@
 
 use std::collections::VecDeque;
 
-use super::{Census, Engine, EngineKind, Tuning, dense};
+use super::auto::OnBoard;
+use super::{BoardEngine, Census, Engine, EngineKind, Tuning};
 use crate::count::Count;
 use crate::error::Result;
-use crate::geometry::{Extent, Point};
+use crate::geometry::{Extent, Point, Size};
+use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::store::{Bitmap, bits};
-use crate::world::Edges;
+use crate::store::{Canvas, bits};
+use crate::world::{Board, Edges};
 
 /// Cells belong to one cluster when they are at most this far apart on both axes.
 const LINK: i64 = 2;
 
-/// Bounces a bitmap, and hands it to the dense engine for as long as no cell can reach an edge.
+/// Runs a flat world, and stops it to bounce the cells whenever one may be at an edge.
 pub(super) struct Reflecting {
-    cells: Bitmap,
+    flat: OnBoard,
+    size: Size,
     rule: Rule,
-    tuning: Tuning,
+    /// The generations that are sure to need no bounce.
+    clear: u64,
 }
 
 impl Reflecting {
-    pub(super) fn new(cells: Bitmap, rule: Rule, tuning: Tuning) -> Self {
-        Self { cells, rule, tuning }
+    pub(super) fn new(pattern: Pattern, rule: Rule, size: Size, tuning: Tuning) -> Self {
+        let flat = OnBoard::new(pattern, rule.clone(), Board::new(Edges::Flat, size), tuning);
+        Self { flat, size, rule, clear: 0 }
+    }
+
+    /// Bounces the cells if need be, and returns the generations that are then clear.
+    fn clear_the_way(&mut self) -> Result<u64> {
+        let Some(Extent { low, high }) = self.flat.census().bounds.and_then(|bounds| bounds.to_extent()) else {
+            return Ok(u64::MAX);
+        };
+        let far = self.size.extent().high;
+        let margin = low.x.min(low.y).min(far.x - high.x).min(far.y - high.y);
+        if margin == 0 {
+            let pattern = self.flat.pattern_mut()?;
+            if !pattern.is_bitmap() {
+                let mut tiles = pattern.to_tiles(Budget::default())?;
+                bounce(&mut tiles, self.size, &self.rule)?;
+                *pattern = tiles.into();
+            } else {
+                bounce(pattern.make_bitmap(self.size)?, self.size, &self.rule)?;
+            }
+        }
+        Ok(margin.max(1) as u64)
     }
 }
 
 impl Engine for Reflecting {
     fn kind(&self) -> EngineKind {
-        EngineKind::Dense
+        self.flat.kind()
     }
 
     fn stride(&mut self, most: &Count) -> Result<Count> {
-        let Some(Extent { low, high }) = self.cells.extent() else {
-            return Ok(most.clone());
-        };
-        let size = self.cells.size();
-        let margin = low.x.min(low.y).min(size.width as i64 - 1 - high.x).min(size.height as i64 - 1 - high.y);
-        bounce(&mut self.cells, &self.rule)?;
-        let generations = most.at_most(margin.max(1) as u64);
-        dense::stride_in_place(&mut self.cells, &self.rule, Edges::Flat, self.tuning, generations)
+        if self.clear == 0 {
+            self.clear = self.clear_the_way()?;
+        }
+        let done = self.flat.stride(&most.at_most(self.clear).into())?;
+        self.clear -= done.at_most(self.clear);
+        Ok(done)
     }
 
     fn pattern(&self) -> Result<Pattern> {
-        Ok(self.cells.try_clone()?.into())
+        self.flat.pattern()
     }
 
     fn census(&self) -> Census {
-        Census::of(&self.cells)
+        self.flat.census()
+    }
+}
+
+impl BoardEngine for Reflecting {
+    fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
+        self.flat.trace(visit);
+    }
+
+    fn trace_cost(&self) -> f64 {
+        self.flat.trace_cost()
     }
 }
 
 /// Flips the clusters that are about to leave the board.
-pub(super) fn bounce(cells: &mut Bitmap, rule: &Rule) -> Result<()> {
-    let leavers = leavers(cells, rule);
+pub(super) fn bounce(cells: &mut impl Canvas, size: Size, rule: &Rule) -> Result<()> {
+    let leavers = leavers(cells, size, rule)?;
     if leavers.iter().all(Vec::is_empty) {
         return Ok(());
     }
     // All are lifted off before any is put back, because a flipped cluster may touch another.
-    let mut lifted = Bitmap::empty(cells.size())?;
+    let mut lifted = cells.blank()?;
     let mut clusters = Vec::new();
     for &seed in leavers.iter().flatten() {
         let mut extent = Extent { low: seed, high: seed };
         let mut crosses = [false; 2];
-        let found = take_cluster(cells, seed, |y, index, word| {
-            lifted.row_mut(y)[index] |= word;
-            let left = index as i64 * 64;
-            let columns = [left + i64::from(word.trailing_zeros()), left + i64::from(word.ilog2())];
-            extent = extent.union(Extent::new(columns, [y as i64; 2]));
+        let found = take_cluster(cells, seed, |at, word| {
+            lifted.set_word(at, word);
+            let columns = [at.x + i64::from(word.trailing_zeros()), at.x + i64::from(word.ilog2())];
+            extent = extent.union(Extent::new(columns, [at.y; 2]));
             for (crosses, leavers) in crosses.iter_mut().zip(&leavers) {
-                *crosses |= any_among(leavers, y, index, word);
+                *crosses |= any_among(leavers, at, word);
             }
         });
         if found {
@@ -81,67 +113,68 @@ pub(super) fn bounce(cells: &mut Bitmap, rule: &Rule) -> Result<()> {
         }
     }
     for (seed, Extent { low, high }, [flips_x, flips_y]) in clusters {
-        take_cluster(&mut lifted, seed, |y, index, word| {
-            let row = cells.row_mut(if flips_y { (low.y + high.y) as usize - y } else { y });
-            if flips_x {
-                bits::set_window(row, low.x + high.x - (index as i64 * 64 + 63), word.reverse_bits());
-            } else {
-                row[index] |= word;
-            }
+        take_cluster(&mut lifted, seed, |at, word| {
+            let y = if flips_y { low.y + high.y - at.y } else { at.y };
+            let (x, word) = if flips_x { (low.x + high.x - (at.x + 63), word.reverse_bits()) } else { (at.x, word) };
+            cells.set_word(Point::new(x, y), word);
         });
     }
     Ok(())
 }
 
-/// For each axis, in reading order, a live neighbour of each cell that would be born beyond its
-/// edges. All the live neighbours of one cell are linked, so one stands for the cluster.
-fn leavers(cells: &Bitmap, rule: &Rule) -> [Vec<Point>; 2] {
-    let size = cells.size();
-    let (width, height) = (size.width as i64, size.height as i64);
-    let parent = |outside: Point| {
-        let around = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| Point::new(outside.x + dx, outside.y + dy)));
-        let mut alive = around.filter(|&point| size.contains(point) && cells.get(point.x as usize, point.y as usize));
-        let first = alive.next()?;
-        rule.next(false, 1 + alive.count() as u32).then_some(first)
+/// For each axis, in reading order, the live cells beside a place beyond its edges where one would be born.
+fn leavers(cells: &impl Canvas, size: Size, rule: &Rule) -> Result<[Vec<Point>; 2]> {
+    let far = size.extent().high;
+    let is_born = |x: i64, y: i64| {
+        let around = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| Point::new(x + dx, y + dy)));
+        let alive = around.filter(|&point| size.contains(point) && cells.word(point) >> (point.x % 64) & 1 == 1);
+        rule.next(false, alive.count() as u32)
     };
-    let sides = (-1..=height).flat_map(|y| [Point::new(-1, y), Point::new(width, y)]);
-    let ends = (-1..=width).flat_map(|x| [Point::new(x, -1), Point::new(x, height)]);
-    [sides.filter_map(parent).collect::<Vec<_>>(), ends.filter_map(parent).collect()].map(|mut points| {
-        points.sort_unstable_by_key(|point| (point.y, point.x));
-        points
-    })
+    let mut leavers = [Vec::new(), Vec::new()];
+    for (edge, outside) in [(0, -1), (far.x, far.x + 1)] {
+        cells.try_for_each_word(Extent::new([edge; 2], [0, far.y]), |at, word| {
+            if at.x == edge & !63 && word >> (edge % 64) & 1 == 1 && (-1..=1).any(|dy| is_born(outside, at.y + dy)) {
+                leavers[0].push(Point::new(edge, at.y));
+            }
+            Ok(())
+        })?;
+    }
+    for (edge, outside) in [(0, -1), (far.y, far.y + 1)] {
+        cells.try_for_each_word(Extent::new([0, far.x], [edge; 2]), |at, word| {
+            let columns = bits::ones(if at.y == edge { word } else { 0 }).map(|bit| at.x + bit as i64);
+            let columns = columns.filter(|x| (-1..=1).any(|dx| is_born(x + dx, outside)));
+            leavers[1].extend(columns.map(|x| Point::new(x, edge)));
+            Ok(())
+        })?;
+    }
+    leavers.iter_mut().for_each(|points| points.sort_unstable_by_key(|point| (point.y, point.x)));
+    Ok(leavers)
 }
 
-/// Whether any of `points`, which are in reading order, is among the cells of a row's word.
-fn any_among(points: &[Point], y: usize, index: usize, word: u64) -> bool {
-    let key = |point: &Point| (point.y as usize, point.x as usize / 64);
-    let from = points.partition_point(|point| key(point) < (y, index));
-    points[from..].iter().take_while(|point| key(point) == (y, index)).any(|point| word >> (point.x % 64) & 1 == 1)
+/// Whether any of `points`, which are in reading order, is among the cells of a word.
+fn any_among(points: &[Point], at: Point, word: u64) -> bool {
+    let key = |point: &Point| (point.y, point.x & !63);
+    let from = points.partition_point(|point| key(point) < key(&at));
+    points[from..].iter().take_while(|point| key(point) == key(&at)).any(|point| word >> (point.x % 64) & 1 == 1)
 }
 
-/// Removes the cluster of `seed`, passing its cells to `visit` as a row, a word's index and its bits.
-/// Returns whether `seed` was alive.
-fn take_cluster(cells: &mut Bitmap, seed: Point, mut visit: impl FnMut(usize, usize, u64)) -> bool {
-    let (pitch, height) = (cells.pitch(), cells.size().height);
-    let mut take = |y: usize, index: usize, near: u64| {
-        let word = &mut cells.row_mut(y)[index];
-        let (mut taken, mut reached) = (0, *word & near);
+/// Removes the cluster of `seed`, passing its cells to `visit` a word at a time. Returns whether `seed` was alive.
+fn take_cluster(cells: &mut impl Canvas, seed: Point, mut visit: impl FnMut(Point, u64)) -> bool {
+    let mut take = |at: Point, near: u64| {
+        let word = cells.word(at);
+        let (mut taken, mut reached) = (0, word & near);
         while reached != taken {
             taken = reached;
-            reached = *word & linked_to(taken)[1];
+            reached = word & linked_to(taken)[1];
         }
-        *word &= !taken;
-        (taken != 0).then_some((y, index, taken))
+        (taken != 0).then(|| *cells.word_mut(at) &= !taken).map(|()| (at, taken))
     };
-    let mut pending = VecDeque::from_iter(take(seed.y as usize, seed.x as usize / 64, 1 << (seed.x % 64)));
+    let mut pending = VecDeque::from_iter(take(Point::new(seed.x & !63, seed.y), 1 << (seed.x % 64)));
     let found = !pending.is_empty();
-    while let Some((y, index, word)) = pending.pop_front() {
-        visit(y, index, word);
-        for (near, index) in linked_to(word).into_iter().zip([index.wrapping_sub(1), index, index + 1]) {
-            if near != 0 && index < pitch {
-                let rows = y.saturating_sub(LINK as usize)..height.min(y + LINK as usize + 1);
-                pending.extend(rows.filter_map(|y| take(y, index, near)));
-            }
+    while let Some((at, word)) = pending.pop_front() {
+        visit(at, word);
+        for (near, x) in linked_to(word).into_iter().zip([at.x - 64, at.x, at.x + 64]).filter(|near| near.0 != 0) {
+            pending.extend((at.y - LINK..=at.y + LINK).filter_map(|y| take(Point::new(x, y), near)));
         }
     }
     found

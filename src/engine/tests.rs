@@ -9,6 +9,7 @@ use super::*;
 use crate::geometry::{Offset, Size};
 use crate::pattern::Seed;
 use crate::rule::{Counts, LifeLike};
+use crate::world::Board;
 
 /// The same cases on every run.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -35,7 +36,11 @@ pub(crate) fn soup(width: usize, height: usize, seed: u64) -> Bitmap {
 
 pub(super) fn assert_same(engine: &dyn Engine, expected: &Bitmap, case: impl fmt::Display) {
     assert_eq!(*engine.pattern().unwrap().window(&Offset::default(), expected.size()).unwrap(), *expected, "{case}");
-    assert_eq!(engine.census(), Census::of(expected), "{case}");
+    assert_eq!(
+        engine.census(),
+        Census { population: expected.population().into(), bounds: expected.extent().map(Bounds::from) },
+        "{case}"
+    );
 }
 
 pub(super) fn advance(engine: &mut dyn Engine, generations: u64) {
@@ -45,9 +50,13 @@ pub(super) fn advance(engine: &mut dyn Engine, generations: u64) {
     }
 }
 
+pub(super) fn stepped(cells: &Bitmap, rule: &Rule, edges: Edges) -> Bitmap {
+    reference::step(cells, rule, Board::new(edges, cells.size())).unwrap()
+}
+
 fn started(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Box<dyn Engine> {
-    let world = World { board: Some(Board { edges, size: cells.size() }) };
-    start(cells.try_clone().unwrap().into(), rule, &world, tuning).unwrap()
+    let world = World { board: Some(Board::new(edges, cells.size())) };
+    start(cells.try_clone().unwrap().into(), rule.clone(), &world, tuning).unwrap()
 }
 
 #[test]
@@ -55,9 +64,9 @@ fn chosen_plans_match_the_reference_on_every_thread_count() {
     let worlds = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
     for (edges, rule) in worlds.into_iter().zip(["B3/S23", "B036/S125", "B36/S23", "B3/S23", "B357/S1358"]) {
         let (rule, cells) = (rule.parse().unwrap(), soup(4099, 401, 1));
-        let mut expected = reference::step(&cells, &rule, edges).unwrap();
+        let mut expected = stepped(&cells, &rule, edges);
         for _ in 1..19 {
-            expected = reference::step(&expected, &rule, edges).unwrap();
+            expected = stepped(&expected, &rule, edges);
         }
         for (simd, threads) in Simd::available().flat_map(|simd| [1, 2, 3].map(|threads| (simd, threads))) {
             let mut engine =
@@ -115,7 +124,7 @@ proptest! {
         let cells = soup(width, height, seed);
         let mut expected = cells.try_clone().unwrap();
         for _ in 0..generations {
-            expected = reference::step(&bounced(&expected, &rule), &rule, Edges::Flat).unwrap();
+            expected = stepped(&bounced(&expected, &rule), &rule, Edges::Flat);
         }
         for engine in [EngineKind::Auto, EngineKind::Reference] {
             let mut engine = started(&cells, &rule, Edges::Reflect, Tuning { engine, ..Tuning::default() });
@@ -131,7 +140,7 @@ fn a_glider_keeps_bouncing() {
     [(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)].into_iter().for_each(|(x, y)| expected.set(x, y));
     let mut engine = started(&expected, &Rule::default(), Edges::Reflect, Tuning::default());
     for _ in 0..1000 {
-        expected = reference::step(&bounced(&expected, &Rule::default()), &Rule::default(), Edges::Flat).unwrap();
+        expected = stepped(&bounced(&expected, &Rule::default()), &Rule::default(), Edges::Flat);
     }
     advance(&mut *engine, 1000);
     assert_same(&*engine, &expected, "glider");

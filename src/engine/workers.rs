@@ -1,15 +1,22 @@
 //! The threads of one engine.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// A pool, or just the calling thread: small jobs start no thread at all.
-pub(super) struct Workers(Option<ThreadPool>);
+#[derive(Clone)]
+pub(super) struct Workers(Option<Arc<ThreadPool>>);
 
 impl Workers {
     /// If the system refuses the threads, the caller does the work alone.
     pub(super) fn new(threads: usize) -> Self {
-        Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten())
+        Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten().map(Arc::new))
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
     }
 
     /// Runs `work` inside the pool, where repeated calls of [`Workers::map`] find the other threads awake.

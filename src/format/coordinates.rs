@@ -2,13 +2,15 @@
 
 use std::io::Write;
 
-use super::text::{MOST_LINE_BYTES, Position, Text};
+use super::detect::Preamble;
+use super::notes::tagged;
+use super::text::{Position, Text};
 use super::{Document, Placement};
 use crate::error::{Error, Result, quoted};
-use crate::geometry::Point;
+use crate::geometry::{Offset, Point};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
-use crate::store::{Tiles, bits};
+use crate::store::{Canvas, Tiles, bits};
 
 const HEADER: &str = "#Life 1.06";
 
@@ -34,18 +36,21 @@ pub(crate) fn parse_coordinate(field: &str) -> Result<i64> {
     })
 }
 
-pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
-    let mut tiles = Tiles::default();
-    let (mut declared, mut y_first, mut titles) = (false, false, Vec::new());
+pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Result<Document> {
+    let mut document = Document::new(Pattern::default(), Placement::Loose);
+    for (position, line) in preamble.lines.iter().filter(|(_, line)| !line.trim_end().eq_ignore_ascii_case(HEADER)) {
+        match tagged(line) {
+            Some(('R', rule)) if preamble.declares_life_106() => document.set_rule(rule, *position)?,
+            _ => document.notes.add_tagged(line)?,
+        }
+    }
+    let (mut tiles, mut y_first, mut titles) = (Tiles::default(), false, Vec::new());
     while text.peek()?.is_some() {
         let position = text.position();
         let line = text.rest_of_line()?;
         text.skip_whitespace()?;
         let data = line.split('#').next().unwrap_or_default();
-        let Some(first) = fields(data).next() else {
-            declared |= line.trim_end().eq_ignore_ascii_case(HEADER);
-            continue;
-        };
+        let Some(first) = fields(data).next() else { continue };
         if tiles.bytes() == 0 && !starts_like_a_number(first) {
             y_first = ["y", "row"].iter().any(|name| first.eq_ignore_ascii_case(name));
             titles.push((position, first.to_owned()));
@@ -55,17 +60,19 @@ pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
             continue;
         }
         let [a, b] = pair(data, position)?;
+        tiles.reserve(1, budget)?;
         tiles.set_word(if y_first { Point::new(b, a) } else { Point::new(a, b) }, 1);
-        budget.check(tiles.bytes(), "the list of cells")?;
+        text.allow_for(tiles.bytes());
     }
-    if tiles.bytes() == 0 && !(declared && titles.is_empty()) {
-        let expected = "expected a PBM image or the x and y of a cell on each line";
+    if tiles.bytes() == 0 && !(preamble.declares_life_106() && titles.is_empty()) {
+        let expected =
+            "expected a pattern (RLE, macrocell, plaintext, Life 1.05, MCell, PBM, an apgcode, or x y pairs)";
         return Err(match titles.first() {
             Some((position, found)) => position.error(format_args!("{expected}, found {}", quoted(found))),
             None => Error::malformed(format!("{expected}, found only comments")),
         });
     }
-    Ok(Document::new(tiles.into(), Placement::Loose))
+    Ok(Document { pattern: tiles.into(), ..document })
 }
 
 fn starts_like_a_number(field: &str) -> bool {
@@ -73,10 +80,7 @@ fn starts_like_a_number(field: &str) -> bool {
 }
 
 fn pair(line: &str, start: Position) -> Result<[i64; 2]> {
-    if line.len() >= MOST_LINE_BYTES {
-        return Err(start.error(format_args!("expected x and y, found a line of over {MOST_LINE_BYTES} bytes")));
-    }
-    let position = |field: &str| start.further(field.as_ptr().addr() - line.as_ptr().addr());
+    let position = |field: &str| start.within(line, field);
     let mut fields = fields(line);
     let mut next = || match fields.next() {
         Some(field) => parse_coordinate(field).map_err(|error| position(field).error(error)),
@@ -91,14 +95,11 @@ fn pair(line: &str, start: Position) -> Result<[i64; 2]> {
 
 pub(super) fn write(pattern: &Pattern, sink: &mut impl Write) -> Result<()> {
     writeln!(sink, "{HEADER}")?;
-    let too_far = || Error::limit("Life 1.06 is for coordinates that fit 64 bits");
-    let origin = [&pattern.origin().x, &pattern.origin().y].map(|start| i128::try_from(start).ok());
-    let coordinate = |axis: usize, within: i64| i64::try_from(origin[axis]?.checked_add(within.into())?).ok();
     let (mut x_text, mut y_text) = (itoa::Buffer::new(), itoa::Buffer::new());
-    pattern.try_for_each_word(|at, word| {
-        let y = y_text.format(coordinate(1, at.y).ok_or_else(too_far)?);
+    pattern.try_for_each_word(&Offset::default(), |at, word| {
+        let y = y_text.format(at.y);
         for bit in bits::ones(word) {
-            let x = x_text.format(coordinate(0, at.x + bit as i64).ok_or_else(too_far)?);
+            let x = x_text.format(at.x + bit as i64);
             [x, " ", y, "\n"].iter().try_for_each(|part| sink.write_all(part.as_bytes()))?;
         }
         Ok(())

@@ -1,9 +1,18 @@
 //! Pattern files. A reader is chosen by the file's content, and a writer by name.
 
+pub(crate) mod apgcode;
 mod coordinates;
 mod decode;
+mod detect;
+mod golly;
+mod macrocell;
+mod mcell;
+mod notes;
 pub(crate) mod pbm;
+mod plaintext;
+mod rle;
 mod settings;
+mod size;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -12,7 +21,7 @@ use std::fmt;
 use std::io::{BufWriter, Read, Write};
 use std::str::FromStr;
 
-use crate::count::Count;
+use crate::count::{Count, MOST_BITS};
 use crate::error::{Error, Result};
 use crate::geometry::Size;
 use crate::memory::Budget;
@@ -21,18 +30,27 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{World, WorldKind};
 pub(crate) use coordinates::{fields, parse_coordinate};
+use detect::{Kind, Preamble};
+use golly::States;
+pub(crate) use notes::Notes;
 pub(crate) use text::Text;
+
+/// Places in files are below 2 to this power.
+const MOST_PLACE_BITS: u64 = 2 * MOST_BITS;
 
 /// What a source gives: cells, and whatever it says about how to run them.
 #[derive(Debug)]
 pub(crate) struct Document {
     pub(crate) pattern: Pattern,
     pub(crate) placement: Placement,
-    pub(crate) rule: Option<Rule>,
+    /// An error if it names a rule that does not run.
+    pub(crate) rule: Option<Result<Rule>>,
+    states: States,
     pub(crate) world: Option<WorldKind>,
     /// The world's size, should it be bounded.
     pub(crate) size: Option<Size>,
     pub(crate) generation: Count,
+    pub(crate) notes: Notes,
     /// Things that the user should know, though they are no errors.
     pub(crate) warnings: Vec<String>,
 }
@@ -46,12 +64,20 @@ pub(crate) enum Placement {
     Loose,
     /// With its frame, which starts at the pattern's origin, in the centre.
     Framed(Size),
+    /// Where it is, with (0, 0) at the centre, as in Golly.
+    Golly,
 }
 
 impl Document {
     /// Cells, and nothing else said.
     pub(crate) fn new(pattern: Pattern, placement: Placement) -> Self {
-        Self { pattern, placement, rule: None, world: None, size: None, generation: 0.into(), warnings: Vec::new() }
+        let (rule, states, world, size, generation, notes, warnings) = Default::default();
+        Self { pattern, placement, rule, states, world, size, generation, notes, warnings }
+    }
+
+    /// The same, with the world that it is in unless the user chooses another.
+    pub(crate) fn in_world(self, world: Option<WorldKind>, size: Option<Size>) -> Self {
+        Self { world, size, ..self }
     }
 }
 
@@ -61,16 +87,22 @@ pub(crate) struct Snapshot<'a> {
     pub(crate) rule: &'a Rule,
     pub(crate) world: &'a World,
     pub(crate) generation: &'a Count,
+    pub(crate) notes: &'a Notes,
     pub(crate) budget: Budget,
 }
 
 pub(crate) fn read(source: impl Read, budget: Budget) -> Result<Document> {
     let mut text = Text::open(source)?;
-    text.skip_whitespace()?;
-    let document = match text.look_ahead()? {
-        [] => Err(Error::malformed("the file is empty")),
-        start if pbm::recognises(start) => pbm::read(&mut text, budget),
-        _ => coordinates::read(&mut text, budget),
+    let preamble = Preamble::read(&mut text)?;
+    let document = match detect::kind(&preamble, text.look_ahead()?)? {
+        Kind::Pbm => pbm::read(&mut text, budget),
+        Kind::Rle => rle::read(&mut text, preamble, budget),
+        Kind::Plaintext => plaintext::read(&mut text, preamble, budget),
+        Kind::Life105 => plaintext::read_life_105(&mut text, preamble, budget),
+        Kind::Coordinates => coordinates::read(&mut text, preamble, budget),
+        Kind::Macrocell => macrocell::read(&mut text, preamble, budget),
+        Kind::MCell => mcell::read(&mut text, preamble, budget),
+        Kind::Apgcode => apgcode::read(&mut text, budget),
     }?;
     text.finish()?;
     Ok(document)
@@ -86,33 +118,45 @@ pub enum Format {
     PlainPbm,
     /// Life 1.06: the coordinates of the live cells, and nothing else (`lif`).
     Life106,
+    /// Run-length encoding as Golly writes it, with the rule, world, position and generation (`rle`).
+    Rle,
+    /// Golly's quadtree, which keeps as much as RLE and holds patterns of any size (`mc`).
+    Macrocell,
+    /// Rows of `.` and `O` (`cells`).
+    Plaintext,
 }
 
-const NAMES: [(Format, &str); 3] = [(Format::Pbm, "pbm"), (Format::PlainPbm, "pbm-plain"), (Format::Life106, "lif")];
+const NAMES: [(Format, &str); 6] = [
+    (Format::Rle, "rle"),
+    (Format::Macrocell, "mc"),
+    (Format::Plaintext, "cells"),
+    (Format::Life106, "lif"),
+    (Format::Pbm, "pbm"),
+    (Format::PlainPbm, "pbm-plain"),
+];
 
 impl Format {
+    /// The snapshot has passed [`Format::checked_bytes`].
     pub(crate) fn write(self, snapshot: &Snapshot, sink: impl Write) -> Result<()> {
-        let mut sink = BufWriter::with_capacity(1 << 16, sink);
+        self.write_to(snapshot, &mut BufWriter::with_capacity(1 << 16, Box::new(sink)))
+    }
+
+    /// One copy of the writers serves all sinks.
+    fn write_to(self, snapshot: &Snapshot, sink: &mut BufWriter<Box<dyn Write + '_>>) -> Result<()> {
         match self {
-            Self::Pbm => pbm::write(snapshot, pbm::Raster::Raw, &mut sink),
-            Self::PlainPbm => pbm::write(snapshot, pbm::Raster::Plain, &mut sink),
-            Self::Life106 => coordinates::write(&snapshot.pattern, &mut sink),
+            Self::Pbm => pbm::write(snapshot, pbm::Raster::Raw, sink),
+            Self::PlainPbm => pbm::write(snapshot, pbm::Raster::Plain, sink),
+            Self::Life106 => coordinates::write(&snapshot.pattern, sink),
+            Self::Rle => rle::write(snapshot, sink),
+            Self::Macrocell => macrocell::write(snapshot, sink),
+            Self::Plaintext => plaintext::write(snapshot, sink),
         }?;
         Ok(sink.flush()?)
     }
 
     /// Whether a file says enough for a run to go on from it with no options.
     pub(crate) fn keeps_settings(self) -> bool {
-        self != Self::Life106
-    }
-
-    /// The fewest bytes that a file of this world takes, whatever lives in it.
-    pub(crate) fn least_bytes(self, world: &World) -> u64 {
-        match (self, world.size()) {
-            (Self::Pbm, Some(size)) => pbm::Raster::Raw.bytes(size),
-            (Self::PlainPbm, Some(size)) => pbm::Raster::Plain.bytes(size),
-            _ => 0,
-        }
+        !matches!(self, Self::Life106 | Self::Plaintext)
     }
 }
 

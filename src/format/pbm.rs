@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::text::{Position, Text, is_whitespace};
-use super::{Document, Placement, Snapshot, settings};
+use super::{Document, Notes, Placement, Snapshot, settings};
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Size};
 use crate::memory::Budget;
@@ -26,6 +26,7 @@ pub(crate) enum Raster {
 pub(crate) struct Image {
     pub(crate) cells: Bitmap,
     settings: Option<(Position, String)>,
+    notes: Notes,
     /// Whether there is more than the header declares.
     has_surplus: bool,
 }
@@ -39,7 +40,7 @@ pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
     let image = read_image(text, budget)?;
     let size = image.cells.size();
     let mut document = Document::new(image.cells.into(), Placement::Framed(size));
-    (document.world, document.size) = (Some(WorldKind::Bounded(Edges::Torus)), Some(size));
+    (document.world, document.size, document.notes) = (Some(WorldKind::plain(Edges::Torus)), Some(size), image.notes);
     if let Some((position, comment)) = image.settings {
         settings::apply(&comment, &mut document).map_err(|error| position.error(error))?;
     }
@@ -53,15 +54,18 @@ pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
 
 pub(crate) fn read_image(text: &mut Text, budget: Budget) -> Result<Image> {
     let raster = read_magic(text)?;
-    let mut settings = None;
-    let mut keep_settings = |position, comment: String| {
+    let (mut settings, mut notes) = (None, Notes::default());
+    let mut keep = |position, comment: String| {
+        notes.add_labelled(&comment)?;
         if settings::recognises(&comment) {
             settings = Some((position, comment));
         }
+        Ok(())
     };
-    let size = Size::new(read_side(text, "width", &mut keep_settings)?, read_side(text, "height", &mut keep_settings)?);
+    let size = Size::new(read_side(text, "width", &mut keep)?, read_side(text, "height", &mut keep)?);
     // Whatever runs the board needs a second copy of it.
     budget.check(Bitmap::bytes(size).saturating_mul(2), format_args!("a {size} board"))?;
+    text.allow_for(Bitmap::bytes(size));
 
     if text.peek()? == Some(b'#') {
         text.rest_of_line()?;
@@ -75,12 +79,12 @@ pub(crate) fn read_image(text: &mut Text, budget: Budget) -> Result<Image> {
         Raster::Plain => read_plain_row(text, size, y, row),
         Raster::Raw => read_raw_row(text, size, y, row),
     })?;
-    skip_blanks(text, &mut |_, _| {})?;
-    Ok(Image { cells, settings, has_surplus: text.peek()?.is_some() })
+    skip_blanks(text, &mut |_, _| Ok(()))?;
+    Ok(Image { cells, settings, notes, has_surplus: text.peek()?.is_some() })
 }
 
 fn read_magic(text: &mut Text) -> Result<Raster> {
-    text.skip_whitespace()?;
+    skip_blanks(text, &mut |_, _| Ok(()))?;
     let raster = match text.look_ahead()? {
         [b'P', b'1', ..] => Raster::Plain,
         [b'P', b'4', ..] => Raster::Raw,
@@ -93,17 +97,21 @@ fn read_magic(text: &mut Text) -> Result<Raster> {
     Ok(raster)
 }
 
-fn skip_blanks(text: &mut Text, on_comment: &mut impl FnMut(Position, String)) -> Result<()> {
+fn skip_blanks(text: &mut Text, on_comment: &mut impl FnMut(Position, String) -> Result<()>) -> Result<()> {
     text.skip_whitespace()?;
     while text.peek()? == Some(b'#') {
         text.bump()?;
-        on_comment(text.position(), text.rest_of_line()?);
+        on_comment(text.position(), text.rest_of_line()?)?;
         text.skip_whitespace()?;
     }
     Ok(())
 }
 
-fn read_side(text: &mut Text, name: &str, on_comment: &mut impl FnMut(Position, String)) -> Result<usize> {
+fn read_side(
+    text: &mut Text,
+    name: &str,
+    on_comment: &mut impl FnMut(Position, String) -> Result<()>,
+) -> Result<usize> {
     skip_blanks(text, on_comment)?;
     let (position, mut side) = (text.position(), None::<u64>);
     while let Some(digit @ b'0'..=b'9') = text.peek()? {
@@ -136,7 +144,7 @@ fn read_rows(size: Size, mut read_row: impl FnMut(usize, &mut [u64]) -> Result<(
 fn read_plain_row(text: &mut Text, size: Size, y: usize, row: &mut [u64]) -> Result<()> {
     let mut x = 0;
     while x < size.width {
-        skip_blanks(text, &mut |_, _| {})?;
+        skip_blanks(text, &mut |_, _| Ok(()))?;
         let mut used = 0;
         for &byte in text.unread()? {
             match byte {
@@ -178,7 +186,9 @@ pub(super) fn write(snapshot: &Snapshot, raster: Raster, sink: &mut impl Write) 
     let (corner, size) = frame(snapshot)?;
     let cells = snapshot.pattern.window(&corner, size)?;
     let magic = if raster == Raster::Plain { "P1" } else { "P4" };
-    write!(sink, "{magic}\n# {}\n{} {}\n", settings::line(snapshot, &corner), size.width, size.height)?;
+    writeln!(sink, "{magic}\n# {}", settings::line(snapshot, &corner))?;
+    snapshot.notes.write(["# Name: ", "# Author: ", "# "], sink)?;
+    writeln!(sink, "{} {}", size.width, size.height)?;
     Ok(raster.write(&cells, sink)?)
 }
 
@@ -193,7 +203,10 @@ fn frame(snapshot: &Snapshot) -> Result<(Offset, Size)> {
     let [width, height] = [&bounds.width, &bounds.height].map(|side| side.at_most(u64::MAX));
     let fits = |size: &Size| snapshot.budget.check(Bitmap::bytes(*size), "").is_ok();
     let size = checked_size(width, height).ok().filter(fits).ok_or_else(|| {
-        Error::limit(format!("the pattern spans {}x{} cells, too many for a PBM", bounds.width, bounds.height))
+        Error::limit(format!(
+            "the pattern spans {}x{} cells, too many for a PBM; save it as .mc",
+            bounds.width, bounds.height
+        ))
     })?;
     Ok((bounds.corner(), size))
 }

@@ -8,28 +8,39 @@
 
 use num_bigint::BigInt;
 
-use super::{Document, Snapshot};
-use crate::count::MOST_BITS;
+use super::{Document, MOST_PLACE_BITS, Placement, Snapshot};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Offset;
+use crate::world::{Board, World};
 
-const START: &str = "lifewarp generation=";
+const STARTS: [&str; 2] = ["lifewarp generation=", "lifewarp world="];
 
 /// `origin` is where the file's top left cell lies.
 pub(super) fn line(snapshot: &Snapshot, origin: &Offset) -> String {
     let Snapshot { generation, rule, world, .. } = snapshot;
-    format!("{START}{generation} rule={rule} world={} origin={},{}", world.kind(), origin.x, origin.y)
+    let grid = world.board.filter(|board| board.edges().is_none()).and_then(Board::suffix);
+    let world = grid.map_or_else(|| format!("world={}", world.kind()), |suffix| format!("grid={suffix}"));
+    format!("{}{generation} rule={rule} {world} origin={},{}", STARTS[0], origin.x, origin.y)
+}
+
+/// For a format that has room for all but the kind of world.
+pub(super) fn world_line(world: &World) -> String {
+    format!("{}{}", STARTS[1], world.kind())
 }
 
 pub(super) fn recognises(comment: &str) -> bool {
-    comment.trim_start().starts_with(START)
+    STARTS.iter().any(|start| comment.trim_start().starts_with(start))
 }
 
 pub(super) fn apply(comment: &str, document: &mut Document) -> Result<()> {
     for (key, value) in comment.split_whitespace().filter_map(|field| field.split_once('=')) {
         match key {
             "generation" => document.generation = value.parse()?,
-            "rule" => document.rule = Some(value.parse()?),
+            "rule" => document.rule = Some(Ok(value.parse()?)),
+            "grid" => {
+                document.set_world(&World::from_suffix(value)?);
+                document.placement = Placement::Loose;
+            }
             "world" => document.world = Some(value.parse()?),
             "origin" => document.pattern = document.pattern.clone().shifted(&parse_offset(value)?),
             _ => {}
@@ -40,7 +51,10 @@ pub(super) fn apply(comment: &str, document: &mut Document) -> Result<()> {
 
 /// Two whole numbers with a comma between them.
 pub(super) fn parse_offset(text: &str) -> Result<Offset> {
-    let number = |digits: &str| digits.trim().parse::<BigInt>().ok().filter(|number| number.bits() <= 2 * MOST_BITS);
+    let short = |digits: &str| digits.len() as u64 <= MOST_PLACE_BITS;
+    let number = |digits: &str| {
+        short(digits).then(|| digits.trim().parse::<BigInt>().ok())?.filter(|number| number.bits() <= MOST_PLACE_BITS)
+    };
     let offset = text.split_once(',').and_then(|(x, y)| Some(Offset::new(number(x)?, number(y)?)));
     offset.ok_or_else(|| Error::malformed(format!("{} is not a position such as -5,7", quoted(text))))
 }

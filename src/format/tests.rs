@@ -29,12 +29,12 @@ fn read_bytes(bytes: &[u8]) -> Result<Document> {
 }
 
 fn live_cells(pattern: &Pattern) -> Vec<(i64, i64)> {
-    let (origin, mut cells) = (pattern.origin().to_point().unwrap(), Vec::new());
+    let mut cells = Vec::new();
     let visit = |at: Point, word| {
-        cells.extend(bits::ones(word).map(|bit| (origin.x + at.x + bit as i64, origin.y + at.y)));
+        cells.extend(bits::ones(word).map(|bit| (at.x + bit as i64, at.y)));
         Ok(())
     };
-    pattern.try_for_each_word(visit).unwrap();
+    pattern.try_for_each_word(&Offset::default(), visit).unwrap();
     cells
 }
 
@@ -130,7 +130,14 @@ fn errors_name_the_cause_and_the_place() {
 
 fn written(format: Format, pattern: &Pattern, world: &World) -> Vec<u8> {
     let (rule, generation, mut bytes) = (&"B36/S125".parse().unwrap(), &"2^70".parse().unwrap(), Vec::new());
-    let snapshot = Snapshot { pattern: pattern.clone(), rule, world, generation, budget: Budget::default() };
+    let snapshot = Snapshot {
+        pattern: pattern.clone(),
+        rule,
+        world,
+        generation,
+        notes: &Notes::default(),
+        budget: Budget::default(),
+    };
     format.write(&snapshot, &mut bytes).unwrap();
     bytes
 }
@@ -170,9 +177,14 @@ proptest! {
             (pattern, world) = (pattern.shifted(&Offset::new(x, y)), World::infinite());
         }
         let document = read_bytes(&written(format, &pattern, &world)).unwrap();
-        prop_assert_eq!(live_cells(&document.pattern), live_cells(&pattern));
+        let shift = match (format, world.board) {
+            (Format::Plaintext, _) => pattern.bounds().map_or_else(Offset::default, |bounds| bounds.corner()),
+            (Format::Rle | Format::Macrocell, Some(board)) => board.golly_centre().into(),
+            _ => Offset::default(),
+        };
+        prop_assert_eq!(live_cells(&document.pattern.shifted(&shift)), live_cells(&pattern));
         if format.keeps_settings() {
-            prop_assert_eq!(document.rule.unwrap().to_string(), "B36/S125");
+            prop_assert_eq!(document.rule.unwrap().unwrap().to_string(), "B36/S125");
             prop_assert_eq!(document.generation, "2^70".parse().unwrap());
             prop_assert_eq!(document.world.unwrap_or(WorldKind::Infinite), world.kind());
         }

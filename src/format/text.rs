@@ -9,14 +9,23 @@ use std::io::{self, Read};
 
 use super::decode::{Decoded, decoded};
 use crate::error::{Error, Result};
+use crate::memory::Bytes;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// What [`Text::look_ahead`] shows at least, unless the file ends first.
 const LOOK_AHEAD: usize = 1 << 12;
 
-/// What [`Text::rest_of_line`] keeps at most.
-pub(super) const MOST_LINE_BYTES: usize = 1 << 16;
+/// The longest line that is read whole: a comment or a header. Lines of cells may have any length.
+const MOST_LINE_BYTES: usize = 16 << 20;
+
+/// A compressed file may unpack to this many bytes, and `UNPACKED_A_BYTE` more for each byte of memory
+/// that its cells take. No file that says anything comes near that, and one that does not is soon refused.
+const UNPACKED_BYTES: u64 = 256 << 20;
+const UNPACKED_A_BYTE: u64 = 400;
+
+/// Blanks that come with text copied from a web page: no-break and zero-width spaces, and a byte-order mark.
+const WIDE_BLANKS: [&[u8]; 4] = [b"\xC2\xA0", b"\xA0", b"\xE2\x80\x8B", b"\xEF\xBB\xBF"];
 
 /// Some Windows programs end a text file with this.
 const CONTROL_Z: u8 = 0x1A;
@@ -35,6 +44,11 @@ impl Position {
     pub(super) fn further(self, columns: usize) -> Self {
         Self { column: self.column + columns as u64, ..self }
     }
+
+    /// The position of `part`, a slice of the `line` that starts here.
+    pub(super) fn within(self, line: &str, part: &str) -> Self {
+        self.further(part.as_ptr().addr().saturating_sub(line.as_ptr().addr()))
+    }
 }
 
 impl fmt::Display for Position {
@@ -51,12 +65,24 @@ pub(crate) struct Text<'a> {
     end: usize,
     position: Position,
     seen_crlf: bool,
+    /// The bytes read, and the memory for the cells in them.
+    unpacked: u64,
+    content: u64,
 }
 
 impl<'a> Text<'a> {
     pub(crate) fn open(source: impl Read + 'a) -> Result<Self> {
         let (source, position) = (decoded(source)?, Position { line: 1, column: 1 });
-        Ok(Self { source, buffer: vec![0; BUFFER_BYTES], start: 0, end: 0, position, seen_crlf: false })
+        Ok(Self {
+            source,
+            buffer: vec![0; BUFFER_BYTES],
+            start: 0,
+            end: 0,
+            position,
+            seen_crlf: false,
+            unpacked: 0,
+            content: 0,
+        })
     }
 
     pub(super) fn position(&self) -> Position {
@@ -91,10 +117,7 @@ impl<'a> Text<'a> {
     /// Some unread bytes as they are in the file, for a fast loop that stops at any it does not know.
     #[inline]
     pub(super) fn unread(&mut self) -> Result<&[u8]> {
-        if self.start == self.end {
-            self.refill(1)?;
-        }
-        Ok(&self.buffer[self.start..self.end])
+        self.ahead(1)
     }
 
     /// Moves past bytes of [`Text::unread`], none of which ends a line.
@@ -106,8 +129,22 @@ impl<'a> Text<'a> {
 
     /// The start of what is unread, to tell formats apart by.
     pub(super) fn look_ahead(&mut self) -> Result<&[u8]> {
-        self.refill(LOOK_AHEAD)?;
+        self.ahead(LOOK_AHEAD).map(|bytes| &bytes[..bytes.len().min(LOOK_AHEAD)])
+    }
+
+    /// At least `wanted` unread bytes as they are in the file, unless it ends first.
+    #[inline]
+    pub(super) fn ahead(&mut self, wanted: usize) -> Result<&[u8]> {
+        if self.end - self.start < wanted {
+            self.refill(wanted)?;
+        }
         Ok(&self.buffer[self.start..self.end])
+    }
+
+    /// Tells it the memory that the file's cells take so far, which lets a compressed file unpack further.
+    #[inline]
+    pub(super) fn allow_for(&mut self, content: u64) {
+        self.content = content;
     }
 
     #[cold]
@@ -121,19 +158,51 @@ impl<'a> Text<'a> {
                     self.source.bytes = Box::new(io::empty());
                     break;
                 }
-                Ok(count) => self.end += count,
+                Ok(count) => (self.end, self.unpacked) = (self.end + count, self.unpacked + count as u64),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(error.into()),
             }
         }
+        if self.source.compressed
+            && self.unpacked > self.content.saturating_mul(UNPACKED_A_BYTE).saturating_add(UNPACKED_BYTES)
+        {
+            let cause =
+                format!("it unpacks to over {} with next to no cells in it, which is the limit", Bytes(UNPACKED_BYTES));
+            return Err(Error::limit(cause).at(self.position));
+        }
         Ok(())
+    }
+
+    /// Moves past blanks within a line, and returns how many bytes they took.
+    #[inline]
+    pub(super) fn skip_blanks(&mut self) -> Result<u64> {
+        let start = self.position.column;
+        loop {
+            let bytes = self.unread()?;
+            let count = match bytes.first() {
+                Some(0x80..) => {
+                    let bytes = self.ahead(3)?;
+                    WIDE_BLANKS.iter().find(|blank| bytes.starts_with(blank)).map_or(0, |blank| blank.len())
+                }
+                _ => bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0B | 0x0C)).count(),
+            };
+            if count == 0 {
+                return Ok(self.position.column - start);
+            }
+            self.skip(count);
+        }
+    }
+
+    /// Moves past the end of a line, if it is at one, and says whether it was.
+    #[inline]
+    pub(super) fn end_line(&mut self) -> Result<bool> {
+        let is_at_end = self.peek()? == Some(b'\n');
+        if is_at_end { self.bump().map(|()| true) } else { Ok(false) }
     }
 
     /// Moves past blanks and line ends.
     pub(super) fn skip_whitespace(&mut self) -> Result<()> {
-        while self.peek()?.is_some_and(is_whitespace) {
-            self.bump()?;
-        }
+        while self.skip_blanks().and_then(|_| self.end_line())? {}
         Ok(())
     }
 
@@ -143,7 +212,12 @@ impl<'a> Text<'a> {
         while self.peek()?.is_some_and(|byte| byte != b'\n') {
             let bytes = self.unread()?;
             let count = bytes.iter().position(|byte| matches!(*byte, b'\r' | b'\n' | CONTROL_Z)).unwrap_or(bytes.len());
-            line.extend(&bytes[..count.min(MOST_LINE_BYTES - line.len())]);
+            line.extend(&bytes[..count]);
+            if line.len() > MOST_LINE_BYTES {
+                let cause =
+                    format!("a line that holds no cells is above the limit of {}", Bytes(MOST_LINE_BYTES as u64));
+                return Err(Error::limit(cause).at(self.position));
+            }
             self.skip(count);
         }
         Ok(String::from_utf8(line).unwrap_or_else(|error| error.as_bytes().iter().map(|&b| char::from(b)).collect()))
@@ -189,8 +263,8 @@ impl<'a> Text<'a> {
 
     /// Reads a compressed file to its end, where the checksum is.
     pub(crate) fn finish(mut self) -> Result<()> {
-        if self.source.compressed {
-            io::copy(&mut self.source.bytes, &mut io::sink())?;
+        while self.source.compressed && !self.unread()?.is_empty() {
+            self.start = self.end;
         }
         Ok(())
     }

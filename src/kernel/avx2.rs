@@ -52,6 +52,14 @@ impl Vector for Ymm {
     }
 
     #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        [
+            intrinsic!(_mm256_permute4x64_epi64::<0xD8>(_mm256_unpacklo_epi64(self.0, other.0))),
+            intrinsic!(_mm256_permute4x64_epi64::<0xD8>(_mm256_unpackhi_epi64(self.0, other.0))),
+        ]
+    }
+
+    #[inline(always)]
     fn lanes(self) -> [u64; MOST_LANES] {
         bytemuck::cast([self.0, bytemuck::Zeroable::zeroed()])
     }

@@ -45,6 +45,14 @@ impl Vector for Zmm {
     }
 
     #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        [
+            intrinsic!(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), other.0)),
+            intrinsic!(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15), other.0)),
+        ]
+    }
+
+    #[inline(always)]
     fn lanes(self) -> [u64; MOST_LANES] {
         bytemuck::cast(self.0)
     }

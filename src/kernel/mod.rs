@@ -1,9 +1,9 @@
 //! Rules as logic on vectors of cells.
 //!
 //! Everything is *bit-sliced*: each bit of a vector is one cell, a number such as a neighbour count
-//! is spread over several vectors, and adding is done with gates. An engine lays its cells out so
-//! that the eight neighbours of a bit are the same bit of other vectors. A kernel therefore never
-//! shifts, never sees an edge, and is written once, over [`Vector`], for every instruction set.
+//! is spread over several vectors, and adding is done with gates. An engine hands over its cells
+//! as a [`Strip`], in which the eight neighbours of a bit are the same bit of other vectors. A kernel
+//! therefore never sees an edge, and is written once, over [`Vector`], for every instruction set.
 //!
 //! A rule is a [`Kernel`]: Conway's is compiled in, and any other is a circuit that is built at run
 //! time and run by one executor.
@@ -28,7 +28,7 @@ use crate::rule::Rule;
 use circuit::Circuit;
 use executor::{Executor, Program};
 pub(crate) use simd::{Backend, Simd, with_isa};
-pub(crate) use strip::{Rows, Strip};
+pub(crate) use strip::{NarrowRows, Rows, Strip};
 pub(crate) use vector::{Isa, MOST_LANES, Vector};
 
 /// A rule, ready to run.
@@ -55,6 +55,14 @@ impl Kernel {
             *circuit = with_program(shrink::shrunk(&circuit.0, updates / UPDATES_A_TRIAL));
             self.prepared_for = updates;
         }
+    }
+
+    /// About how many times longer a cell takes than under Conway's rule with AVX-512.
+    pub(crate) fn slowness(&self, backend: Backend) -> f64 {
+        fn of_isa<I: Isa>(_: I) -> f64 {
+            (MOST_LANES / I::LANES) as f64
+        }
+        with_isa!(backend, |isa| of_isa(isa)) * if self.circuit.is_some() { 3.0 } else { 1.0 }
     }
 
     /// Runs `job` with this rule's stepper. The job is compiled once for each kind, so that Conway's inlines.

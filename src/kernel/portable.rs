@@ -92,6 +92,11 @@ impl Vector for Pair {
     }
 
     #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        [Self([self.0[0], other.0[0]]), Self([self.0[1], other.0[1]])]
+    }
+
+    #[inline(always)]
     fn lanes(self) -> [u64; MOST_LANES] {
         [self.0[0], self.0[1], 0, 0, 0, 0, 0, 0]
     }

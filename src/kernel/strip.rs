@@ -42,6 +42,29 @@ impl<'a, V: Vector> Strip<'a, V> for Rows<'a, V> {
     }
 }
 
+/// Consecutive rows that are each one lane wide, stepped in place. The walk goes down them, and its
+/// three cells lie side by side. The first and last cell of each lane come out wrong.
+#[derive(Clone, Copy)]
+pub(crate) struct NarrowRows<'a, V>(pub(crate) &'a [Cell<V>]);
+
+impl<'a, V: Vector> Strip<'a, V> for NarrowRows<'a, V> {
+    #[inline(always)]
+    fn outputs(self) -> &'a [Cell<V>] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn column(self, x: usize) -> [V; 3] {
+        let row = self.0[x].get();
+        [row.shift_up(1), row, row.shift_down(1)]
+    }
+
+    #[inline(always)]
+    fn part(self, start: usize, length: usize) -> Self {
+        Self(&self.0[start..][..length])
+    }
+}
+
 /// Two adjacent columns to step, and the sums of the columns on either side.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<V> {

@@ -31,6 +31,18 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
         self.load(&[word; MOST_LANES])
     }
 
+    /// Swaps lanes and vectors among the first `LANES` vectors.
+    #[inline(always)]
+    fn transposed(self, mut square: [Self::Vector; MOST_LANES]) -> [Self::Vector; MOST_LANES] {
+        for _ in 0..Self::LANES.ilog2() {
+            let before = square;
+            for pair in 0..Self::LANES / 2 {
+                [square[pair], square[pair + Self::LANES / 2]] = before[2 * pair].unzip(before[2 * pair + 1]);
+            }
+        }
+        square
+    }
+
     /// The argument of [`Vector::permute`] that fills lane `n` from lane `sources[n]`.
     #[inline(always)]
     fn permutation(self, sources: &[u64]) -> Self::Vector {
@@ -61,6 +73,9 @@ pub(crate) trait Vector:
 
     /// Rearranges the lanes by an [`Isa::permutation`].
     fn permute(self, permutation: Self) -> Self;
+
+    /// The even lanes of `self` and then of `other`, and likewise the odd ones.
+    fn unzip(self, other: Self) -> [Self; 2];
 
     /// The lanes, followed by zeros.
     fn lanes(self) -> [u64; MOST_LANES];

@@ -1,5 +1,6 @@
 //! Rules: their notations, and what each does to one cell.
 
+mod foreign;
 mod life_like;
 
 use std::fmt;
@@ -31,6 +32,29 @@ const NAMES: &[(&str, &str)] = &[
     ("diamoeba", "B35678/S5678"),
     ("morley", "B368/S245"),
     ("anneal", "B4678/S35678"),
+    ("conwaylife", "B3/S23"),
+    ("gameoflife", "B3/S23"),
+    ("conwaysgameoflife", "B3/S23"),
+    ("34life", "B34/S34"),
+    ("amoeba", "B357/S1358"),
+    ("assimilation", "B345/S4567"),
+    ("coagulations", "B378/S235678"),
+    ("coral", "B3/S45678"),
+    ("drylife", "B37/S23"),
+    ("eightlife", "B3/S238"),
+    ("flock", "B3/S12"),
+    ("fredkin", "B1357/S02468"),
+    ("gnarl", "B1/S1"),
+    ("honeylife", "B38/S238"),
+    ("livefreeordie", "B2/S0"),
+    ("longlife", "B345/S5"),
+    ("mazectric", "B3/S1234"),
+    ("move", "B368/S245"),
+    ("pedestrianlife", "B38/S23"),
+    ("pseudolife", "B357/S238"),
+    ("serviettes", "B234/S"),
+    ("stains", "B3678/S235678"),
+    ("walledcities", "B45678/S2345"),
 ];
 
 impl Rule {
@@ -63,7 +87,13 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self> {
         let name: String = text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
         let notation = NAMES.iter().find(|entry| entry.0 == name).map_or(text, |entry| entry.1);
-        LifeLike::parse(notation).map(Self).map_err(|error| error.at(format!("bad rule {}", quoted(text))))
+        LifeLike::parse(notation).map(Self).map_err(|error| match foreign::family(text) {
+            Some(family) => Error::invalid(format!(
+                "the rule {} is {family}, which Lifewarp does not run; it runs Life-like rules, such as B36/S23",
+                quoted(text)
+            )),
+            None => error.at(format!("bad rule {}", quoted(text))),
+        })
     }
 }
 
@@ -94,8 +124,19 @@ mod tests {
 
     #[test]
     fn a_bad_rule_is_named() {
-        for text in ["", "3", "B3/B4", "B3/23", "B2/S/3", "23/3/4", "B2-a/S12", "B2/S34H", "Wireworld", "B3/S23:T8,8"] {
+        for text in ["", "3", "B3/B4", "B3/23", "B3/S23:T8,8"] {
             assert!(text.parse::<Rule>().unwrap_err().to_string().starts_with("bad rule"), "{text}");
+        }
+        for (text, family) in [
+            ("B2/S/3", "Generations"),
+            ("345/2/4", "Generations"),
+            ("B2-a/S12", "isotropic"),
+            ("B2/S34H", "hexagonal"),
+            ("B1/S1V", "von Neumann"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("WireWorld", "rule table"),
+        ] {
+            assert!(text.parse::<Rule>().unwrap_err().to_string().contains(family), "{text}");
         }
         assert!("B39/S23".parse::<Rule>().unwrap_err().to_string().contains("'9' is not a neighbour count"));
     }

@@ -1,6 +1,6 @@
 //! A rectangle of cells, one bit each.
 
-use super::{Words, bits};
+use super::{Canvas, Words, bits};
 use crate::error::Result;
 use crate::geometry::{Extent, Point, Size};
 
@@ -83,20 +83,53 @@ impl Bitmap {
         rows.reduce(Extent::union)
     }
 
-    /// Adds up to 64 live cells of a row, the first at `at`. Those that fall outside are dropped.
+    /// How many blocks of 64x32 cells hold a live cell.
+    pub(crate) fn occupied_blocks(&self) -> usize {
+        let mut merged = vec![0; self.pitch().min(1 << 12)];
+        let mut count = 0;
+        for band in self.words.chunks(32 * self.pitch()) {
+            for start in (0..self.pitch()).step_by(merged.len()) {
+                merged.fill(0);
+                for row in band.chunks_exact(self.pitch()) {
+                    merged.iter_mut().zip(&row[start..]).for_each(|(merged, word)| *merged |= word);
+                }
+                count += merged.iter().filter(|&&word| word != 0).count();
+            }
+        }
+        count
+    }
+}
+
+impl Canvas for Bitmap {
+    fn blank(&self) -> Result<Self> {
+        Self::empty(self.size)
+    }
+
     #[inline]
-    pub(crate) fn set_word(&mut self, at: Point, word: u64) {
+    fn word(&self, point: Point) -> u64 {
+        let is_held = self.size.contains(Point::new(point.x & !63, point.y));
+        if is_held { self.row(point.y as usize)[point.x as usize / 64] } else { 0 }
+    }
+
+    #[inline]
+    fn word_mut(&mut self, point: Point) -> &mut u64 {
+        &mut self.row_mut(point.y as usize)[point.x as usize / 64]
+    }
+
+    #[inline]
+    fn set_word(&mut self, at: Point, word: u64) {
         if (0..self.size.height as i64).contains(&at.y) && (-63..self.size.width as i64).contains(&at.x) {
             let inside = word & bits::low_mask((self.size.width as i64 - at.x) as usize);
             bits::set_window(self.row_mut(at.y as usize), at.x, inside);
         }
     }
 
-    /// Calls `visit` with each word that holds a live cell, and the place of its lowest bit, in reading order.
-    pub(crate) fn try_for_each_word<E>(&self, mut visit: impl FnMut(Point, u64) -> Result<(), E>) -> Result<(), E> {
-        for (row, y) in self.rows().zip(0..) {
-            for (&word, index) in row.iter().zip(0..).filter(|(word, _)| **word != 0) {
-                visit(Point::new(index * 64, y), word)?;
+    fn try_for_each_word(&self, area: Extent, mut visit: impl FnMut(Point, u64) -> Result<()>) -> Result<()> {
+        let indices = area.low.x.max(0) / 64..=(area.high.x >> 6).min(self.pitch() as i64 - 1);
+        for y in area.low.y.max(0)..=area.high.y.min(self.size.height as i64 - 1) {
+            let row = self.row(y as usize);
+            for index in indices.clone().filter(|&index| row[index as usize] != 0) {
+                visit(Point::new(index * 64, y), row[index as usize])?;
             }
         }
         Ok(())

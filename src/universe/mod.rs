@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use crate::count::Count;
 use crate::engine::{self, Census, Engine, EngineKind, Tuning};
 use crate::error::{Error, Result};
-use crate::format::{self, Document, Format, Placement, Snapshot};
+use crate::format::{self, Document, Format, Notes, Placement, Snapshot};
 use crate::geometry::Bounds;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
@@ -32,6 +32,7 @@ pub struct Universe {
     rule: Rule,
     world: World,
     generation: Count,
+    notes: Notes,
     budget: Budget,
     engine: Box<dyn Engine>,
 }
@@ -40,8 +41,9 @@ impl Universe {
     /// Generation 0, with the pattern where it is. Fails if a live cell is outside the world, the
     /// world cannot run the rule, or memory cannot hold it.
     pub fn new(pattern: Pattern, rule: Rule, world: World) -> Result<Self, Error> {
-        let choices = Choices { rule: Some(rule), world: Some(world.kind()), size: world.size() };
-        Self::open(Document::new(pattern, Placement::Exact), &choices, Tuning::default())
+        let document =
+            Document::new(pattern, Placement::Exact).in_world(Some(world.kind()), world.board.map(|board| board.size));
+        Self::open(document, &Choices { rule: Some(rule), ..Choices::default() }, Tuning::default())
     }
 
     /// Reads a pattern file, whose format is told by its content, with the rule, world and generation
@@ -52,11 +54,11 @@ impl Universe {
 
     /// Starts a source, with the user's choices in place of its own.
     pub(crate) fn open(document: Document, choices: &Choices, tuning: Tuning) -> Result<Self> {
-        let rule = choices.rule.clone().or(document.rule).unwrap_or_default();
+        let rule = choices.rule.clone().map(Ok).or(document.rule).transpose()?.unwrap_or_default();
         let world = choices.world(document.world, document.size)?;
-        let pattern = setup::placed(document.pattern, document.placement, &world)?;
-        let engine = engine::start(pattern, &rule, &world, tuning)?;
-        Ok(Self { rule, world, generation: document.generation, budget: tuning.budget, engine })
+        let pattern = setup::placed(document.pattern, document.placement, document.size, &world)?;
+        let engine = engine::start(pattern, rule.clone(), &world, tuning)?;
+        Ok(Self { rule, world, generation: document.generation, notes: document.notes, budget: tuning.budget, engine })
     }
 
     /// Advances by this many generations. If memory runs out on the way, the universe stays whole
@@ -65,7 +67,7 @@ impl Universe {
         self.advance_by(&generations.into())
     }
 
-    /// As [`Universe::advance`], for a count of any size.
+    /// As [`Universe::advance`], for a count of any size. The last generation is 2⁴⁰⁹⁶.
     pub fn advance_by(&mut self, generations: &Count) -> Result<(), Error> {
         self.advance_to(&self.generation.plus(generations), |_| ControlFlow::Continue(()))
     }
@@ -76,6 +78,7 @@ impl Universe {
         target: &Count,
         mut watch: impl FnMut(&Count) -> ControlFlow<()>,
     ) -> Result<()> {
+        target.check_as_generation()?;
         while self.generation < *target && watch(&self.generation).is_continue() {
             let done = self.engine.stride(&target.minus(&self.generation))?;
             self.generation = self.generation.plus(&done);
@@ -114,13 +117,16 @@ impl Universe {
     }
 
     /// Writes the cells as a file, with the rule, world and generation if the format has room for them.
+    /// A pattern that is beyond the format's limits is refused before anything is written.
     pub fn write(&self, format: Format, sink: impl Write) -> Result<(), Error> {
-        format.write(&self.snapshot()?, sink)
+        let snapshot = self.snapshot()?;
+        format.checked_bytes(&snapshot)?;
+        format.write(&snapshot, sink)
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
-        let Self { rule, world, generation, budget, .. } = self;
-        Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, budget: *budget })
+        let Self { rule, world, generation, notes, budget, .. } = self;
+        Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, notes, budget: *budget })
     }
 
     pub(crate) fn census(&self) -> Census {

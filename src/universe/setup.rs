@@ -1,12 +1,13 @@
 //! Settling the world between a source and the user, and putting the pattern in it.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::count::Count;
+use crate::error::{Error, Result};
 use crate::format::Placement;
-use crate::geometry::{Bounds, Offset, Point, Size};
+use crate::geometry::{Bounds, COMPACT_BITS, Offset, Point, Size};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::bits;
-use crate::world::{Board, Edges, World, WorldKind};
+use crate::world::{Board, Edges, Shape, World, WorldKind};
 
 /// What the user asks for. It wins over what a source says.
 #[derive(Clone, Debug, Default)]
@@ -19,58 +20,81 @@ pub(crate) struct Choices {
 impl Choices {
     /// The world to run in, given the kind and size that the source gives.
     pub(crate) fn world(&self, kind: Option<WorldKind>, size: Option<Size>) -> Result<World> {
-        let edges = match (self.world, kind, self.size) {
+        let shape = match (self.world, kind, self.size) {
             (Some(WorldKind::Infinite), _, Some(size)) => {
                 return Err(Error::invalid(format!("the infinite world has no size, but --size is {size}")));
             }
-            (Some(WorldKind::Bounded(edges)), ..) | (None, Some(WorldKind::Bounded(edges)), _) => edges,
-            (None, _, Some(_)) => Edges::Torus,
+            (Some(WorldKind::Bounded(shape)), ..) | (None, Some(WorldKind::Bounded(shape)), None) => shape,
+            // Golly's other grids go with their own size.
+            (None, Some(WorldKind::Bounded(shape)), Some(_))
+                if self.size == size || matches!(shape, Shape::Plain(_)) =>
+            {
+                shape
+            }
+            (None, _, Some(_)) => Shape::Plain(Edges::Torus),
             _ => return Ok(World::infinite()),
         };
         let no_size =
-            || Error::invalid(format!("the {} world needs a size: add --size WxH", WorldKind::Bounded(edges)));
-        Ok(World { board: Some(Board { edges, size: self.size.or(size).ok_or_else(no_size)? }) })
+            || Error::invalid(format!("the {} world needs a size: add --size WxH", WorldKind::Bounded(shape)));
+        let board = self.size.or(size).map(|size| Board { shape, size });
+        Ok(World {
+            board: Some(board.filter(|board| board.is_finite() || board.edges().is_none()).ok_or_else(no_size)?),
+        })
     }
 }
 
-pub(super) fn placed(pattern: Pattern, placement: Placement, world: &World) -> Result<Pattern> {
+/// `own_size` is the size of the world that the source gives.
+pub(super) fn placed(
+    mut pattern: Pattern,
+    placement: Placement,
+    own_size: Option<Size>,
+    world: &World,
+) -> Result<Pattern> {
     let Some(board) = world.board else {
         return Ok(pattern);
     };
+    if placement == Placement::Golly {
+        pattern = pattern.shifted(&board.golly_centre().into());
+    }
     let frame = match placement {
         Placement::Framed(size) => {
             let Offset { x, y } = pattern.origin().clone();
             Bounds { x, y, width: (size.width as u64).into(), height: (size.height as u64).into() }
         }
-        Placement::Exact | Placement::Loose => match pattern.bounds() {
-            Some(bounds) if !bounds.lies_inside(board.size) => bounds,
+        _ => match pattern.bounds() {
+            Some(bounds) if !bounds.lies_inside(board.extent()) => bounds,
             _ => return Ok(pattern),
         },
     };
-    if placement == Placement::Exact {
-        return Err(outside(&pattern, board));
-    }
-    let margin = |room: usize, length: Option<u64>| Some((room as u64).checked_sub(length?)? / 2);
-    match (margin(board.size.width, frame.width.to_u64()), margin(board.size.height, frame.height.to_u64())) {
-        (Some(left), Some(top)) => Ok(pattern.shifted(&frame.corner().negated().plus(&Offset::new(left, top)))),
-        _ => Err(Error::invalid(format!(
-            "the pattern is {}x{}, too large for the {board} world",
-            frame.width, frame.height
-        ))),
-    }
+    let margin = |room: usize, length: &Count| match room {
+        0 => (length.0.bits() < COMPACT_BITS - 1).then_some(0),
+        _ => Some((room as u64).checked_sub(length.to_u64()?)? / 2),
+    };
+    let margins = margin(board.size.width, &frame.width).zip(margin(board.size.height, &frame.height));
+    let is_files_own = placement == Placement::Golly && own_size == Some(board.size);
+    let cause = match margins {
+        _ if placement == Placement::Exact => outside(&pattern, board),
+        Some(_) if is_files_own => format!("at the position that the file gives, {}", outside(&pattern, board)),
+        Some((left, top)) => return Ok(pattern.shifted(&Offset::new(left, top).minus(&frame.corner()))),
+        None => format!("the pattern is {}x{}, too large for the {board} world", frame.width, frame.height),
+    };
+    Err(if is_files_own { Error::malformed(cause) } else { Error::invalid(cause) })
 }
 
 /// Names the first live cell that is not on the board.
-fn outside(pattern: &Pattern, board: Board) -> Error {
-    let (right, bottom) = (board.size.width - 1, board.size.height - 1);
-    let error =
-        |cell: &str| Error::invalid(format!("{cell} is outside the {board} world, (0, 0) to ({right}, {bottom})"));
-    let found = pattern.try_for_each_word(|at, word| {
-        let mut cells = bits::ones(word).map(|bit| pattern.origin().plus(&Point::new(at.x + bit as i64, at.y).into()));
-        match cells.find(|cell| !cell.to_point().is_some_and(|point| board.size.contains(point))) {
-            Some(cell) => Err(error(&format!("the cell ({}, {})", cell.x, cell.y))),
-            None => Ok(()),
-        }
+fn outside(pattern: &Pattern, board: Board) -> String {
+    let (mut cell, extent) = (None, board.extent());
+    let is_flat = pattern.as_tree().is_none();
+    // The error only stops the search. A tree may hold too many cells to search at all.
+    let _ = is_flat.then(|| {
+        pattern.try_for_each_word(&Offset::default(), |at, word| {
+            let cells = bits::ones(word).filter_map(|bit| Some(Point::new(at.x.checked_add(bit as i64)?, at.y)));
+            cell = cells.into_iter().find(|&cell| !extent.contains(cell));
+            cell.map_or(Ok(()), |_| Err(Error::invalid("found")))
+        })
     });
-    found.err().filter(|found| found.kind() == ErrorKind::Invalid).unwrap_or_else(|| error("a cell"))
+    let cell = cell.map_or("a cell".into(), |Point { x, y }| format!("the cell ({x}, {y})"));
+    let range =
+        if board.is_finite() { format!(", (0, 0) to ({}, {})", extent.high.x, extent.high.y) } else { String::new() };
+    format!("{cell} is outside the {board} world{range}")
 }

@@ -94,7 +94,7 @@ fn a_failed_write_leaves_the_old_file() {
 #[test]
 fn pipes_work_both_ways_and_close_quietly() {
     let output = Folder::new().shell(
-        r#""$LIFE" run --soup --seed 1 --size 999x999 -g 0 -o - --format pbm | "$LIFE" run - -g 1 -o - --format lif | head -n 1"#,
+        r#""$LIFE" run --soup --seed 1 --size 999x999 -g 0 -o - --format pbm | "$LIFE" run - -g 1 -o - --format pbm-plain | head -n 1"#,
     );
-    assert_eq!((stderr(&output), output.stdout), (String::new(), b"#Life 1.06\n".into()));
+    assert_eq!((stderr(&output), output.stdout), (String::new(), b"P1\n".into()));
 }

@@ -1,4 +1,4 @@
-//! `GOL`, a drop-in for the course program whose output is compared byte for byte.
+//! `GOL` and `GOLUnlimited`, drop-ins for the course programs whose output is compared byte for byte.
 
 use std::env;
 use std::ffi::OsString;
@@ -6,18 +6,20 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use super::interrupt::Interrupt;
-use super::{FAILURE, INTERRUPTED, tell};
+use super::{FAILURE, INTERRUPTED, staged, tell};
 use crate::engine::Tuning;
 use crate::error::{Error, Result, quoted};
 use crate::format::pbm::{self, Raster};
 use crate::format::{Document, Placement, Text};
-use crate::geometry::{Offset, Size};
+use crate::geometry::{Extent, Size};
 use crate::memory::Budget;
 use crate::rule::{Counts, LifeLike};
 use crate::store::Bitmap;
 use crate::universe::{Choices, Universe};
+use crate::world::{Edges, WorldKind, checked_size};
 
 const USAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/usage.txt"));
 
@@ -26,10 +28,21 @@ const BUFFER_BYTES: u64 = 256 << 10;
 
 /// The main function of `GOL`.
 pub fn gol() -> ExitCode {
-    let complain = |error: &Error| tell(format_args!("GOL: {error}"));
+    main("GOL", WorldKind::plain(Edges::Torus), USAGE)
+}
+
+/// The main function of `GOLUnlimited`.
+pub fn gol_unlimited() -> ExitCode {
+    // A course's own text is printed as it is.
+    let addition: &[u8] = if USAGE == include_bytes!("usage.txt") { include_bytes!("unlimited.txt") } else { b"" };
+    main("GOLUnlimited", WorldKind::Infinite, &[USAGE, addition].concat())
+}
+
+fn main(program: &str, world: WorldKind, usage: &[u8]) -> ExitCode {
+    let complain = |error: &Error| tell(format_args!("{program}: {error}"));
     let interrupt = Interrupt::install();
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
-    match Job::from_arguments(&arguments) {
+    match Job::from_arguments(&arguments, world) {
         Ok(job) => job.write_frames(&interrupt).unwrap_or_else(|error| {
             complain(&error);
             FAILURE.into()
@@ -40,7 +53,7 @@ pub fn gol() -> ExitCode {
                 fs::read(&name).map_err(|error| complain(&Error::from(error).at(place))).ok()
             });
             // The exit code already tells of failure, and there is nowhere else to report one.
-            let _ = io::stdout().write_all(custom.as_deref().unwrap_or(USAGE)).and_then(|()| io::stdout().flush());
+            let _ = io::stdout().write_all(custom.as_deref().unwrap_or(usage)).and_then(|()| io::stdout().flush());
             if !arguments.is_empty() {
                 complain(&error);
             }
@@ -53,12 +66,13 @@ struct Job {
     /// The input's name without `.pbm`.
     stem: OsString,
     universe: Universe,
-    size: Size,
+    /// The rectangle of the last frame.
+    frame: Extent,
     last: u64,
 }
 
 impl Job {
-    fn from_arguments(arguments: &[OsString]) -> Result<Self> {
+    fn from_arguments(arguments: &[OsString], world: WorldKind) -> Result<Self> {
         let [file, born, die, last] = arguments else {
             return Err(Error::invalid(format!("expected 4 arguments, found {}", arguments.len())));
         };
@@ -67,6 +81,9 @@ impl Job {
         let counts =
             |name: &str, digits: &OsString| Counts::parse(&digits.to_string_lossy()).map_err(|error| error.at(name));
         let rule = LifeLike { birth: counts("bornRule", born)?, survival: !counts("dieRule", die)? };
+        if rule.birth.contains(0) && world == WorldKind::Infinite {
+            return Err(Error::invalid("a 0 would fill the whole infinite board at once; GOL takes one").at("bornRule"));
+        }
         let last = last.to_string_lossy();
         let last = last.parse().map_err(|_| {
             Error::invalid(format!("max generations: {} is not a whole number from 0 to {}", quoted(&last), u64::MAX))
@@ -74,10 +91,23 @@ impl Job {
 
         let cells = read_board(file).map_err(|error| error.at(file.display()))?;
         let size = cells.size();
-        let choices = Choices { rule: Some(rule.into()), world: None, size: Some(size) };
+        let document = Document::new(cells.into(), Placement::Framed(size)).in_world(Some(world), Some(size));
         let universe =
-            Universe::open(Document::new(cells.into(), Placement::Framed(size)), &choices, Tuning::default())?;
-        Ok(Self { stem, universe, size, last })
+            Universe::open(document, &Choices { rule: Some(rule.into()), ..Choices::default() }, Tuning::default())?;
+        Ok(Self { stem, universe, frame: size.extent(), last })
+    }
+
+    /// The cells of the next frame, whose rectangle on the plane grows to hold them.
+    fn cells(&mut self) -> Result<Arc<Bitmap>> {
+        let pattern = self.universe.pattern()?;
+        if self.universe.world().board.is_none() {
+            let live = pattern.bounds().and_then(|bounds| bounds.to_extent());
+            self.frame = live.map_or(self.frame, |live| live.union(self.frame));
+        }
+        let Extent { low, high } = self.frame;
+        let size = checked_size(high.x.abs_diff(low.x) + 1, high.y.abs_diff(low.y) + 1)?;
+        Budget::default().check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
+        pattern.window(&low.into(), size)
     }
 
     fn write_frames(mut self, interrupt: &Interrupt) -> Result<ExitCode> {
@@ -89,11 +119,11 @@ impl Job {
                 return Ok(INTERRUPTED.into());
             }
             self.universe.advance(generation.min(1))?;
-            let cells = self.universe.pattern()?.window(&Offset::default(), self.size)?;
+            let cells = self.cells()?;
             let mut name = self.stem.clone();
             name.push(format!("{generation}.pbm"));
             write_frame(Path::new(&name), &cells, generation, &login)
-                .map_err(|error| Error::from(error).at(format_args!("cannot write {}", name.display())))?;
+                .map_err(|error| error.at(format_args!("cannot write {}", name.display())))?;
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -124,10 +154,11 @@ fn login() -> String {
     name.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
 }
 
-fn write_frame(name: &Path, cells: &Bitmap, generation: u64, login: &str) -> io::Result<()> {
+fn write_frame(name: &Path, cells: &Bitmap, generation: u64, login: &str) -> Result<()> {
     let Size { width, height } = cells.size();
     let header = format!("P1 {width} {height} ## Generation {generation} of Conway's Game of Life by {login}\n");
     let bytes = Raster::Plain.bytes(cells.size()).saturating_add(header.len() as u64);
+    staged::check_space(name, bytes, "")?;
     let mut sink = BufWriter::with_capacity(bytes.min(BUFFER_BYTES) as usize, File::create(name)?);
     let written = sink.write_all(header.as_bytes()).and_then(|()| Raster::Plain.write(cells, &mut sink));
     let written = written.and_then(|()| sink.flush());
@@ -136,5 +167,5 @@ fn write_frame(name: &Path, cells: &Bitmap, generation: u64, login: &str) -> io:
         // The cause of the failed write is the one to report.
         let _ = fs::remove_file(name);
     }
-    written
+    Ok(written?)
 }

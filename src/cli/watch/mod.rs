@@ -12,7 +12,7 @@ use super::args::WatchArgs;
 use super::interrupt::Interrupt;
 use super::source::{SCREEN, Start};
 use crate::count::Count;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Size;
 use crate::pattern::Pattern;
 use crate::store::Bitmap;
@@ -32,22 +32,27 @@ pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<ExitCode>
     let soup = args.source.soup.or(args.source.words.is_empty().then_some(0.5));
     let mut start = Start::load(&args.source, soup)?;
     let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
+    let size = match (start.universe.world().size(), args.window) {
+        (Some(_), Some(_)) => return Err(Error::invalid("--window is for an unbounded world; add --world infinite")),
+        (size, window) => size.or(window).unwrap_or(SCREEN),
+    };
     if args.plain || !io::stdout().is_terminal() {
+        args.source.tuning().budget.check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
         start.report_seed();
-        return animate(&mut start.universe, last, args.frame_time, plain::Plain);
+        return animate(&mut start.universe, size, last, args.frame_time, plain::Plain);
     }
-    let outcome = animate(&mut start.universe, last, args.frame_time, terminal::Terminal::enter(interrupt)?);
+    let outcome = animate(&mut start.universe, size, last, args.frame_time, terminal::Terminal::enter(interrupt)?);
     start.report_seed();
     outcome
 }
 
 fn animate(
     universe: &mut Universe,
+    size: Size,
     last: Option<Count>,
     frame_time: Duration,
     mut screen: impl Screen,
 ) -> Result<ExitCode> {
-    let size = universe.world().size().unwrap_or(SCREEN);
     let mut due = Instant::now();
     loop {
         screen.draw(universe.pattern()?, size)?;

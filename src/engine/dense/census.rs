@@ -6,14 +6,18 @@ use crate::geometry::Extent;
 use crate::kernel::MOST_LANES;
 use crate::store::bits;
 
+/// For each word of a row, the bits that stand for cells of the board.
+pub(super) fn on_board(plan: &Plan) -> Vec<u64> {
+    let columns = |index: usize| plan.columns_in(1 + index / plan.lanes()).saturating_sub(index % plan.across * 64);
+    (0..plan.span * plan.lanes()).map(|index| bits::low_mask(columns(index))).collect()
+}
+
 /// The population and extent of the rows for which a slab answers.
 #[inline(always)]
 pub(super) fn of_slab(plan: &Plan, slab: &Slab) -> (u64, Option<Extent>) {
     let lanes = plan.lanes();
     let first_column = |index: usize| index % plan.across * 64;
-    let on_board: Vec<u64> = (0..plan.span * lanes)
-        .map(|index| bits::low_mask(plan.columns_in(1 + index / lanes).saturating_sub(first_column(index))))
-        .collect();
+    let on_board = on_board(plan);
     let bands: Vec<_> = (0..lanes).map(|lane| plan.band_rows(slab.first_band() + lane / plan.across)).collect();
 
     let (mut population, mut rows) = (0, None::<[usize; 2]>);

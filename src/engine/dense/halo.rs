@@ -15,7 +15,7 @@ use super::slab::Ring;
 use crate::error::Result;
 use crate::kernel::{Isa, MOST_LANES, Vector};
 use crate::store::{Words, bits};
-use crate::world::Board;
+use crate::world::PlainBoard;
 
 /// A dead row just outside the board. It is cleared every generation, which shuts out all that lies beyond.
 pub(super) struct Wall<I: Isa> {
@@ -49,7 +49,7 @@ pub(super) struct Halo<I: Isa> {
 }
 
 impl<I: Isa> Halo<I> {
-    pub(super) fn for_slabs(isa: I, plan: &Plan, board: Board) -> Vec<Self> {
+    pub(super) fn for_slabs(isa: I, plan: &Plan, board: PlainBoard) -> Vec<Self> {
         let empty = |_| Self { isa, plan: *plan, deliveries: Vec::new(), walls: Vec::new(), parcels: Vec::new() };
         let mut halos: Vec<Self> = (0..plan.slabs).map(empty).collect();
         let (height, depth) = (plan.height as isize, plan.depth as isize);

@@ -36,7 +36,7 @@ mod tests;
 mod transpose;
 
 use super::workers::{Workers, most_threads};
-use super::{Census, Engine, EngineKind, Tuning};
+use super::{BoardEngine, Census, Engine, EngineKind, Tuning};
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Size};
@@ -44,7 +44,7 @@ use crate::kernel::{Isa, Kernel, with_isa};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::{Bitmap, Words};
-use crate::world::{Board, Edges};
+use crate::world::{Edges, PlainBoard};
 use halo::Halo;
 use plan::Plan;
 use seams::Seams;
@@ -58,25 +58,9 @@ pub(super) fn bytes(size: Size, tuning: Tuning) -> Result<u64> {
     Ok(with_isa!(tuning.simd.backend()?, |isa| plan_for(isa, size, tuning).bytes()))
 }
 
-pub(super) fn start(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Result<Box<dyn Engine>> {
+pub(super) fn start(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Result<Box<dyn BoardEngine>> {
     with_isa!(tuning.simd.backend()?, |isa| {
         Ok(Box::new(Dense::new(isa, plan_for(isa, cells.size(), tuning), cells, rule, edges)?))
-    })
-}
-
-/// Advances `cells` by one stride of at most `most` generations, and returns how many.
-pub(super) fn stride_in_place(
-    cells: &mut Bitmap,
-    rule: &Rule,
-    edges: Edges,
-    tuning: Tuning,
-    most: u64,
-) -> Result<Count> {
-    with_isa!(tuning.simd.backend()?, |isa| {
-        let mut engine = Dense::new(isa, plan_for(isa, cells.size(), tuning), cells, rule, edges)?;
-        let generations = engine.stride(&most.into())?;
-        engine.gather_into(cells);
-        Ok(generations)
     })
 }
 
@@ -94,11 +78,13 @@ struct Dense<I: Isa> {
     /// Each slab's copy of the rows that halos are made from: as the next pass reads them, and as it writes them.
     outboxes: [Vec<Words>; 2],
     workers: Workers,
+    /// Cell updates so far.
+    updates: u64,
 }
 
 impl<I: Isa> Dense<I> {
     fn new(isa: I, plan: Plan, cells: &Bitmap, rule: &Rule, edges: Edges) -> Result<Self> {
-        let board = Board { edges, size: plan.size };
+        let board = PlainBoard { edges, size: plan.size };
         let (seams, halos) = (Seams::new(isa, &plan, board), Halo::for_slabs(isa, &plan, board));
         let outboxes = || halos.iter().map(Halo::new_outbox).collect::<Result<Vec<_>>>();
         let mut outboxes = [outboxes()?, outboxes()?];
@@ -119,11 +105,11 @@ impl<I: Isa> Dense<I> {
             Ok(slab)
         });
         let slabs = slabs.into_iter().collect::<Result<_>>()?;
-        Ok(Self { isa, plan, kernel: Kernel::new(rule), seams, slabs, halos, outboxes, workers })
+        Ok(Self { isa, plan, kernel: Kernel::new(rule), seams, slabs, halos, outboxes, workers, updates: 0 })
     }
 
     fn advance(&mut self, generations: u64) {
-        let Self { isa, plan, kernel, seams, slabs, halos, outboxes, workers } = self;
+        let Self { isa, plan, kernel, seams, slabs, halos, outboxes, workers, .. } = self;
         workers.enter(|| {
             for done in (0..generations).step_by(plan.depth) {
                 let depth = (generations - done).min(plan.depth as u64) as usize;
@@ -167,9 +153,10 @@ impl<I: Isa> Engine for Dense<I> {
     fn stride(&mut self, most: &Count) -> Result<Count> {
         // However small the board, a generation takes about as long as this many cells.
         let cost = self.plan.size.cells().max(1 << 14);
-        self.kernel.prepare(most.at_most(u64::MAX).saturating_mul(cost));
+        self.kernel.prepare(most.at_most(u64::MAX).saturating_mul(cost).saturating_add(self.updates));
         let generations = most.at_most((STRIDE_UPDATES / cost).max(1).next_multiple_of(self.plan.depth as u64));
         self.advance(generations);
+        self.updates = self.updates.saturating_add(generations * cost);
         Ok(generations.into())
     }
 
@@ -190,5 +177,20 @@ impl<I: Isa> Engine for Dense<I> {
             population: parts.iter().map(|part| part.0).sum::<u64>().into(),
             bounds: parts.iter().filter_map(|part| part.1).reduce(|all, part| all.union(part)).map(Bounds::from),
         }
+    }
+}
+
+impl<I: Isa> BoardEngine for Dense<I> {
+    fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
+        let on_board = census::on_board(&self.plan);
+        let mut row = on_board.clone();
+        for words in self.slabs.iter().flat_map(|slab| (0..self.plan.height).map(|y| slab.row_words(y))) {
+            row.iter_mut().zip(words).zip(&on_board).for_each(|((kept, word), mask)| *kept = word & mask);
+            visit(&row);
+        }
+    }
+
+    fn trace_cost(&self) -> f64 {
+        4.0 * self.plan.slabs as f64
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::plan::{Place, Plan};
 use crate::kernel::{Isa, MOST_LANES, Vector};
-use crate::world::Board;
+use crate::world::PlainBoard;
 
 /// Copies one bit of some lanes from one vector of a row to another.
 struct Stitch<V> {
@@ -25,7 +25,7 @@ pub(super) struct Seams<I: Isa> {
 }
 
 impl<I: Isa> Seams<I> {
-    pub(super) fn new(isa: I, plan: &Plan, board: Board) -> Self {
+    pub(super) fn new(isa: I, plan: &Plan, board: PlainBoard) -> Self {
         let (width, piece_width) = (plan.size.width, 64 * plan.span);
         let mut grouped = BTreeMap::<_, [[u64; MOST_LANES]; 3]>::new();
         let mut dead = None;

@@ -4,8 +4,7 @@ use proptest::prelude::*;
 
 use super::plan::Plan;
 use super::*;
-use crate::engine::reference;
-use crate::engine::tests::{any_rule, assert_same, seeded, soup};
+use crate::engine::tests::{any_rule, assert_same, seeded, soup, stepped};
 use crate::kernel::Simd;
 
 const FAST_EDGES: [Edges; 5] = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
@@ -33,7 +32,7 @@ fn check(start: &Bitmap, rule: &Rule, edges: Edges, shape: Shape, strides: &[u64
     let mut expected = start.try_clone().unwrap();
     for &stride in strides {
         for _ in 0..stride {
-            expected = reference::step(&expected, rule, edges).unwrap();
+            expected = stepped(&expected, rule, edges);
         }
         for (simd, engine) in &mut engines {
             assert_eq!(engine.stride(&stride.into()).unwrap(), stride.into());

@@ -1,11 +1,16 @@
 //! Worlds: where a point beyond an edge lands.
 
+mod golly;
+mod plain;
+
 use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Size};
+use crate::geometry::{COMPACT_BITS, Extent, Point, Size};
 use crate::names::{name_of, named};
+pub(crate) use golly::Grid;
+pub(crate) use plain::PlainBoard;
 
 /// The longest side of a bounded world.
 pub(crate) const MOST_SIDE: u64 = u32::MAX as u64;
@@ -32,22 +37,36 @@ pub enum Edges {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WorldKind {
     Infinite,
-    Bounded(Edges),
+    Bounded(Shape),
+}
+
+/// What lies beyond a board's edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Plain(Edges),
+    /// These come only from a rule's suffix, together with their size.
+    Golly(Grid),
+}
+
+impl WorldKind {
+    pub(crate) const fn plain(edges: Edges) -> Self {
+        Self::Bounded(Shape::Plain(edges))
+    }
 }
 
 const NAMES: [(WorldKind, &str); 7] = [
     (WorldKind::Infinite, "infinite"),
-    (WorldKind::Bounded(Edges::Torus), "torus"),
-    (WorldKind::Bounded(Edges::Flat), "flat"),
-    (WorldKind::Bounded(Edges::Cylinder), "cylinder"),
-    (WorldKind::Bounded(Edges::Klein), "klein"),
-    (WorldKind::Bounded(Edges::Mirror), "mirror"),
-    (WorldKind::Bounded(Edges::Reflect), "reflect"),
+    (WorldKind::plain(Edges::Torus), "torus"),
+    (WorldKind::plain(Edges::Flat), "flat"),
+    (WorldKind::plain(Edges::Cylinder), "cylinder"),
+    (WorldKind::plain(Edges::Klein), "klein"),
+    (WorldKind::plain(Edges::Mirror), "mirror"),
+    (WorldKind::plain(Edges::Reflect), "reflect"),
 ];
 
 impl fmt::Display for WorldKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(name_of(&NAMES, self))
+        f.write_str(if let Self::Bounded(Shape::Golly(grid)) = self { grid.name() } else { name_of(&NAMES, self) })
     }
 }
 
@@ -74,15 +93,16 @@ impl World {
 
     /// A board with (0, 0) at its top left. Each side is from 1 to 2³² − 1 cells.
     pub fn bounded(edges: Edges, width: u64, height: u64) -> Result<Self, Error> {
-        Ok(Self { board: Some(Board { edges, size: checked_size(width, height)? }) })
+        Ok(Self { board: Some(Board::new(edges, checked_size(width, height)?)) })
     }
 
     pub(crate) fn kind(&self) -> WorldKind {
-        self.board.map_or(WorldKind::Infinite, |board| WorldKind::Bounded(board.edges))
+        self.board.map_or(WorldKind::Infinite, |board| WorldKind::Bounded(board.shape))
     }
 
+    /// Absent unless both axes end.
     pub(crate) fn size(&self) -> Option<Size> {
-        self.board.map(|board| board.size)
+        self.board.filter(|board| board.is_finite()).map(|board| board.size)
     }
 }
 
@@ -103,59 +123,51 @@ pub(crate) fn checked_size(width: u64, height: u64) -> Result<Size> {
     }
 }
 
-/// A bounded world.
+/// A world with edges. Each side is at least 1, except the endless one of a tube or strip, which is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
-    pub(crate) edges: Edges,
+    pub(crate) shape: Shape,
     pub(crate) size: Size,
 }
 
-/// The row of the board that a row of the plane stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Row {
-    pub(crate) y: usize,
-    pub(crate) reversed: bool,
-}
-
 impl Board {
-    /// The cell that any point of the plane stands for, or `None` if it is always dead.
-    pub(crate) fn locate(self, point: Point) -> Option<(usize, usize)> {
-        let (x, row) = (self.column(point.x)?, self.row(point.y)?);
-        Some((if row.reversed { self.size.width - 1 - x } else { x }, row.y))
+    pub(crate) fn new(edges: Edges, size: Size) -> Self {
+        Self { shape: Shape::Plain(edges), size }
     }
 
-    pub(crate) fn column(self, x: i64) -> Option<usize> {
-        let width = self.size.width as i64;
-        match self.edges {
-            _ if (0..width).contains(&x) => Some(x as usize),
-            Edges::Torus | Edges::Cylinder | Edges::Klein => Some(x.rem_euclid(width) as usize),
-            Edges::Mirror => Some(folded(x, width)),
-            Edges::Flat | Edges::Reflect => None,
+    /// The cell that any point of the plane stands for, or `None` if it is always dead.
+    #[inline]
+    pub(crate) fn locate(self, point: Point) -> Option<Point> {
+        match self.shape {
+            Shape::Plain(edges) => PlainBoard { edges, size: self.size }.locate(point),
+            Shape::Golly(grid) => grid.locate(self.size, point),
         }
     }
 
-    pub(crate) fn row(self, y: i64) -> Option<Row> {
-        let height = self.size.height as i64;
-        let (y, reversed) = match self.edges {
-            _ if (0..height).contains(&y) => (y as usize, false),
-            Edges::Torus => (y.rem_euclid(height) as usize, false),
-            Edges::Klein => (y.rem_euclid(height) as usize, y.div_euclid(height) % 2 != 0),
-            Edges::Mirror => (folded(y, height), false),
-            Edges::Flat | Edges::Cylinder | Edges::Reflect => return None,
-        };
-        Some(Row { y, reversed })
+    pub(crate) fn edges(self) -> Option<Edges> {
+        if let Shape::Plain(edges) = self.shape { Some(edges) } else { None }
     }
-}
 
-/// The position seen between two facing mirrors.
-fn folded(position: i64, length: i64) -> usize {
-    let position = position.rem_euclid(2 * length);
-    position.min(2 * length - 1 - position) as usize
+    pub(crate) fn is_finite(self) -> bool {
+        self.size.cells() != 0
+    }
+
+    /// The cells on the board. An endless axis goes farther than any run.
+    pub(crate) fn extent(self) -> Extent {
+        let span = |side: usize| {
+            if side == 0 { [-1 << (COMPACT_BITS - 1), 1 << (COMPACT_BITS - 1)] } else { [0, side as i64 - 1] }
+        };
+        Extent::new(span(self.size.width), span(self.size.height))
+    }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.size, WorldKind::Bounded(self.edges))
+        let kind = WorldKind::Bounded(self.shape);
+        match self.suffix().filter(|_| self.edges().is_none()) {
+            Some(suffix) => write!(f, "{kind} ({suffix})"),
+            None => write!(f, "{} {kind}", self.size),
+        }
     }
 }
 
@@ -173,8 +185,8 @@ mod tests {
             (Edges::Klein, [Some((4, 1)), Some((3, 0)), Some((4, 2))]),
             (Edges::Mirror, [Some((0, 1)), Some((1, 2)), Some((4, 0))]),
         ] {
-            let board = Board { edges, size: Size::new(5, 3) };
-            assert_eq!(points.map(|point| board.locate(point)), landings, "{edges:?}");
+            let board = Board::new(edges, Size::new(5, 3));
+            assert_eq!(points.map(|point| board.locate(point).map(|at| (at.x, at.y))), landings, "{edges:?}");
         }
     }
 }

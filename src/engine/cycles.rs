@@ -1,0 +1,154 @@
+//! The one detector of cycles, and skipping ahead once it has found one.
+//!
+//! It looks at the cells only now and then, and remembers a hash of each look. A hash that comes again
+//! is a hint: the cells are then copied, and compared after the same number of generations once more.
+//!
+//! Looks that are a *gap* apart find a period only after its least common multiple with the gap. So
+//! each time that a long run doubles its age, it is looked at in every generation of one gap, after
+//! which the looks cannot step over the period (Shanks's baby steps and giant steps).
+
+use std::hash::Hasher;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::{BoardEngine, Census, Engine, EngineKind};
+use crate::count::Count;
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::store::Words;
+
+/// The least gap. Every engine's passes divide it, and so do the common periods.
+const GAP: u64 = 480;
+
+/// Looking takes at most about one part in this many of the time.
+const THRIFT: f64 = 60.0;
+
+const MOST_HASHES: usize = 1 << 16;
+
+/// Cells that may come again.
+struct Suspect {
+    trace: Words,
+    lag: u64,
+}
+
+pub(crate) struct Cycles {
+    budget: Budget,
+    /// The generations that it has been told of, and the age of its next look.
+    age: u64,
+    due: u64,
+    gap: u64,
+    /// The age at which the gap is next chosen, and the end of the looks at every generation.
+    epoch_end: u64,
+    baby_steps_end: u64,
+    /// The age at which each hash was seen.
+    seen: FxHashMap<u64, u64>,
+    suspect: Option<Suspect>,
+    period: Option<u64>,
+}
+
+impl Cycles {
+    pub(crate) fn new(budget: Budget) -> Self {
+        let (seen, suspect, period) = Default::default();
+        Self { budget, age: 0, due: GAP, gap: GAP, epoch_end: 0, baby_steps_end: 0, seen, suspect, period }
+    }
+
+    /// A number of generations after which the cells are proven to repeat. It need not be the least.
+    pub(crate) fn period(&self) -> Option<u64> {
+        self.period
+    }
+
+    /// The most generations that may pass before it is told of them.
+    pub(crate) fn patience(&self) -> u64 {
+        self.due - self.age
+    }
+
+    /// Takes note that `engine` has advanced. It spares the work that could not pay within `left` more generations.
+    pub(crate) fn observe(&mut self, engine: &impl BoardEngine, generations: u64, left: u64) {
+        self.age += generations;
+        if self.age < self.due {
+            return;
+        }
+        if let Some(suspect) = self.suspect.take() {
+            self.period = has_trace(engine, &suspect.trace).then_some(suspect.lag);
+        } else if left >= 2 * self.gap {
+            self.look(engine, left);
+        }
+        let stride = if self.age < self.baby_steps_end { 1 } else { self.gap };
+        self.due = self.age + self.suspect.as_ref().map_or(stride, |suspect| suspect.lag);
+    }
+
+    fn look(&mut self, engine: &impl BoardEngine, left: u64) {
+        let (mut hasher, mut words) = (FxHasher::default(), 0);
+        engine.trace(&mut |part| {
+            hasher.write(bytemuck::cast_slice(part));
+            words += part.len();
+        });
+        if let Some(earlier) = self.seen.remove(&hasher.finish())
+            && self.age - earlier <= left / 2
+            && self.budget.allows(2 * 8 * words as u64)
+            && let Ok(mut trace) = Words::zeroed(words)
+        {
+            let mut rest = &mut *trace;
+            engine.trace(&mut |part| rest.split_off_mut(..part.len()).unwrap_or_default().copy_from_slice(part));
+            self.suspect = Some(Suspect { trace, lag: self.age - earlier });
+        }
+        if self.age >= self.epoch_end {
+            let affordable = engine.trace_cost() * THRIFT;
+            (self.epoch_end, self.gap) = (2 * self.age, (affordable as u64).next_multiple_of(GAP).max(GAP));
+            if self.age as f64 >= 2.0 * affordable * self.gap as f64 {
+                self.baby_steps_end = self.age + self.gap;
+            }
+            if self.seen.len() > MOST_HASHES / 2 {
+                self.seen.clear();
+            }
+        }
+        if self.seen.len() < MOST_HASHES {
+            self.seen.insert(hasher.finish(), self.age);
+        }
+    }
+}
+
+fn has_trace(engine: &impl BoardEngine, mut expected: &[u64]) -> bool {
+    let mut same = true;
+    engine.trace(&mut |part| same &= expected.split_off(..part.len()) == Some(part));
+    same && expected.is_empty()
+}
+
+/// Runs a board, and once it repeats, leaves out whole periods.
+pub(super) struct Skipping<E> {
+    engine: E,
+    cycles: Cycles,
+}
+
+impl<E> Skipping<E> {
+    pub(super) fn new(engine: E, budget: Budget) -> Self {
+        Self { engine, cycles: Cycles::new(budget) }
+    }
+}
+
+impl<E: BoardEngine> Engine for Skipping<E> {
+    fn kind(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    fn stride(&mut self, most: &Count) -> Result<Count> {
+        match self.cycles.period() {
+            Some(period) if *most >= period.into() => Ok(Count(&most.0 - &most.0 % period)),
+            Some(_) => self.engine.stride(most),
+            None => {
+                let done = self.engine.stride(&most.at_most(self.cycles.patience()).into())?;
+                self.cycles.observe(&self.engine, done.at_most(u64::MAX), most.minus(&done).at_most(u64::MAX));
+                Ok(done)
+            }
+        }
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        self.engine.pattern()
+    }
+
+    fn census(&self) -> Census {
+        self.engine.census()
+    }
+}

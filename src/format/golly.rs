@@ -1,0 +1,94 @@
+//! What RLE, macrocell and MCell files share: Golly's rule field, its cell states and its centred grids.
+
+use super::text::Position;
+use super::{Document, Placement, Snapshot, settings};
+use crate::error::{Error, Result};
+use crate::geometry::Offset;
+use crate::rule::Rule;
+use crate::world::{Edges, Shape, World, WorldKind};
+
+/// How the states in a file stand for live and dead cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum States {
+    #[default]
+    Two,
+    /// LifeHistory and its like: odd states are alive, and the rest is marks.
+    History,
+    /// MCell's: the states of a live cell are only colours.
+    Colours,
+}
+
+/// LifeHistory's state F.
+const BOUNDARY_STATE: u64 = 6;
+
+impl Document {
+    /// Takes a rule as files give it, perhaps with a grid. One that does not run is only an error if it is used.
+    pub(super) fn set_rule(&mut self, field: &str, position: Position) -> Result<()> {
+        let (name, suffix) = field.split_once(':').map_or((field, None), |(name, suffix)| (name, Some(suffix)));
+        let name = name.trim();
+        let base = name.len().checked_sub("History".len()).and_then(|end| name.split_at_checked(end));
+        let history =
+            base.filter(|base| base.1.eq_ignore_ascii_case("History")).and_then(|base| base.0.parse::<Rule>().ok());
+        if let Some(rule) = &history {
+            self.warnings.push(format!("{name} is read as {rule}: odd states are alive, and the marks are dropped"));
+            self.states = States::History;
+        }
+        self.rule = Some(history.map_or_else(|| name.parse(), Ok).map_err(|error| position.error(error)));
+        if let Some(suffix) = suffix {
+            self.set_world(&World::from_suffix(suffix).map_err(|error| position.error(error))?);
+        }
+        Ok(())
+    }
+
+    /// The pattern's places are Golly's.
+    pub(super) fn set_world(&mut self, world: &World) {
+        if let Some(board) = world.board {
+            (self.world, self.size, self.placement) = (Some(world.kind()), Some(board.size), Placement::Golly);
+        }
+    }
+
+    /// Takes the comment in which we note a world that Golly lacks, unless the grid has since been changed.
+    pub(super) fn apply_own_world(&mut self, comment: &str, position: Position) -> Result<()> {
+        if self.world == Some(WorldKind::Bounded(Shape::Plain(Edges::Flat))) {
+            settings::apply(comment, self).map_err(|error| position.error(error))?;
+        }
+        Ok(())
+    }
+
+    /// Whether a cell in this state lives.
+    pub(super) fn is_alive(&mut self, state: u64, position: Position) -> Result<bool> {
+        match (self.states, state) {
+            (_, 0 | 1) | (States::Colours, _) => Ok(state != 0),
+            (States::History, 2..BOUNDARY_STATE) => Ok(state % 2 == 1),
+            (States::History, BOUNDARY_STATE) => {
+                Err(position.error("state F kills the cells beside it, so this History pattern cannot run as Life"))
+            }
+            _ => Err(self.rule.take().and_then(Result::err).unwrap_or_else(|| -> Error {
+                position.error(format_args!("expected a live or dead cell, found state {state}, which the rule lacks"))
+            })),
+        }
+    }
+}
+
+/// A snapshot as Golly would hold it.
+pub(super) struct InGolly {
+    pub(super) rule_field: String,
+    /// Where its (0, 0) is.
+    pub(super) centre: Offset,
+    /// A comment for a world that Golly lacks. It gets a flat grid of that size.
+    pub(super) own_world: Option<String>,
+}
+
+impl InGolly {
+    pub(super) fn of(Snapshot { rule, world, .. }: &Snapshot) -> Self {
+        let Some(board) = world.board else {
+            return Self { rule_field: rule.to_string(), centre: Offset::default(), own_world: None };
+        };
+        let flat = || format!("P{},{}", board.size.width, board.size.height);
+        Self {
+            rule_field: format!("{rule}:{}", board.suffix().unwrap_or_else(flat)),
+            centre: board.golly_centre().into(),
+            own_world: board.suffix().is_none().then(|| settings::world_line(world)),
+        }
+    }
+}

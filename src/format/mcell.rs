@@ -1,0 +1,85 @@
+//! Mirek's Cellebration (`.mcl`): keywords, and runs of cells on `#L` lines.
+
+use super::detect::Preamble;
+use super::golly::States;
+use super::rle::Runs;
+use super::text::{Position, Text};
+use super::{Document, Placement};
+use crate::error::{Result, quoted};
+use crate::geometry::Offset;
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::world::{Edges, World};
+
+#[derive(Default)]
+struct Keywords {
+    game: Option<(Position, String)>,
+    rule: Option<(Position, String)>,
+    board: Option<(Position, String)>,
+    wraps: Option<bool>,
+}
+
+impl Keywords {
+    fn take(&mut self, line: &str, position: Position, document: &mut Document) -> Result<()> {
+        let (keyword, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let value = Some((position, value.trim().to_owned()));
+        match keyword {
+            "#GAME" => self.game = value,
+            "#RULE" | "#GOLLY" => self.rule = value,
+            "#BOARD" => self.board = value,
+            "#WRAP" => self.wraps = value.map(|(_, value)| value != "0"),
+            "#D" | "#C" | "#N" | "#O" => document.notes.add_tagged(line)?,
+            // The rest is about speed and colours.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn apply(self, document: &mut Document) -> Result<()> {
+        let rule = self.rule.filter(|rule| !rule.1.is_empty());
+        match self.game.filter(|(_, game)| !["life", "generations"].contains(&&*game.to_ascii_lowercase())) {
+            Some((position, game)) => {
+                let (rule, game) = (quoted(&rule.map(|rule| rule.1).unwrap_or_default()), quoted(&game));
+                let cause = format!("the rule {rule} is of MCell's family {game}, which Lifewarp does not run");
+                document.rule = Some(Err(position.error(cause)));
+            }
+            None => rule.map_or(Ok(()), |(position, rule)| document.set_rule(&rule, position))?,
+        }
+        if let Some(((position, board), wraps)) = self.board.zip(self.wraps) {
+            let sides =
+                board.split_once(['x', 'X']).and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
+            let wrong = || position.error(format_args!("expected a size such as 80x24, found {}", quoted(&board)));
+            let (width, height) = sides.ok_or_else(wrong)?;
+            let world = World::bounded(if wraps { Edges::Torus } else { Edges::Flat }, width, height);
+            document.set_world(&world.map_err(|error| position.error(error))?);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Result<Document> {
+    let mut document = Document { states: States::Colours, ..Document::new(Pattern::default(), Placement::Loose) };
+    let mut keywords = Keywords::default();
+    preamble.lines.iter().try_for_each(|(position, line)| keywords.take(line, *position, &mut document))?;
+    let mut runs = Runs::new(budget);
+    while text.peek()?.is_some() {
+        let position = text.position();
+        match text.ahead(3)? {
+            [b'#', b'L', b' ' | b'\t', ..] => {
+                text.skip(2);
+                runs.read_line(text, &mut document)?;
+            }
+            [b'#', ..] => keywords.take(&text.rest_of_line()?, position, &mut document)?,
+            _ => return Err(text.expected("a line that starts with #")),
+        }
+        text.skip_whitespace()?;
+    }
+    document.pattern = runs.finish(text)?.into();
+    keywords.apply(&mut document)?;
+    // The file gives no position, and MCell puts the live cells in the middle of its board.
+    if let Some(bounds) = document.pattern.bounds().filter(|_| document.size.is_some()) {
+        let middle = bounds.corner().plus(&Offset::new(bounds.width.0 / 2u8, bounds.height.0 / 2u8));
+        document.pattern = document.pattern.shifted(&Offset::default().minus(&middle));
+    }
+    Ok(document)
+}

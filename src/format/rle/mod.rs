@@ -1,0 +1,143 @@
+//! Run-length encoding, with Golly's extensions.
+
+mod runs;
+mod write;
+
+use super::detect::Preamble;
+use super::notes::tagged;
+use super::text::{Position, Text};
+use super::{Document, Placement, settings};
+use crate::error::{Result, quoted};
+use crate::geometry::{Offset, Size};
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+pub(super) use runs::Runs;
+pub(super) use write::write;
+
+pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Result<Document> {
+    let mut document = Document::new(Pattern::default(), Placement::Loose);
+    let mut header = Header::default();
+    for (position, line) in &preamble.lines {
+        header.take_comment(line, *position, &mut document)?;
+    }
+    let start = text.look_ahead()?.iter().filter(|byte| byte.is_ascii_graphic());
+    if matches!(Vec::from_iter(start.take(2))[..], [b'x' | b'X', b'=']) {
+        let position = text.position();
+        header.take_fields(&text.rest_of_line()?, position, &mut document)?;
+    }
+
+    let mut runs = Runs::new(budget);
+    let has_end = loop {
+        match runs.read_line(text, &mut document)? {
+            Some(b'!') => break true,
+            Some(b'#') => header.take_comment(&format!("#{}", text.rest_of_line()?), text.position(), &mut document)?,
+            Some(_) => {}
+            None => break false,
+        }
+    };
+    if !has_end && header.height.is_some_and(|height| runs.rows() < height) {
+        document
+            .warnings
+            .push(format!("there is no '!', and the rows end after number {}: is it cut off?", runs.rows()));
+    }
+    let tiles = runs.finish(text)?;
+    while text.skip_whitespace().and_then(|()| text.peek())?.is_some() {
+        document.notes.add_tagged(&text.rest_of_line()?)?;
+    }
+    if let Some((position, comment)) = &header.settings {
+        document.apply_own_world(comment, *position)?;
+    }
+    document.pattern = Pattern::from(tiles).shifted(&header.corner(document.size));
+    Ok(document)
+}
+
+#[derive(Default)]
+struct Header {
+    /// As declared, which is only a hint.
+    width: Option<u64>,
+    height: Option<u64>,
+    position: Option<Offset>,
+    settings: Option<(Position, String)>,
+}
+
+impl Header {
+    fn take_comment(&mut self, line: &str, position: Position, document: &mut Document) -> Result<()> {
+        if let Some(fields) = line.strip_prefix("#CXRLE") {
+            let fields = fields.replace(" =", "=").replace("= ", "=").replace(", ", ",");
+            for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
+                match key {
+                    "Pos" => {
+                        self.position = Some(settings::parse_offset(value).map_err(|error| position.error(error))?)
+                    }
+                    "Gen" => document.generation = value.parse().map_err(|error| position.error(error))?,
+                    _ => {}
+                }
+            }
+            return Ok(());
+        }
+        let as_offset = |text: &str| settings::parse_offset(&Vec::from_iter(text.split_whitespace()).join(",")).ok();
+        match tagged(line) {
+            Some(('P' | 'R', text)) if as_offset(text).is_some() => {
+                self.position = self.position.take().or(as_offset(text))
+            }
+            Some(('r', rule)) => document.set_rule(rule, position)?,
+            Some(('R', rule)) if rule.parse::<Rule>().is_ok() => document.set_rule(rule, position)?,
+            Some(('C', text)) if settings::recognises(text) => self.settings = Some((position, text.into())),
+            _ => document.notes.add_tagged(line.strip_prefix('!').unwrap_or(line))?,
+        }
+        Ok(())
+    }
+
+    /// Takes the line `x = 3, y = 3, rule = B3/S23`.
+    fn take_fields(&mut self, line: &str, start: Position, document: &mut Document) -> Result<()> {
+        let position = |part: &str| start.within(line, part);
+        let mut rest = line.trim();
+        while let Some((key, after)) = rest.split_once('=') {
+            let (key, after) = (key.trim_matches(|c: char| c == ',' || c.is_whitespace()), after.trim_start());
+            // A rule may hold commas, so it ends only where another key starts.
+            let is_rule = key.eq_ignore_ascii_case("rule");
+            let next_key = after.trim_end_matches('=').find('=').and_then(|equals| after[..equals].rfind(','));
+            let end = if is_rule { next_key } else { after.find(|c: char| c == ',' || c.is_whitespace()) };
+            let value;
+            (value, rest) = after.split_at(end.unwrap_or(after.len()));
+            let side = || match value.trim_start_matches(['-', '+']) {
+                digits if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+                    Ok(value.parse().ok())
+                }
+                _ => Err(position(value).error(format_args!("expected a size, found {}", quoted(value)))),
+            };
+            match key {
+                "x" | "X" => self.width = side()?,
+                "y" | "Y" => self.height = side()?,
+                "z" | "Z" => {
+                    return Err(position(key).error("the pattern is three-dimensional, which Lifewarp does not run"));
+                }
+                _ if is_rule && value.is_empty() => {}
+                _ if is_rule => document.set_rule(value.trim_end_matches([',', ';']), position(value))?,
+                _ if key.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+                    document.warnings.push(format!("{}: the header's {} is ignored", position(key), quoted(key)));
+                }
+                _ => return Err(position(key).error(format_args!("expected x, y or rule, found {}", quoted(key)))),
+            }
+        }
+        match rest.trim_matches(|c: char| c == ',' || c.is_whitespace()) {
+            "" => Ok(()),
+            extra => Err(position(extra).error(format_args!("expected the header's end, found {}", quoted(extra)))),
+        }
+    }
+
+    /// Where the first cell is, in a grid of this size if there is one.
+    fn corner(&self, grid: Option<Size>) -> Offset {
+        let centring = |width: u64, height: u64| Offset::default().minus(&Offset::new(width / 2, height / 2));
+        let fits = |side: Option<u64>, room: usize| side.filter(|&side| side > 0 && (room == 0 || side <= room as u64));
+        match (&self.position, grid) {
+            (Some(position), _) => position.clone(),
+            (None, None) => Offset::default(),
+            (None, Some(grid)) => match fits(self.width, grid.width).zip(fits(self.height, grid.height)) {
+                Some((width, height)) => centring(width, height),
+                None => centring(grid.width as u64, grid.height as u64),
+            },
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Writing RLE as Golly does, with the position and generation in a `#CXRLE` line.
+
+use std::io::{self, Write};
+
+use crate::error::Result;
+use crate::format::Snapshot;
+use crate::format::golly::InGolly;
+use crate::geometry::Point;
+
+const LINE_LENGTH: usize = 70;
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// The most that one word of cells becomes, with room for whole-word stores.
+const WORD_BYTES: usize = 512;
+
+pub(in crate::format) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Result<()> {
+    let (golly, bounds) = (InGolly::of(snapshot), snapshot.pattern.bounds());
+    let corner = bounds.as_ref().map_or_else(|| golly.centre.clone(), |bounds| bounds.corner());
+    let (width, height) = bounds.map(|bounds| (bounds.width, bounds.height)).unwrap_or_default();
+    let position = corner.minus(&golly.centre);
+    // Golly only heeds this line if it is the first.
+    write!(sink, "#CXRLE Pos={},{}", position.x, position.y)?;
+    if !snapshot.generation.is_zero() {
+        write!(sink, " Gen={}", snapshot.generation)?;
+    }
+    writeln!(sink)?;
+    for (mark, text) in
+        snapshot.notes.lines(["#N ", "#O ", "#C "]).chain(golly.own_world.as_deref().map(|text| ("#C ", text)))
+    {
+        write_wrapped(mark, text, sink)?;
+    }
+    writeln!(sink, "x = {width}, y = {height}, rule = {}", golly.rule_field)?;
+
+    let mut encoder = Encoder { bytes: vec![0; BUFFER_BYTES + WORD_BYTES], ..Encoder::default() };
+    snapshot.pattern.try_for_each_word(&corner, |at, word| {
+        encoder.add(at, word);
+        if encoder.length >= BUFFER_BYTES {
+            sink.write_all(&encoder.bytes[..std::mem::take(&mut encoder.length)])?;
+        }
+        Ok(())
+    })?;
+    encoder.end_run();
+    encoder.put(1, b'!');
+    sink.write_all(&encoder.bytes[..encoder.length])?;
+    Ok(writeln!(sink)?)
+}
+
+/// Breaks a long line at spaces. A word that is longer than a line, such as an address, stays whole.
+fn write_wrapped(mut mark: &str, mut text: &str, sink: &mut impl Write) -> io::Result<()> {
+    while let Some((limit, _)) = text.char_indices().nth(LINE_LENGTH - mark.len()) {
+        let is_break = |&(at, _): &(usize, &str)| at > 0;
+        let before = text.match_indices(' ').take_while(|&(at, _)| at <= limit).filter(is_break).last();
+        let Some((end, _)) = before.or_else(|| text.match_indices(' ').find(is_break)) else { break };
+        writeln!(sink, "{mark}{}", text[..end].trim_end())?;
+        (mark, text) = ("#C ", &text[end + 1..]);
+    }
+    writeln!(sink, "{}", format!("{mark}{text}").trim_end())
+}
+
+#[derive(Default)]
+struct Encoder {
+    bytes: Vec<u8>,
+    length: usize,
+    column: usize,
+    /// The end of the live run that has not been written yet, and its length.
+    end: Point,
+    run: u64,
+}
+
+impl Encoder {
+    #[inline]
+    fn add(&mut self, at: Point, mut word: u64) {
+        if at.y != self.end.y {
+            self.end_run();
+            self.put((at.y - self.end.y) as u64, b'$');
+            self.end = Point::new(0, at.y);
+        }
+        while word != 0 {
+            // Adding its lowest bit carries through the lowest run, and leaves one bit just beyond it.
+            let carried = word.wrapping_add(word & word.wrapping_neg());
+            let (start, end) = (at.x + i64::from(word.trailing_zeros()), at.x + i64::from(carried.trailing_zeros()));
+            if start != self.end.x {
+                self.end_run();
+                self.put((start - self.end.x) as u64, b'b');
+            }
+            (self.end.x, self.run) = (end, self.run + (end - start) as u64);
+            word &= carried;
+        }
+    }
+
+    #[inline(always)]
+    fn end_run(&mut self) {
+        if self.run != 0 {
+            let run = std::mem::take(&mut self.run);
+            self.put(run, b'o');
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, count: u64, tag: u8) {
+        if count > 9 {
+            return self.put_long(count, tag);
+        }
+        // Whether there is a digit is a toss-up, so it is not a branch.
+        let digits = usize::from(count > 1);
+        let place = self.make_place(digits + 1);
+        self.bytes[place] = b'0' + count as u8;
+        self.bytes[place + digits] = tag;
+    }
+
+    fn put_long(&mut self, count: u64, tag: u8) {
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(count).as_bytes();
+        let place = self.make_place(digits.len() + 1);
+        self.bytes[place..][..digits.len()].copy_from_slice(digits);
+        self.bytes[place + digits.len()] = tag;
+    }
+
+    /// Where the next item of this length goes, on a new line if need be.
+    #[inline(always)]
+    fn make_place(&mut self, length: usize) -> usize {
+        if self.column + length > LINE_LENGTH {
+            self.bytes[self.length] = b'\n';
+            (self.length, self.column) = (self.length + 1, 0);
+        }
+        (self.length, self.column) = (self.length + length, self.column + length);
+        self.length - length
+    }
+}
