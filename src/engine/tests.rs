@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::geometry::{Offset, Size};
+use crate::geometry::{Offset, Point, Size};
 use crate::pattern::Seed;
 use crate::rule::{Counts, LifeLike};
 use crate::world::Board;
@@ -54,6 +54,51 @@ pub(super) fn stepped(cells: &Bitmap, rule: &Rule, edges: Edges) -> Bitmap {
     reference::step(cells, rule, Board::new(edges, cells.size())).unwrap()
 }
 
+pub(crate) fn cells_of(pattern: &Pattern) -> Vec<(i64, i64)> {
+    let mut cells =
+        Vec::from_iter(reference::live_cells(pattern, &Offset::default()).unwrap().iter().map(|at| (at.x, at.y)));
+    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cells
+}
+
+/// Some small soups with empty space between them, around and across the axes.
+pub(super) fn any_scatter() -> impl Strategy<Value = Pattern> {
+    let patch = (-150..150i64, -100..100i64, 1..40usize, 1..40usize, any::<u64>());
+    prop::collection::vec(patch, 0..4).prop_map(|patches| {
+        let cells = patches.into_iter().flat_map(|(left, top, width, height, seed)| {
+            cells_of(&soup(width, height, seed).into()).into_iter().map(move |(x, y)| Point::new(left + x, top + y))
+        });
+        Pattern::from_points(cells)
+    })
+}
+
+pub(super) fn any_simd() -> impl Strategy<Value = Simd> {
+    prop::sample::select(Vec::from_iter(Simd::available()))
+}
+
+/// The reference engine, run beside another.
+pub(super) struct Twin(Reference);
+
+impl Twin {
+    pub(super) fn new(pattern: &Pattern, rule: &Rule, board: Option<Board>) -> Self {
+        Self(Reference { pattern: pattern.clone(), rule: rule.clone(), board, budget: Budget::default() })
+    }
+
+    /// Catches up with an engine that has advanced, and compares.
+    pub(super) fn follow(&mut self, engine: &dyn Engine, generations: u64) {
+        advance(&mut self.0, generations);
+        assert_eq!(cells_of(&engine.pattern().unwrap()), cells_of(&self.0.pattern));
+        assert_eq!(engine.census(), self.0.census());
+    }
+
+    pub(super) fn check(&mut self, engine: &mut dyn Engine, strides: &[u64]) {
+        for &generations in strides {
+            advance(engine, generations);
+            self.follow(engine, generations);
+        }
+    }
+}
+
 fn started(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Box<dyn Engine> {
     let world = World { board: Some(Board::new(edges, cells.size())) };
     start(cells.try_clone().unwrap().into(), rule.clone(), &world, tuning).unwrap()
@@ -96,7 +141,7 @@ fn bounced(cells: &Bitmap, rule: &Rule) -> Bitmap {
             pending.extend(near(&cell, 2).filter(|other| left.remove(other)));
         }
         let outside = cluster.iter().flat_map(|cell| near(cell, 1));
-        let outside = outside.filter(|&(x, y)| !cells.size().contains(crate::Point::new(x, y)));
+        let outside = outside.filter(|&(x, y)| !cells.size().contains(Point::new(x, y)));
         let is_born = |cell: &_| rule.next(false, near(cell, 1).filter(|other| cluster.contains(other)).count() as u32);
         let born: Cells = outside.filter(is_born).collect();
         let flip = |axis: fn(&(i64, i64)) -> i64, length: i64| {

@@ -5,6 +5,7 @@ use super::golly::States;
 use super::rle::Runs;
 use super::text::{Position, Text};
 use super::{Document, Placement};
+use crate::count::Count;
 use crate::error::{Result, quoted};
 use crate::geometry::Offset;
 use crate::memory::Budget;
@@ -16,7 +17,7 @@ struct Keywords {
     game: Option<(Position, String)>,
     rule: Option<(Position, String)>,
     board: Option<(Position, String)>,
-    wraps: Option<bool>,
+    wraps: bool,
 }
 
 impl Keywords {
@@ -27,7 +28,7 @@ impl Keywords {
             "#GAME" => self.game = value,
             "#RULE" | "#GOLLY" => self.rule = value,
             "#BOARD" => self.board = value,
-            "#WRAP" => self.wraps = value.map(|(_, value)| value != "0"),
+            "#WRAP" => self.wraps = value.is_some_and(|(_, value)| value != "0"),
             "#D" | "#C" | "#N" | "#O" => document.notes.add_tagged(line)?,
             // The rest is about speed and colours.
             _ => {}
@@ -45,12 +46,12 @@ impl Keywords {
             }
             None => rule.map_or(Ok(()), |(position, rule)| document.set_rule(&rule, position))?,
         }
-        if let Some(((position, board), wraps)) = self.board.zip(self.wraps) {
+        if let Some((position, board)) = self.board {
             let sides =
                 board.split_once(['x', 'X']).and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
             let wrong = || position.error(format_args!("expected a size such as 80x24, found {}", quoted(&board)));
             let (width, height) = sides.ok_or_else(wrong)?;
-            let world = World::bounded(if wraps { Edges::Torus } else { Edges::Flat }, width, height);
+            let world = World::bounded(if self.wraps { Edges::Torus } else { Edges::Flat }, width, height);
             document.set_world(&world.map_err(|error| position.error(error))?);
         }
         Ok(())
@@ -77,9 +78,12 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
     document.pattern = runs.finish(text)?.into();
     keywords.apply(&mut document)?;
     // The file gives no position, and MCell puts the live cells in the middle of its board.
-    if let Some(bounds) = document.pattern.bounds().filter(|_| document.size.is_some()) {
-        let middle = bounds.corner().plus(&Offset::new(bounds.width.0 / 2u8, bounds.height.0 / 2u8));
-        document.pattern = document.pattern.shifted(&Offset::default().minus(&middle));
+    if let Some((bounds, size)) = document.pattern.bounds().zip(document.size) {
+        let start = |room: usize, length: &Count| {
+            (room as u64).saturating_sub(length.at_most(u64::MAX)).div_ceil(2) as i64 - room as i64 / 2
+        };
+        let corner = Offset::new(start(size.width, &bounds.width), start(size.height, &bounds.height));
+        document.pattern = document.pattern.shifted(&corner.minus(&bounds.corner()));
     }
     Ok(document)
 }

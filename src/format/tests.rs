@@ -5,10 +5,9 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::tests::{seeded, soup};
+use crate::engine::tests::{cells_of, seeded, soup};
 use crate::error::ErrorKind;
 use crate::geometry::{Offset, Point};
-use crate::store::bits;
 use crate::world::Edges;
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -21,21 +20,19 @@ const TEXT_GLIDERS: &[&str] = &[
     "#Life 1.06\n1 0\n +2\t1\n0 2\n1 2\n2 2\n2 2\n",
     "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
     "sep=;\nMy glider;;\n;;\n\"Y\";\"X\";\n0;1;\n1;2;\n2;0;\n2.0;1.0;\n\"2\";\"2\";\n;;\n",
+    "#N Glider\n#C text\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
+    " X=9,Y=1,Rule = 23/3\n.A$\n#C between\n2\n.x $ y0\n2o! and $ more\n",
+    "bo$2bo$3o",
+    "#P 0 -2\n#r 23/3\nx = 0, y = 0\n2$bo$bbo$ooo!",
+    "!Name: Glider\n.O\n! between\n..o  \n***",
+    "#Life 1.05\n#D text\n#N\n#P 1 0\n*\n\n.*\n#P -1 2\n.***\n",
+    "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$2\n#L .A$3A\n",
     "(1, 0)\n(2, 1) # nose\n(−0, 2)\n(1, 2)\n(2, 2)\n",
 ];
 
 fn read_bytes(bytes: &[u8]) -> Result<Document> {
     read(bytes, Budget::new(Some(1 << 26)))
-}
-
-fn live_cells(pattern: &Pattern) -> Vec<(i64, i64)> {
-    let mut cells = Vec::new();
-    let visit = |at: Point, word| {
-        cells.extend(bits::ones(word).map(|bit| (at.x + bit as i64, at.y)));
-        Ok(())
-    };
-    pattern.try_for_each_word(&Offset::default(), visit).unwrap();
-    cells
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -69,7 +66,7 @@ fn text_reads_alike_in_every_encoding_and_line_ending() {
             gzip(&utf16(&marked, u16::to_le_bytes)),
         ] {
             let document = read(Trickle(&bytes), Budget::default()).unwrap();
-            assert_eq!((live_cells(&document.pattern), document.warnings), (GLIDER.into(), vec![]), "{text:?}");
+            assert_eq!((cells_of(&document.pattern), document.warnings), (GLIDER.into(), vec![]), "{text:?}");
         }
     }
 }
@@ -84,14 +81,41 @@ fn raw_data_may_look_like_anything() {
         (b"P4\n8 2\r\n ", &[(4, 0), (6, 0), (2, 1)]),
         (b"P4 8 1 \x1a", &[(3, 0), (4, 0), (6, 0)]),
     ] {
-        assert_eq!(live_cells(&read_bytes(bytes).unwrap().pattern), cells, "{bytes:?}");
+        assert_eq!(cells_of(&read_bytes(bytes).unwrap().pattern), cells, "{bytes:?}");
     }
 }
 
 #[test]
 fn lines_may_be_longer_than_the_buffer() {
     let text = format!("P1 #{}\r\n70001 1\r\n{}1", "c".repeat(200_000), "0 ".repeat(70_000));
-    assert_eq!(live_cells(&read_bytes(text.as_bytes()).unwrap().pattern), [(70_000, 0)]);
+    assert_eq!(cells_of(&read_bytes(text.as_bytes()).unwrap().pattern), [(70_000, 0)]);
+}
+
+#[test]
+fn a_tree_of_4_to_the_100_cells_stays_a_tree() {
+    let levels = (4..=100).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    let text = format!("[M2]\n{}\n{}", "********$".repeat(8), String::from_iter(levels));
+    let bytes = written(Format::Macrocell, &read_bytes(text.as_bytes()).unwrap().pattern, &World::infinite());
+    assert_eq!(read_bytes(&bytes).unwrap().pattern.population(), "4^100".parse().unwrap());
+}
+
+#[test]
+fn history_marks_are_dropped_with_a_note() {
+    let document = read_bytes(b"x = 5, y = 1, rule = LifeHistory\nABCDE!").unwrap();
+    assert_eq!(cells_of(&document.pattern), [(0, 0), (2, 0), (4, 0)]);
+    assert!(document.warnings[0].contains("odd states are alive"));
+}
+
+#[test]
+fn apgcodes_skip_columns_and_strips() {
+    assert_eq!(cells_of(&read_bytes(b"xp2_1w1x1y11zg").unwrap().pattern), [(0, 0), (3, 0), (7, 0), (13, 0), (0, 9)]);
+}
+
+#[test]
+fn a_small_file_cannot_unpack_for_ever() {
+    let (start, blanks) = (gzip(b"x = 1, y = 1\no"), gzip(&vec![b' '; 1 << 20]));
+    let error = read_bytes(&[start, blanks.repeat(300)].concat()).unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("unpacks to over"), "{error}");
 }
 
 #[test]
@@ -118,6 +142,22 @@ fn errors_name_the_cause_and_the_place() {
         (b"1 2\n3 4.5\n", "line 2, column 3: expected a whole number, found '4.5'"),
         (b"1 2\n\x1b[2J 4\n", "line 2, column 1: expected a whole number, found '\\u{1b}'"),
         (b"1 99999999999999999999\n", "line 1, column 3: the coordinate '99999999999999999999' does not fit"),
+        (
+            b"x = 3, y = 3\nbo$\n2bq!",
+            "line 3, column 3: expected a count, b (dead), o (alive), $ (next row) or ! (end), found 'q'",
+        ),
+        (b"x = 1, y = 1\nB!", "line 2, column 1: expected a live or dead cell, found state 2"),
+        (b"x = 1, y = 1, rule = LifeHistory\nAF!", "line 2, column 2: state F kills"),
+        (b"x = 1, y = 1\n99999999999999999999o!", "line 2, column 20: the count does not fit 64 bits"),
+        (b"x = 1, y = 1\n4000000000o!", "line 2, column 11: the pattern needs"),
+        (b"x = 1, y = 1, rule = B3/S23:T5*,5\no!", "line 1, column 22: bad grid"),
+        (b"!Name: x\n.O.\n.X.\n", "line 3, column 2: expected . (dead) or O (alive), found 'X'"),
+        (b"[M2]\n*$\n4 1 2 0 0\n", "line 3, column 5: expected an earlier node, found 2"),
+        (b"[M2]\n*$\n5 1 0 0 0\n", "line 3, column 3: expected a node of level 4"),
+        (b"[M2]\n*$\n4 1 0 0 0\n.*$\n", "line 5, column 1: the file ends before the root"),
+        (b"[M2]\n99999 0 0 0 0\n", "line 2, column 1: level 99999 is above the limit"),
+        (b"xs5_33", "line 1, column 1: the apgcode has 4 cells"),
+        (b"PK\x03\x04", "the file is a zip archive"),
         (b"Dear diary, nothing happened.\n", "line 1, column 1: expected "),
         (&cut_gzip[..cut_gzip.len() - 3], "the gzip data is cut off"),
         (b"\xff\xfe1\0 \x002", "the UTF-16 is cut off"),
@@ -151,6 +191,11 @@ fn written_files_keep_their_form() {
     for (format, bytes) in [
         (Format::Pbm, [b"P4", header.as_bytes(), b"\x40\x20\xe0"].concat()),
         (Format::PlainPbm, format!("P1{header}0 1 0 0\n0 0 1 0\n1 1 1 0\n").into()),
+        (Format::Plaintext, ".O.\n..O\nOOO\n".into()),
+        (
+            Format::Rle,
+            "#CXRLE Pos=-2,-1 Gen=1180591620717411303424\nx = 3, y = 3, rule = B36/S125:K4*,3\nbo$2bo$3o!\n".into(),
+        ),
         (Format::Life106, "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n".into()),
     ] {
         assert_eq!(written(format, &glider, world.as_ref().unwrap()), bytes, "{format}");
@@ -182,7 +227,7 @@ proptest! {
             (Format::Rle | Format::Macrocell, Some(board)) => board.golly_centre().into(),
             _ => Offset::default(),
         };
-        prop_assert_eq!(live_cells(&document.pattern.shifted(&shift)), live_cells(&pattern));
+        prop_assert_eq!(cells_of(&document.pattern.shifted(&shift)), cells_of(&pattern));
         if format.keeps_settings() {
             prop_assert_eq!(document.rule.unwrap().unwrap().to_string(), "B36/S125");
             prop_assert_eq!(document.generation, "2^70".parse().unwrap());
@@ -191,15 +236,23 @@ proptest! {
     }
 }
 
+/// A small file for each reader.
+fn any_sample() -> impl Strategy<Value = Vec<u8>> {
+    let worlds = [World::infinite(), World::bounded(Edges::Mirror, 40, 9).unwrap()];
+    let ours = worlds.iter().flat_map(|world| NAMES.map(|entry| written(entry.0, &soup(11, 5, 0).into(), world)));
+    let others = TEXT_GLIDERS.iter().chain(&["xp15_4r4z4r4", "xs8_33y133"]).map(|text| text.as_bytes().to_vec());
+    prop::sample::select(Vec::from_iter(ours.chain(others)))
+}
+
 proptest! {
-    #![proptest_config(seeded(5000))]
+    #![proptest_config(seeded(20_000))]
 
     #[test]
     fn a_damaged_file_is_read_or_refused_in_one_line(
-        format in any_format(),
+        sample in any_sample(),
         edits in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), b' '..=b'9'], 0..3), 1..4),
     ) {
-        let mut bytes = written(format, &soup(11, 5, 0).into(), &World::infinite());
+        let mut bytes = sample;
         for (index, byte, kind) in edits {
             let index = index.index(bytes.len());
             match kind {

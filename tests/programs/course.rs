@@ -1,6 +1,6 @@
 //! The course programs, byte for byte.
 
-use crate::folder::{Folder, GOL, stderr};
+use crate::folder::{Folder, GOL, GOL_UNLIMITED, stderr};
 
 const BLINKER: &str = "P1 4 4\n0 0 0 0\n1 1 1 0\n0 0 0 0\n0 0 0 0\n";
 
@@ -81,4 +81,15 @@ fn a_frame_that_does_not_fit_the_disk_is_removed() {
     assert_eq!(output.status.code(), Some(1));
     assert!(stderr(&output).contains("cannot write b0.pbm"));
     assert_eq!(folder.names(), ["b.pbm"]);
+}
+
+#[test]
+fn unlimited_frames_grow_and_never_shrink() {
+    let folder = Folder::with("b.pbm", "P1 3 1 111");
+    run_quietly(&folder, GOL_UNLIMITED, "b.pbm 3 0145678 2");
+    assert_eq!(folder.text("b0.pbm"), frame(0, &["1 1 1"]));
+    assert_eq!(folder.text("b1.pbm"), frame(1, &["0 1 0", "0 1 0", "0 1 0"]));
+    assert_eq!(folder.text("b2.pbm"), frame(2, &["0 0 0", "1 1 1", "0 0 0"]));
+    let output = folder.command(GOL_UNLIMITED, "b.pbm 03 8 1").output().unwrap();
+    assert!(output.status.code() == Some(1) && stderr(&output).contains("would fill the whole infinite board"));
 }

@@ -9,7 +9,9 @@ use tempfile::TempDir;
 
 pub const LIFE: &str = env!("CARGO_BIN_EXE_life");
 pub const GOL: &str = env!("CARGO_BIN_EXE_GOL");
+pub const GOL_UNLIMITED: &str = env!("CARGO_BIN_EXE_GOLUnlimited");
 
+pub const GUN: &str = include_str!("../../examples/gosper-gun.rle");
 pub const GLIDER: &str = "1 0 2 1 0 2 1 2 2 2";
 
 pub struct Folder(TempDir);

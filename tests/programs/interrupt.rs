@@ -32,3 +32,11 @@ fn the_generation_reached_is_saved_with_its_rule_and_world() {
         assert_eq!(folder.cells("out.partial.pbm -g 5"), folder.cells(&format!("{soup} --to {later}")));
     }
 }
+
+#[test]
+fn a_giant_step_is_given_up() {
+    let (folder, soup) = (Folder::new(), "--soup --seed 1 --soup-size 60x60 -r B34/S34");
+    interrupted(&folder, &format!("{soup} --engine hashlife -g 2^100 -o out.rle.gz"), "INT");
+    let reached = folder.report("out.partial.rle.gz -g 0")["generation"].clone();
+    assert!(folder.cells("out.partial.rle.gz -g 0") == folder.cells(&format!("{soup} -g {reached}")));
+}

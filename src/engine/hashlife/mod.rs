@@ -27,6 +27,8 @@ mod forest;
 mod search;
 mod square;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::thread::{self, JoinHandle};
 use std::time::Duration;

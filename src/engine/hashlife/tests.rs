@@ -1,0 +1,90 @@
+//! HashLife against the reference engine, and over longer times against the sparse engine.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::sparse::Sparse;
+use crate::engine::tests::*;
+use crate::geometry::{Offset, Point};
+use crate::memory::Budget;
+
+fn started(pattern: &Pattern, rule: &Rule, tuning: Tuning) -> HashLife {
+    let mut engine = HashLife::new(rule, tuning).unwrap();
+    engine.load(&pattern.to_tree(Budget::default()).unwrap()).unwrap();
+    engine
+}
+
+fn within(bytes: u64) -> Tuning {
+    Tuning { budget: Budget::new(Some(bytes)), ..Tuning::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// Results that were kept for one length of step must not serve another.
+    #[test]
+    fn any_steps_match_the_reference(
+        pattern in any_scatter(),
+        rule in rule_without_birth_on_0(),
+        simd in any_simd(),
+        strides in prop::collection::vec(prop_oneof![1..=9u64, 15..=33u64], 1..=3),
+    ) {
+        let mut engine = started(&pattern, &rule, Tuning { simd, ..Tuning::default() });
+        Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn a_tiny_budget_changes_nothing(pattern in any_scatter(), generations in 1..20_000u64) {
+        let rule = Rule::default();
+        let mut tiles = Sparse::new(&pattern, &rule, None, Tuning::default()).unwrap();
+        let mut tree = started(&pattern, &rule, within(450_000));
+        advance(&mut tiles, generations);
+        advance(&mut tree, generations);
+        prop_assert!(tree.bytes() <= 450_000);
+        prop_assert_eq!(cells_of(&tree.pattern().unwrap()), cells_of(&tiles.pattern().unwrap()));
+    }
+}
+
+#[test]
+fn a_glider_flies_beyond_64_bits() {
+    let glider = Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)));
+    let mut engine = started(&glider, &Rule::default(), Tuning::default());
+    let distance: BigUint = (BigUint::from(1u8) << 200) + 12_345u32;
+    let mut left = Count(&distance * 4u8);
+    while !left.is_zero() {
+        left = left.minus(&engine.stride(&left).unwrap());
+    }
+    let back = Offset::default().minus(&Offset::new(distance.clone(), distance));
+    assert_eq!(cells_of(&engine.pattern().unwrap().shifted(&back)), cells_of(&glider));
+}
+
+#[test]
+fn a_step_can_be_given_up_halfway() {
+    let (pattern, rule) = (Pattern::from(soup(700, 700, 0)), Rule::default());
+    let (mut tree, mut reached) = (started(&pattern, &rule, Tuning::default()), 0);
+    while tree.pending() == Some(0.0) {
+        reached += tree.stride(&(1 << 20).into()).unwrap().at_most(1 << 20);
+    }
+    let mut tiles = Sparse::new(&pattern, &rule, None, Tuning::default()).unwrap();
+    for generations in [0, 3] {
+        advance(&mut tree, generations);
+        advance(&mut tiles, std::mem::take(&mut reached) + generations);
+        assert!(cells_of(&tree.pattern().unwrap()) == cells_of(&tiles.pattern().unwrap()));
+    }
+}
+
+#[test]
+fn running_out_of_memory_leaves_a_whole_generation() {
+    let (pattern, rule) = (soup(20, 20, 0).into(), "B2/S".parse().unwrap());
+    let (mut tree, mut reached) = (started(&pattern, &rule, within(100_000)), 0);
+    while let Ok(done) = tree.stride(&(1 << 20).into()) {
+        reached += done.at_most(1 << 20);
+    }
+    let mut tiles = Sparse::new(&pattern, &rule, None, Tuning::default()).unwrap();
+    advance(&mut tiles, reached);
+    assert!(reached > 50 && cells_of(&tree.pattern().unwrap()) == cells_of(&tiles.pattern().unwrap()));
+}
