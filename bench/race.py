@@ -3,7 +3,7 @@
 
     bench/race.py [GROUP...]
 
-docs/performance.md gives the method. Needs Linux, g++ and Python's venv.
+docs/performance.md gives the method. Needs Linux, g++, Python's venv and Debian's golly package.
 """
 
 import os
@@ -14,9 +14,20 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from runners import PROGRAMS, Run, lifelib, ours, timed
+from runners import PROGRAMS, Run, bgolly, golly_pattern, lifelib, ours, timed
+
+# Golly's patterns, the power of two to run each to, and that of bgolly's quickest step.
+ORDERLY = (
+    ("metapixel-p216-gun", 21, 12),
+    ("gotts-dots", 46, 46),
+    ("totalperiodic", 22, 19),
+    ("unlimited-novelty", 18, 18),
+    ("jagged", 23, 17),
+    ("linear-propagator-p237228340", 24, 24),
+)
 
 shortfalls: list[str] = []
 
@@ -74,6 +85,67 @@ def rules() -> None:
         against_lifelib(f"3584x3584 {rule}", 8, board(3584, 3584), 1000, "torus", 1, rule)
 
 
+def lidka() -> str:
+    """A methuselah by Andrzej Okrasinski and David Bell."""
+    Path("lidka.rle").write_text("bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!")
+    ours("lidka.rle", "-g", 0, "--size", "16x16", "-o", "board.pbm")
+    raster = Path("board.pbm").read_bytes()[-32:]
+    Path("board.pbm").write_bytes(b"P4\n16 16\n" + raster)
+    return "board.pbm"
+
+
+def chaos() -> None:
+    against_lifelib("plane, Lidka", 1.2, lidka(), 30000, "infinite", 1)
+    against_lifelib("plane, soup 1024", 1.5, board(1024, 1024), 10000, "infinite", 1)
+    against_lifelib("plane, soup 4096", 2.5, board(4096, 4096), 2000, "infinite", 1)
+    against_lifelib("plane, soup 4096", 4, "board.pbm", 2000, "infinite", 2)
+
+
+def hashlife() -> None:
+    for name, power, step in ORDERLY:
+        file = golly_pattern(name)
+        peer = partial(bgolly, file, 2**power, "-a", "HashLife", "-M", 8000, "-i", 2**step)
+        pairs = race(f"{name} to 2^{power}", 4, partial(ours, file, "-g", 2**power), peer, rounds=3)
+        our_peak, their_peak = (max(pair[side].peak_bytes for pair in pairs) / 1e6 for side in (0, 1))
+        record("  its peak memory", f"{our_peak:7.0f} MB peer {their_peak:7.0f} MB", our_peak <= their_peak)
+
+
+def auto() -> None:
+    """The automatic choice against the fixed engine that is the better one for each workload."""
+
+    def against(engine: str, name: str, file: object, generations: int, rounds: int) -> None:
+        run = partial(ours, file, "--world", "infinite", "-g", generations)
+        race(f"{name} against {engine}", 1 / 1.3, run, partial(run, "--engine", engine), rounds)
+
+    against("sparse", "Lidka", lidka(), 30000, 15)
+    against("hashlife", "Lidka", "board.pbm", 30000, 15)
+    against("sparse", "soup 1024", board(1024, 1024), 10000, 15)
+    against("sparse", "soup 4096", board(4096, 4096), 2000, 9)
+    against("sparse", "unlimited-novelty", golly_pattern("unlimited-novelty"), 2**18, 3)
+    for name, power, _ in ORDERLY:
+        against("hashlife", name, golly_pattern(name), 2**power, 3)
+
+
+def files() -> None:
+    """Loading and saving a soup as RLE, and the same with ten times the cells."""
+
+    def load(side: int) -> Run:
+        return replace(ours(f"{side}.rle", "-g", 0), population=None)
+
+    def save(side: int) -> Run:
+        Path(f"{side}.rle").unlink(missing_ok=True)
+        return replace(ours("--soup", "--soup-size", f"{side}x{side}", "--seed", 1, "-g", 0, "-o", f"{side}.rle"), population=None)
+
+    save(16384)
+    peer = partial(bgolly, "16384.rle", 0)
+    race("load 16384x16384", 3, partial(ours, "16384.rle", "-g", 0), peer, rounds=3)
+    race("save 16384x16384, against bgolly's load", 3, partial(save, 16384), lambda: replace(peer(), population=None), rounds=3)
+    for job in (save, load):
+        small, large = job(16384), job(51811)
+        time, peak = large.seconds / small.seconds, large.peak_bytes / small.peak_bytes
+        record(f"{job.__name__} ten times the cells", f"{time:5.1f}x the time, {peak:4.1f}x the memory", max(time, peak) < 13)
+
+
 def frames() -> None:
     """GOL against `cp -r` of the files that it wrote."""
 
@@ -101,7 +173,7 @@ def memory() -> None:
         record(f"{world} {side}x{side}", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
 
 
-GROUPS = {group.__name__: group for group in (dense, rules, frames, memory)}
+GROUPS = {group.__name__: group for group in (dense, rules, chaos, hashlife, auto, files, frames, memory)}
 
 
 def main(names: list[str]) -> None:

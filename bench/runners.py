@@ -52,3 +52,12 @@ def lifelib(rule: str, *arguments: object) -> Run:
     run = timed(program, *arguments)
     seconds, population = run.output.split()
     return replace(run, seconds=float(seconds), population=int(population))
+
+
+def bgolly(file: object, generations: int, *options: object) -> Run:
+    run = timed("bgolly", "-m", generations, *options, file)
+    return replace(run, population=int(run.output.split()[-1].replace(",", "")))
+
+
+def golly_pattern(name: str) -> Path:
+    return next(Path("/usr/share/golly/Patterns").rglob(f"{name}.*"))
