@@ -130,20 +130,22 @@ def files() -> None:
     """Loading and saving a soup as RLE, and the same with ten times the cells."""
 
     def load(side: int) -> Run:
-        return replace(ours(f"{side}.rle", "-g", 0), population=None)
+        return ours(f"{side}.rle", "-g", 0)
 
     def save(side: int) -> Run:
         Path(f"{side}.rle").unlink(missing_ok=True)
-        return replace(ours("--soup", "--soup-size", f"{side}x{side}", "--seed", 1, "-g", 0, "-o", f"{side}.rle"), population=None)
+        return ours("--soup", "--soup-size", f"{side}x{side}", "--seed", 1, "-g", 0, "-o", f"{side}.rle")
 
     save(16384)
     peer = partial(bgolly, "16384.rle", 0)
-    race("load 16384x16384", 3, partial(ours, "16384.rle", "-g", 0), peer, rounds=3)
-    race("save 16384x16384, against bgolly's load", 3, partial(save, 16384), lambda: replace(peer(), population=None), rounds=3)
+    race("load 16384x16384", 3, partial(load, 16384), peer, rounds=3)
+    race("save 16384x16384, against bgolly's load", 3, partial(save, 16384), peer, rounds=3)
     for job in (save, load):
-        small, large = job(16384), job(51811)
-        time, peak = large.seconds / small.seconds, large.peak_bytes / small.peak_bytes
-        record(f"{job.__name__} ten times the cells", f"{time:5.1f}x the time, {peak:4.1f}x the memory", max(time, peak) < 13)
+        pairs = [(job(16384), job(51811)) for _ in range(3)]
+        time = statistics.median(large.seconds / small.seconds for small, large in pairs)
+        peak = max(large.peak_bytes / small.peak_bytes for small, large in pairs)
+        figures = f"{time:5.1f}x the time, {peak:4.1f}x the memory"
+        record(f"{job.__name__} ten times the cells", figures, max(time, peak) < 13)
 
 
 def frames() -> None:

@@ -135,10 +135,10 @@ impl<I: Isa> Job<I> for Visits<'_> {
                 let mut square = [zero; MOST_LANES];
                 square[..I::LANES].copy_from_slice(&after[start..][..I::LANES]);
                 let square = isa.transposed(square);
-                for lane in 0..I::LANES {
+                for (lane, &rows) in square[..I::LANES].iter().enumerate() {
                     if let Some(&tile) = batch.get(lane) {
                         let target = &mut next[(tile - tiles[0]) as usize][start..][..I::LANES];
-                        target.copy_from_slice(&(square[lane] & own).lanes()[..I::LANES]);
+                        target.copy_from_slice(&(rows & own).lanes()[..I::LANES]);
                     }
                 }
             }
