@@ -19,6 +19,7 @@ const TEXT_GLIDERS: &[&str] = &[
     "\n  P1 3 3 ## Generation 4 of Conway's Game of Life by é\n 010 \n\n 001 111\n\x1a",
     "#Life 1.06\n1 0\n +2\t1\n0 2\n1 2\n2 2\n2 2\n",
     "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
+    "```\nRow,Column,Note\n0,1E+00,a\n1,2,b c\n2,0\n2,1\n2,2\n```\n",
     "sep=;\nMy glider;;\n;;\n\"Y\";\"X\";\n0;1;\n1;2;\n2;0;\n2.0;1.0;\n\"2\";\"2\";\n;;\n",
     "#N Glider\n#C text\nx = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n",
     " X=9,Y=1,Rule = 23/3\n.A$\n#C between\n2\n.x $ y0\n2o! and $ more\n",
@@ -119,7 +120,8 @@ fn a_small_file_cannot_unpack_for_ever() {
 }
 
 #[test]
-fn surplus_cells_get_a_warning() {
+fn what_is_passed_over_gets_a_warning() {
+    assert!(read_bytes(b"n/a,1\n2,2\n").unwrap().warnings[0].contains("'n/a,1' is passed over"));
     assert!(read_bytes(b"P1 2 1\n1 1\n1 1\n").unwrap().warnings[0].contains("2x1"));
 }
 
@@ -139,6 +141,7 @@ fn errors_name_the_cause_and_the_place() {
         (b"P1\n# lifewarp generation=1 rule=B9\n1 1 1", "line 2, column 2: bad rule 'B9'"),
         (b"#Life 1.06\n1 2\n3\n", "line 3, column 2: expected y after x"),
         (b"1 2\n3 4 5\n", "line 2, column 5: expected only x and y, found also '5'"),
+        (b"x,y\nNaN,0\n3,4\n", "line 2, column 1: expected a whole number, found 'NaN'"),
         (b"1 2\n3 4.5\n", "line 2, column 3: expected a whole number, found '4.5'"),
         (b"1 2\n\x1b[2J 4\n", "line 2, column 1: expected a whole number, found '\\u{1b}'"),
         (b"1 99999999999999999999\n", "line 1, column 3: the coordinate '99999999999999999999' does not fit"),
