@@ -29,6 +29,9 @@ ORDERLY = (
     ("linear-propagator-p237228340", 24, 24),
 )
 
+# The guns and puffers among Golly's isotropic patterns.
+NON_TOTALISTIC = ("horiship-guns", "rr14gun", "p8256c4dirtyrake", "pondpuffer-spaceship", "Sierpinski-builder")
+
 shortfalls: list[str] = []
 
 
@@ -83,6 +86,20 @@ def dense() -> None:
 def rules() -> None:
     for rule in ("B36/S23", "B3678/S34678", "B357/S1358"):
         against_lifelib(f"3584x3584 {rule}", 8, board(3584, 3584), 1000, "torus", 1, rule)
+
+
+def families() -> None:
+    """Isotropic and Generations rules. The third is as hard as any: a random choice of letters."""
+    for rule in ("B2-a/S12", "B2ce3aiy4-w/S1e23-k5", "B2ik3acek4aciz5aijr6ein7c/S2ae3-cnq4eijrty5-aik6ak8", "/2/3", "345/2/4"):
+        is_generations, name = rule.count("/") == 2, rule[:14]
+        against_lifelib(f"{name} 4096x4096", 2, board(4096, 4096), 300, "torus", 1, rule)
+        ours("board.pbm", "-r", rule, "-g", 0, "-o", "board.rle")
+        peer = partial(bgolly, "board.rle", 100, "-a", "Generations" if is_generations else "QuickLife", "-M", 8000)
+        race(f"{name} 4096x4096 against bgolly", 10, partial(ours, "board.rle", "-g", 100, "--threads", 1), peer, 1)
+    for name in NON_TOTALISTIC:
+        file, power = golly_pattern(name), 40
+        peer = partial(bgolly, file, 2**power, "-a", "HashLife", "-M", 8000, "-i", 2**power)
+        race(f"{name} to 2^{power}", 2, partial(ours, file, "-g", 2**power), peer, rounds=3)
 
 
 def lidka() -> str:
@@ -175,7 +192,7 @@ def memory() -> None:
         record(f"{world} {side}x{side}", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
 
 
-GROUPS = {group.__name__: group for group in (dense, rules, chaos, hashlife, auto, files, frames, memory)}
+GROUPS = {group.__name__: group for group in (dense, rules, families, chaos, hashlife, auto, files, frames, memory)}
 
 
 def main(names: list[str]) -> None:

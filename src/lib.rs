@@ -30,6 +30,7 @@ mod names;
 mod pattern;
 mod random;
 mod rule;
+mod states;
 mod store;
 mod universe;
 mod world;

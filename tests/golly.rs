@@ -22,7 +22,7 @@ fn state(universe: &Universe) -> String {
 fn in_golly(file: &Path, generations: u64) -> Universe {
     let folder = TempDir::new().unwrap();
     let result = folder.path().join("result.mc");
-    for algorithm in ["HashLife", "RuleLoader"] {
+    for algorithm in ["HashLife", "Generations", "RuleLoader"] {
         let options = format!("-q -q -a {algorithm} -m {generations} -i {generations} -s {GOLLY}/Rules/ -o");
         Command::new("bgolly").args(options.split(' ')).args([&result, file]).output().unwrap();
         if let Ok(result) = File::open(&result) {
@@ -45,20 +45,8 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs Golly"]
 fn each_of_gollys_patterns_agrees_or_is_refused_by_name() {
-    const CAUSES: [&str; 12] = [
-        "rule table",
-        "Larger than Life",
-        "MCell's family",
-        "Wolfram",
-        "zip archive",
-        "Golly script",
-        "birth on 0",
-        "Generations",
-        "isotropic",
-        "hexagonal",
-        "von Neumann",
-        "MAP",
-    ];
+    const CAUSES: [&str; 7] =
+        ["rule table", "Larger than Life", "MCell's family", "Wolfram", "zip archive", "Golly script", "birth on 0"];
     let mut counts = BTreeMap::<&str, u32>::new();
     for file in files_under(&Path::new(GOLLY).join("Patterns")) {
         let outcome = match Universe::read(File::open(&file).unwrap()) {
@@ -74,7 +62,7 @@ fn each_of_gollys_patterns_agrees_or_is_refused_by_name() {
         *counts.entry(outcome).or_default() += 1;
     }
     println!("{counts:#?}");
-    assert!(counts["same cells"] > 150);
+    assert!(counts["same cells"] > 210);
 }
 
 #[test]
@@ -95,6 +83,40 @@ fn grids_place_and_wrap_as_in_golly_which_also_opens_our_files() {
         for format in [Format::Rle, Format::Macrocell] {
             read().write(format, File::create(&file).unwrap()).unwrap();
             assert_agrees(read(), &file, 7);
+        }
+    }
+}
+
+/// Golly gets the rule in our spelling, and in our files.
+#[test]
+#[ignore = "needs Golly"]
+fn every_family_runs_as_in_golly() {
+    let folder = TempDir::new().unwrap();
+    let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
+    let isotropic = letters
+        .iter()
+        .zip(1..)
+        .flat_map(|(letters, count)| letters.chars().map(move |c| format!("B2ak35678/S08{count}{c}")));
+    let others = "B2/S34H B13/S012V B2o/S2m34H B2mp3o4m/S3m4pH MAPARYBFg MAPEx9hCZyTQw0bLq7u2nPdkA /2/3 345/2/4 2345/35/30 12/2-a/5 \
+        12/2/7V 34/2/256H MAPEx9hCZyTQw0bLq7u2nPdkA/5 \
+        MAPAq3x9hCZyTQw0bLq7u2nPdkAEx9hCZyTQw0bLq7u2nPdk5Rm1sVvWz8+/aGfJ4oYeHiKcN6lXpOt3rUjMgDqBA";
+    let grids = ["", ":T23,21", ":K23*,21", ":C23,21", ":S23"];
+    let others = others.split_whitespace().flat_map(|rule| grids.map(|grid| format!("{rule}{grid}")));
+    let row = |y: u64| {
+        String::from_iter(
+            (0..20).map(|x| ['b', 'o'][(((x * x + 3) * (y * y * y + 77) * 2_654_435_761 >> 17) & 1) as usize]),
+        )
+    };
+    let cells = Vec::from_iter((0..20).map(row)).join("$");
+    for rule in isotropic.chain(others) {
+        let (file, text) = (folder.path().join("file"), format!("x = 20, y = 20, rule = {rule}\n{cells}!"));
+        for format in [Format::Rle, Format::Macrocell] {
+            let mut universe = Universe::read(text.as_bytes()).unwrap();
+            universe.advance(3).unwrap();
+            let (rule, world) = (universe.rule().clone(), universe.world().clone());
+            let universe = Universe::new(universe.pattern().unwrap(), rule, world).unwrap();
+            universe.write(format, File::create(&file).unwrap()).unwrap();
+            assert_agrees(universe, &file, 20);
         }
     }
 }

@@ -139,7 +139,7 @@ pub(super) struct SourceArgs {
     /// A pattern file, - for standard input, an apgcode, or the live cells as X Y X Y ...
     #[arg(value_name = "SOURCE")]
     pub(super) words: Vec<OsString>,
-    /// The rule, such as B36/S23 or HighLife, perhaps with one of Golly's grids, such as :T80,24 [default: the file's, or B3/S23]
+    /// The rule, such as B36/S23, B2-a/S12, 345/2/4 or HighLife, perhaps with one of Golly's grids, such as :T80,24 [default: the file's, or B3/S23]
     #[arg(short, long, value_parser = values::rule)]
     rule: Option<(Rule, Option<World>)>,
     /// infinite, torus, flat, cylinder, klein, mirror or reflect

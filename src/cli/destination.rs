@@ -105,8 +105,10 @@ impl Destination {
         let rule =
             Some(universe.rule()).filter(|rule| **rule != Rule::default()).map(|rule| format!("the rule {rule}"));
         let world = universe.world().board.map(|board| format!("the {board} world"));
-        let lost = Vec::from_iter(rule.into_iter().chain(world)).join(" or ");
-        (!self.format.keeps_settings() && !lost.is_empty())
+        let settings = rule.into_iter().chain(world).filter(|_| !self.format.keeps_settings());
+        let states = (!self.format.keeps_states(universe.rule())).then(|| "dying states (they become alive)".into());
+        let lost = Vec::from_iter(states.into_iter().chain(settings)).join(" or ");
+        (!lost.is_empty())
             .then(|| format!("{}: {} has no room for {lost}; rle keeps all", shown(&self.name).display(), self.format))
     }
 

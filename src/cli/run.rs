@@ -170,15 +170,12 @@ impl Run<'_> {
             }
         }
         // Plaintext keeps not even the position.
-        if let [first, ..] = &partials[..]
-            && partials.iter().all(|partial| partial.format == Format::Plaintext)
-        {
-            partials.push(first.as_macrocell());
+        let is_whole =
+            |partial: &&Destination| partial.format != Format::Plaintext && partial.format.keeps_states(snapshot.rule);
+        if !partials.iter().any(|partial| is_whole(&partial)) {
+            partials.push(partials[0].as_macrocell());
         }
-        if let Some(best) = partials
-            .iter()
-            .min_by_key(|partial| (!partial.format.keeps_settings(), partial.format == Format::Plaintext))
-        {
+        if let Some(best) = partials.iter().filter(is_whole).min_by_key(|partial| !partial.format.keeps_settings()) {
             destination::save(&Vec::from_iter(&partials), &snapshot, &|| false)?;
             tell(printable(&format!("life: saved {}; go on with:", best.name.display())));
             tell(format_args!("  {}", printable(&self.resume_command(best))));
@@ -192,7 +189,7 @@ impl Run<'_> {
             command += &format!(" --to {}", self.last);
         } else {
             let (left, world) = (self.last.minus(&self.universe.generation()), self.universe.world());
-            command += &format!(" -g {left} -r {}", self.universe.rule());
+            command += &format!(" -g {left} -r {}", shell_word(self.universe.rule().to_string().as_ref()));
             command += &match world.board {
                 Some(board) if board.edges().is_none() => format!(":'{}'", board.suffix().unwrap_or_default()),
                 Some(board) => format!(" --world {} --size {}", world.kind(), board.size),

@@ -23,7 +23,7 @@ use crate::names::{name_of, named};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Bitmap;
-use crate::world::{Edges, World, WorldKind};
+use crate::world::{Board, Edges, World, WorldKind};
 use auto::{OnBoard, OnPlane};
 use cycles::Skipping;
 use reference::Reference;
@@ -106,6 +106,12 @@ pub(crate) struct Tuning {
     pub(crate) budget: Budget,
 }
 
+/// Whether the cells beyond a board's edges can be stepped like any others, for many generations on end.
+/// Where they are turned or reflected, that takes a rule that does not mind.
+fn has_deep_surroundings(board: Board, rule: &Rule) -> bool {
+    !board.turns_cells() || rule.is_isotropic()
+}
+
 /// Refuses a run that cannot be made, before any cell is allocated.
 pub(crate) fn check(rule: &Rule, world: &World, tuning: Tuning) -> Result<()> {
     let (kind, refusal) = (world.kind(), |cause: String| Err(Error::invalid(cause)));
@@ -114,8 +120,9 @@ pub(crate) fn check(rule: &Rule, world: &World, tuning: Tuning) -> Result<()> {
             "{rule} has birth on 0, which would fill the {kind} world at once; give one with --size WxH"
         ));
     }
-    if rule.fills_empty_space() && kind == WorldKind::plain(Edges::Reflect) {
-        return refusal(format!("the reflect world cannot run {rule}, which has birth on 0; try flat"));
+    if (rule.fills_empty_space() || rule.states() > 2) && kind == WorldKind::plain(Edges::Reflect) {
+        let fault = if rule.states() > 2 { "more than two states" } else { "birth on 0" };
+        return refusal(format!("the reflect world cannot run {rule}, which has {fault}; try flat"));
     }
     let engine = match (tuning.engine, world.board) {
         (EngineKind::Dense, None) | (EngineKind::Sparse | EngineKind::HashLife, Some(_)) => {
@@ -126,7 +133,8 @@ pub(crate) fn check(rule: &Rule, world: &World, tuning: Tuning) -> Result<()> {
         (_, Some(board)) => (board.size.cells() as f64 / sparse::TILE_CELLS * sparse::TILE_BYTES) as u64,
         (_, None) => 0,
     };
-    let check = |size| tuning.budget.check(engine.saturating_add(Bitmap::bytes(size)), format_args!("a {size} board"));
+    let bytes = |size| engine.saturating_add(Bitmap::bytes(size)).saturating_mul(rule.planes() as u64);
+    let check = |size| tuning.budget.check(bytes(size), format_args!("a {size} board"));
     world.size().map_or(Ok(()), check)
 }
 

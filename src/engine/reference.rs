@@ -2,60 +2,63 @@
 //!
 //! It is slow and plainly right, and every fast path is tested against it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Census, Engine, EngineKind, reflect};
 use crate::count::Count;
 use crate::error::Result;
-use crate::geometry::{Offset, Point};
+use crate::geometry::{Extent, Offset, Point};
 use crate::memory::Budget;
-use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::pattern::{Painter, Pattern};
+use crate::rule::{Block, Rule};
+use crate::states;
 use crate::store::{Bitmap, bits};
 use crate::world::{Board, Edges};
 
 const NAME: &str = "the reference engine";
 
-/// About the memory for a live cell and the counts of its neighbours.
+/// About the memory for a live cell and its neighbours.
 const CELL_BYTES: u64 = 400;
 
-const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-
-fn around(Point { x, y }: Point) -> [Point; 8] {
-    AROUND.map(|(dx, dy)| Point::new(x + dx, y + dy))
-}
-
-pub(super) fn step(cells: &Bitmap, rule: &Rule, board: Board) -> Result<Bitmap> {
-    let mut next = Bitmap::empty(board.size)?;
-    for y in 0..board.size.height {
-        for x in 0..board.size.width {
-            let around = around(Point::new(x as i64, y as i64)).into_iter().filter_map(|point| board.locate(point));
-            let neighbours = around.filter(|point| cells.get(point.x as usize, point.y as usize)).count();
-            if rule.next(cells.get(x, y), neighbours as u32) {
-                next.set(x, y);
-            }
-        }
+pub(super) fn step(pattern: &Pattern, rule: &Rule, board: Board) -> Result<Pattern> {
+    let planes = pattern.windows(&Offset::default(), board.size, rule.planes())?;
+    let is_alive = |at: Point| planes[states::live_plane(planes.len())].get(at.x as usize, at.y as usize);
+    let mut next = planes.iter().map(|_| Bitmap::empty(board.size)).collect::<Result<Vec<_>>>()?;
+    let mut words = vec![0; planes.len()];
+    for (x, y) in (0..board.size.height).flat_map(|y| (0..board.size.width).map(move |x| (x, y))) {
+        let block =
+            rule.block(|[dx, dy, _]| board.locate(Point::new(x as i64 + dx, y as i64 + dy)).is_some_and(is_alive));
+        words.iter_mut().zip(&planes).for_each(|(word, plane)| *word = plane.get(x, y).into());
+        let code = states::encode(rule.next(states::decode(&words, 0), block));
+        bits::ones(code).take_while(|&plane| plane < planes.len()).for_each(|plane| next[plane].set(x, y));
     }
-    Ok(next)
+    Ok(next.into())
 }
 
 /// For the plane, or a board with an endless axis. The rule has no birth on 0.
-pub(super) fn step_unbounded(alive: &FxHashSet<Point>, rule: &Rule, board: Option<Board>) -> FxHashSet<Point> {
-    let mut counts = FxHashMap::from_iter(alive.iter().map(|&cell| (cell, 0)));
-    let neighbours = alive.iter().flat_map(|&cell| around(cell));
-    for cell in neighbours.filter_map(|cell| board.map_or(Some(cell), |board| board.locate(cell))) {
-        *counts.entry(cell).or_default() += 1;
+fn step_unbounded(cells: &[(Point, u8)], rule: &Rule, board: Option<Board>) -> Result<Pattern> {
+    let mut seen = FxHashMap::<Point, (u8, Block)>::from_iter(cells.iter().map(|&(at, state)| (at, (state, 0))));
+    for &(at, _) in cells.iter().filter(|cell| cell.1 == 1) {
+        for ([dx, dy, _], bit) in rule.offsets().zip(0..) {
+            let watcher = Point::new(at.x - dx, at.y - dy);
+            if let Some(watcher) = board.map_or(Some(watcher), |board| board.locate(watcher)) {
+                seen.entry(watcher).or_default().1 |= 1 << bit;
+            }
+        }
     }
-    counts.into_iter().filter(|(cell, count)| rule.next(alive.contains(cell), *count)).map(|(cell, _)| cell).collect()
+    let mut next = Painter::new(Budget::default());
+    seen.into_iter().try_for_each(|(at, (state, block))| next.run(at, 1, rule.next(state, block)))?;
+    Ok(next.into())
 }
 
-pub(super) fn live_cells(pattern: &Pattern, corner: &Offset) -> Result<FxHashSet<Point>> {
-    let mut alive = FxHashSet::default();
-    pattern.try_for_each_word(corner, |at, word| {
-        alive.extend(bits::ones(word).map(|bit| Point::new(at.x + bit as i64, at.y)));
+/// The cells that are not in state 0, in reading order.
+pub(super) fn cells_from(pattern: &Pattern, corner: &Offset) -> Result<Vec<(Point, u8)>> {
+    let mut cells = Vec::new();
+    pattern.try_for_each_in(corner, Extent::EVERYWHERE, |at, words| {
+        cells.extend(bits::ones(words[0]).map(|bit| (Point::new(at.x + bit as i64, at.y), states::decode(words, bit))));
         Ok(())
     })?;
-    Ok(alive)
+    Ok(cells)
 }
 
 pub(super) struct Reference {
@@ -73,15 +76,14 @@ impl Engine for Reference {
     fn stride(&mut self, _: &Count) -> Result<Count> {
         let Self { pattern, rule, board, budget } = self;
         *pattern = if let Some(board) = board.filter(|board| board.is_finite()) {
-            let cells = pattern.make_bitmap(board.size)?;
             if board.edges() == Some(Edges::Reflect) {
-                reflect::bounce(cells, board.size, rule)?;
+                reflect::bounce(pattern.make_bitmap(board.size)?, board.size, rule)?;
             }
-            step(cells, rule, board)?.into()
+            step(pattern, rule, board)?
         } else {
             budget.share().check(pattern.population().at_most(u64::MAX).saturating_mul(CELL_BYTES), NAME)?;
             let corner = if board.is_some() { Offset::default() } else { pattern.corner_for(NAME, *budget)? };
-            Pattern::from_points(step_unbounded(&live_cells(pattern, &corner)?, rule, *board)).shifted(&corner)
+            step_unbounded(&cells_from(pattern, &corner)?, rule, *board)?.shifted(&corner)
         };
         Ok(1.into())
     }

@@ -126,9 +126,8 @@ pub(super) fn bounce(cells: &mut impl Canvas, size: Size, rule: &Rule) -> Result
 fn leavers(cells: &impl Canvas, size: Size, rule: &Rule) -> Result<[Vec<Point>; 2]> {
     let far = size.extent().high;
     let is_born = |x: i64, y: i64| {
-        let around = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| Point::new(x + dx, y + dy)));
-        let alive = around.filter(|&point| size.contains(point) && cells.word(point) >> (point.x % 64) & 1 == 1);
-        rule.next(false, alive.count() as u32)
+        let is_alive = |point: Point| size.contains(point) && cells.word(point) >> (point.x % 64) & 1 == 1;
+        rule.next(0, rule.block(|[dx, dy, _]| is_alive(Point::new(x + dx, y + dy)))) == 1
     };
     let mut leavers = [Vec::new(), Vec::new()];
     for (edge, outside) in [(0, -1), (far.x, far.x + 1)] {

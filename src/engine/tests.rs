@@ -7,26 +7,20 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::geometry::{Offset, Point, Size};
-use crate::pattern::Seed;
-use crate::rule::{Counts, LifeLike};
-use crate::world::Board;
+use crate::pattern::{Painter, Seed};
+use crate::rule::tests::{any_states, rules};
 
 /// The same cases on every run.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
 }
 
-fn rule_with_births(births: impl Strategy<Value = u16> + 'static) -> impl Strategy<Value = Rule> {
-    let life_like = |(birth, survival)| LifeLike { birth: Counts(birth), survival: Counts(survival) }.into();
-    prop_oneof![Just(Rule::default()).boxed(), (births.boxed(), 0..512u16).prop_map(life_like).boxed()]
-}
-
 pub(super) fn any_rule() -> impl Strategy<Value = Rule> {
-    rule_with_births(0..512u16)
+    rules(any_states(), true)
 }
 
 pub(super) fn rule_without_birth_on_0() -> impl Strategy<Value = Rule> {
-    rule_with_births((0..256u16).prop_map(|births| births << 1))
+    rules(any_states(), false)
 }
 
 pub(crate) fn soup(width: usize, height: usize, seed: u64) -> Bitmap {
@@ -34,13 +28,13 @@ pub(crate) fn soup(width: usize, height: usize, seed: u64) -> Bitmap {
     crate::pattern::soup(Size::new(width, height), density, Seed { series: seed, number: 0 }).unwrap()
 }
 
-pub(super) fn assert_same(engine: &dyn Engine, expected: &Bitmap, case: impl fmt::Display) {
-    assert_eq!(*engine.pattern().unwrap().window(&Offset::default(), expected.size()).unwrap(), *expected, "{case}");
-    assert_eq!(
-        engine.census(),
-        Census { population: expected.population().into(), bounds: expected.extent().map(Bounds::from) },
-        "{case}"
-    );
+pub(super) fn assert_same(engine: &dyn Engine, expected: &Pattern, case: impl fmt::Display) {
+    let (found, corner) = (engine.pattern().unwrap(), Offset::default());
+    let far = expected.bounds().map_or(Point::default(), |bounds| bounds.to_extent().unwrap().high);
+    let planes =
+        |cells: &Pattern| cells.windows(&corner, Size::new(far.x as usize + 1, far.y as usize + 1), expected.planes());
+    assert_eq!(planes(&found).unwrap(), planes(expected).unwrap(), "{case}");
+    assert_eq!([engine.census(), Census::of(&found)], [Census::of(expected), Census::of(expected)], "{case}");
 }
 
 pub(super) fn advance(engine: &mut dyn Engine, generations: u64) {
@@ -50,15 +44,26 @@ pub(super) fn advance(engine: &mut dyn Engine, generations: u64) {
     }
 }
 
-pub(super) fn stepped(cells: &Bitmap, rule: &Rule, edges: Edges) -> Bitmap {
-    reference::step(cells, rule, Board::new(edges, cells.size())).unwrap()
+pub(super) fn stepped(cells: &Pattern, rule: &Rule, board: Board, generations: u64) -> Pattern {
+    (0..generations).fold(cells.clone(), |cells, _| reference::step(&cells, rule, board).unwrap())
+}
+
+pub(crate) fn states_of(pattern: &Pattern) -> Vec<(Point, u8)> {
+    reference::cells_from(pattern, &Offset::default()).unwrap()
 }
 
 pub(crate) fn cells_of(pattern: &Pattern) -> Vec<(i64, i64)> {
-    let mut cells =
-        Vec::from_iter(reference::live_cells(pattern, &Offset::default()).unwrap().iter().map(|at| (at.x, at.y)));
-    cells.sort_unstable_by_key(|&(x, y)| (y, x));
-    cells
+    states_of(pattern).into_iter().map(|(at, _)| (at.x, at.y)).collect()
+}
+
+/// The same cells, half of them in any state that is below `states`.
+pub(crate) fn aged(pattern: &Pattern, states: u16) -> Pattern {
+    let mut painter = Painter::new(Budget::default());
+    for ((at, _), n) in states_of(pattern).into_iter().zip(0..) {
+        let chance = crate::random::word(0, n);
+        painter.run(at, 1, 1 + (chance % 2 * (chance >> 8) % u64::from(states - 1)) as u8).unwrap();
+    }
+    painter.into()
 }
 
 /// Some small soups with empty space between them, around and across the axes.
@@ -87,7 +92,7 @@ impl Twin {
     /// Catches up with an engine that has advanced, and compares.
     pub(super) fn follow(&mut self, engine: &dyn Engine, generations: u64) {
         advance(&mut self.0, generations);
-        assert_eq!(cells_of(&engine.pattern().unwrap()), cells_of(&self.0.pattern));
+        assert_eq!(states_of(&engine.pattern().unwrap()), states_of(&self.0.pattern));
         assert_eq!(engine.census(), self.0.census());
     }
 
@@ -107,12 +112,9 @@ fn started(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Box<dyn
 #[test]
 fn chosen_plans_match_the_reference_on_every_thread_count() {
     let worlds = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
-    for (edges, rule) in worlds.into_iter().zip(["B3/S23", "B036/S125", "B36/S23", "B3/S23", "B357/S1358"]) {
+    for (edges, rule) in worlds.into_iter().zip(["B3/S23", "B036/S125", "345/2/4", "B3/S23", "B2/S34H"]) {
         let (rule, cells) = (rule.parse().unwrap(), soup(4099, 401, 1));
-        let mut expected = stepped(&cells, &rule, edges);
-        for _ in 1..19 {
-            expected = stepped(&expected, &rule, edges);
-        }
+        let expected = stepped(&soup(4099, 401, 1).into(), &rule, Board::new(edges, cells.size()), 19);
         for (simd, threads) in Simd::available().flat_map(|simd| [1, 2, 3].map(|threads| (simd, threads))) {
             let mut engine =
                 started(&cells, &rule, edges, Tuning { simd, threads: Some(threads), ..Tuning::default() });
@@ -129,7 +131,8 @@ fn near(&(x, y): &(i64, i64), reach: i64) -> impl Iterator<Item = (i64, i64)> + 
 }
 
 /// The `reflect` world's flips as the manual words them, on sets of cells.
-fn bounced(cells: &Bitmap, rule: &Rule) -> Bitmap {
+fn bounced(cells: &Pattern, size: Size, rule: &Rule) -> Pattern {
+    let cells = cells.window(&Offset::default(), size).unwrap();
     let (width, height) = (cells.size().width as i64, cells.size().height as i64);
     let everywhere = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
     let mut left: Cells = everywhere.filter(|&(x, y)| cells.get(x as usize, y as usize)).collect();
@@ -142,7 +145,8 @@ fn bounced(cells: &Bitmap, rule: &Rule) -> Bitmap {
         }
         let outside = cluster.iter().flat_map(|cell| near(cell, 1));
         let outside = outside.filter(|&(x, y)| !cells.size().contains(Point::new(x, y)));
-        let is_born = |cell: &_| rule.next(false, near(cell, 1).filter(|other| cluster.contains(other)).count() as u32);
+        let is_born =
+            |&(x, y): &(i64, i64)| rule.next(0, rule.block(|[dx, dy, _]| cluster.contains(&(x + dx, y + dy)))) == 1;
         let born: Cells = outside.filter(is_born).collect();
         let flip = |axis: fn(&(i64, i64)) -> i64, length: i64| {
             let span = cluster.iter().map(axis).min().unwrap() + cluster.iter().map(axis).max().unwrap();
@@ -153,7 +157,12 @@ fn bounced(cells: &Bitmap, rule: &Rule) -> Bitmap {
             result.set(flip_x.map_or(x, |span| span - x) as usize, flip_y.map_or(y, |span| span - y) as usize);
         }
     }
-    result
+    result.into()
+}
+
+fn reflected(cells: &Bitmap, rule: &Rule, generations: u64) -> Pattern {
+    let (board, start) = (Board::new(Edges::Flat, cells.size()), cells.try_clone().unwrap().into());
+    (0..generations).fold(start, |cells, _| stepped(&bounced(&cells, board.size, rule), rule, board, 1))
 }
 
 proptest! {
@@ -162,15 +171,12 @@ proptest! {
     #[test]
     fn reflect_follows_its_definition(
         (width, height) in (prop_oneof![1..20usize, 60..140usize], 1..24usize),
-        rule in rule_without_birth_on_0(),
+        rule in rules(Just(2), false),
         generations in 1..12u64,
         seed: u64,
     ) {
         let cells = soup(width, height, seed);
-        let mut expected = cells.try_clone().unwrap();
-        for _ in 0..generations {
-            expected = stepped(&bounced(&expected, &rule), &rule, Edges::Flat);
-        }
+        let expected = reflected(&cells, &rule, generations);
         for engine in [EngineKind::Auto, EngineKind::Reference] {
             let mut engine = started(&cells, &rule, Edges::Reflect, Tuning { engine, ..Tuning::default() });
             advance(&mut *engine, generations);
@@ -184,10 +190,8 @@ fn a_glider_keeps_bouncing() {
     let mut expected = Bitmap::empty(Size::new(70, 31)).unwrap();
     [(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)].into_iter().for_each(|(x, y)| expected.set(x, y));
     let mut engine = started(&expected, &Rule::default(), Edges::Reflect, Tuning::default());
-    for _ in 0..1000 {
-        expected = stepped(&bounced(&expected, &Rule::default()), &Rule::default(), Edges::Flat);
-    }
+    let expected = reflected(&expected, &Rule::default(), 1000);
     advance(&mut *engine, 1000);
     assert_same(&*engine, &expected, "glider");
-    assert_eq!(expected.population(), 5);
+    assert_eq!(expected.population(), 5.into());
 }

@@ -5,16 +5,17 @@ use super::{Document, Placement, Snapshot, settings};
 use crate::error::{Error, Result};
 use crate::geometry::Offset;
 use crate::rule::Rule;
+use crate::states;
 use crate::world::{Edges, Shape, World, WorldKind};
 
-/// How the states in a file stand for live and dead cells.
+/// What the states in a file stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum States {
     #[default]
-    Two,
+    Themselves,
     /// LifeHistory and its like: odd states are alive, and the rest is marks.
     History,
-    /// MCell's: the states of a live cell are only colours.
+    /// MCell's: under a rule of two states, those of a live cell are only colours.
     Colours,
 }
 
@@ -55,19 +56,51 @@ impl Document {
         Ok(())
     }
 
-    /// Whether a cell in this state lives.
-    pub(super) fn is_alive(&mut self, state: u64, position: Position) -> Result<bool> {
+    pub(super) fn is_two_state(&self) -> bool {
+        self.states != States::History
+            && self.rule.as_ref().is_none_or(|rule| rule.as_ref().is_ok_and(|rule| rule.states() == 2))
+    }
+
+    /// The state of a cell that the file gives this one. Whether the rule has it is seen once the rule is settled.
+    pub(super) fn state(&mut self, state: u64, position: Position) -> Result<u8> {
         match (self.states, state) {
-            (_, 0 | 1) | (States::Colours, _) => Ok(state != 0),
-            (States::History, 2..BOUNDARY_STATE) => Ok(state % 2 == 1),
+            (_, 0 | 1) => Ok(state as u8),
+            (States::Colours, _) if self.is_two_state() => Ok(1),
+            (States::History, 2..BOUNDARY_STATE) => Ok(state as u8 % 2),
             (States::History, BOUNDARY_STATE) => {
                 Err(position.error("state F kills the cells beside it, so this History pattern cannot run as Life"))
             }
-            _ => Err(self.rule.take().and_then(Result::err).unwrap_or_else(|| -> Error {
-                position.error(format_args!("expected a live or dead cell, found state {state}, which the rule lacks"))
-            })),
+            (States::History, _) | (_, 256..) => {
+                Err(self.rule.take().and_then(Result::err).unwrap_or_else(|| lacking(state, position)))
+            }
+            _ => {
+                if self.highest_state.is_none_or(|highest| u64::from(highest.0) < state) {
+                    self.highest_state = Some((state as u8, position));
+                }
+                Ok(state as u8)
+            }
         }
     }
+
+    /// The planes that the states so far need.
+    pub(super) fn planes(&self) -> usize {
+        self.highest_state.map_or(1, |highest| states::planes_for(u16::from(highest.0) + 1))
+    }
+
+    /// The rule to run: the user's, or else the file's. It must have all the cells' states.
+    pub(crate) fn take_rule(&mut self, chosen: Option<Rule>) -> Result<Option<Rule>> {
+        let rule = chosen.map(Ok).or(self.rule.take()).transpose()?;
+        match self.highest_state {
+            Some((state, position)) if u16::from(state) >= rule.as_ref().map_or(2, Rule::states) => {
+                Err(lacking(state.into(), position))
+            }
+            _ => Ok(rule),
+        }
+    }
+}
+
+fn lacking(state: u64, position: Position) -> Error {
+    position.error(format_args!("expected a state that the rule has, found state {state}"))
 }
 
 /// A snapshot as Golly would hold it.

@@ -36,9 +36,9 @@ impl Keywords {
         Ok(())
     }
 
-    fn apply(self, document: &mut Document) -> Result<()> {
-        let rule = self.rule.filter(|rule| !rule.1.is_empty());
-        match self.game.filter(|(_, game)| !["life", "generations"].contains(&&*game.to_ascii_lowercase())) {
+    fn apply_rule(&self, document: &mut Document) -> Result<()> {
+        let rule = self.rule.clone().filter(|rule| !rule.1.is_empty());
+        match self.game.clone().filter(|(_, game)| !["life", "generations"].contains(&&*game.to_ascii_lowercase())) {
             Some((position, game)) => {
                 let (rule, game) = (quoted(&rule.map(|rule| rule.1).unwrap_or_default()), quoted(&game));
                 let cause = format!("the rule {rule} is of MCell's family {game}, which Lifewarp does not run");
@@ -46,6 +46,10 @@ impl Keywords {
             }
             None => rule.map_or(Ok(()), |(position, rule)| document.set_rule(&rule, position))?,
         }
+        Ok(())
+    }
+
+    fn apply_board(self, document: &mut Document) -> Result<()> {
         if let Some((position, board)) = self.board {
             let sides =
                 board.split_once(['x', 'X']).and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
@@ -62,7 +66,8 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
     let mut document = Document { states: States::Colours, ..Document::new(Pattern::default(), Placement::Loose) };
     let mut keywords = Keywords::default();
     preamble.lines.iter().try_for_each(|(position, line)| keywords.take(line, *position, &mut document))?;
-    let mut runs = Runs::new(budget);
+    keywords.apply_rule(&mut document)?;
+    let mut runs = Runs::new(b'a'..=b'j', budget);
     while text.peek()?.is_some() {
         let position = text.position();
         match text.ahead(3)? {
@@ -75,8 +80,9 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
         }
         text.skip_whitespace()?;
     }
-    document.pattern = runs.finish(text)?.into();
-    keywords.apply(&mut document)?;
+    document.pattern = runs.finish(text)?;
+    keywords.apply_rule(&mut document)?;
+    keywords.apply_board(&mut document)?;
     // The file gives no position, and MCell puts the live cells in the middle of its board.
     if let Some((bounds, size)) = document.pattern.bounds().zip(document.size) {
         let start = |room: usize, length: &Count| {

@@ -33,6 +33,7 @@ pub(crate) use coordinates::{fields, parse_coordinate};
 use detect::{Kind, Preamble};
 use golly::States;
 pub(crate) use notes::Notes;
+use text::Position;
 pub(crate) use text::Text;
 
 /// Places in files are below 2 to this power.
@@ -46,6 +47,8 @@ pub(crate) struct Document {
     /// An error if it names a rule that does not run.
     pub(crate) rule: Option<Result<Rule>>,
     states: States,
+    /// If it is above 1, and where it first is.
+    highest_state: Option<(u8, Position)>,
     pub(crate) world: Option<WorldKind>,
     /// The world's size, should it be bounded.
     pub(crate) size: Option<Size>,
@@ -71,8 +74,8 @@ pub(crate) enum Placement {
 impl Document {
     /// Cells, and nothing else said.
     pub(crate) fn new(pattern: Pattern, placement: Placement) -> Self {
-        let (rule, states, world, size, generation, notes, warnings) = Default::default();
-        Self { pattern, placement, rule, states, world, size, generation, notes, warnings }
+        let (rule, states, highest_state, world, size, generation, notes, warnings) = Default::default();
+        Self { pattern, placement, rule, states, highest_state, world, size, generation, notes, warnings }
     }
 
     /// The same, with the world that it is in unless the user chooses another.
@@ -152,6 +155,11 @@ impl Format {
             Self::Plaintext => plaintext::write(snapshot, sink),
         }?;
         Ok(sink.flush()?)
+    }
+
+    /// Whether it holds the cells of a rule as they are. Otherwise all but state 0 become state 1.
+    pub(crate) fn keeps_states(self, rule: &Rule) -> bool {
+        rule.states() == 2 || matches!(self, Self::Rle | Self::Macrocell)
     }
 
     /// Whether a file says enough for a run to go on from it with no options.

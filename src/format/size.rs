@@ -40,7 +40,10 @@ impl Format {
             Self::PlainPbm => 2.0 * columns * rows,
             Self::Plaintext => (columns + 1.0) * rows,
             Self::Life106 => cells() * (digits(columns) + digits(rows)),
-            Self::Rle => (2.0 * cells()).min(pattern.occupied_area()) + cells().min(rows) * digits(columns),
+            Self::Rle => {
+                (2.0 * cells()).min(pattern.occupied_area()) * f64::from(1 + u8::from(snapshot.rule.states() > 25))
+                    + cells().min(rows) * digits(columns)
+            }
         } as u64;
 
         let is_in_step =

@@ -5,7 +5,7 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::tests::{cells_of, seeded, soup};
+use crate::engine::tests::{aged, cells_of, seeded, soup, states_of};
 use crate::error::ErrorKind;
 use crate::geometry::{Offset, Point};
 use crate::world::Edges;
@@ -33,7 +33,9 @@ const TEXT_GLIDERS: &[&str] = &[
 ];
 
 fn read_bytes(bytes: &[u8]) -> Result<Document> {
-    read(bytes, Budget::new(Some(1 << 26)))
+    let mut document = read(bytes, Budget::new(Some(1 << 26)))?;
+    document.rule = document.take_rule(None)?.map(Ok);
+    Ok(document)
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -149,7 +151,8 @@ fn errors_name_the_cause_and_the_place() {
             b"x = 3, y = 3\nbo$\n2bq!",
             "line 3, column 3: expected a count, b (dead), o (alive), $ (next row) or ! (end), found 'q'",
         ),
-        (b"x = 1, y = 1\nB!", "line 2, column 1: expected a live or dead cell, found state 2"),
+        (b"x = 1, y = 1\nB!", "line 2, column 1: expected a state that the rule has, found state 2"),
+        (b"x = 1, y = 1, rule = 3/2/30\nApF!", "line 2, column 2: expected a state that the rule has, found state 30"),
         (b"x = 1, y = 1, rule = LifeHistory\nAF!", "line 2, column 2: state F kills"),
         (b"x = 1, y = 1\n99999999999999999999o!", "line 2, column 20: the count does not fit 64 bits"),
         (b"x = 1, y = 1\n4000000000o!", "line 2, column 11: the pattern needs"),
@@ -172,7 +175,11 @@ fn errors_name_the_cause_and_the_place() {
 }
 
 fn written(format: Format, pattern: &Pattern, world: &World) -> Vec<u8> {
-    let (rule, generation, mut bytes) = (&"B36/S125".parse().unwrap(), &"2^70".parse().unwrap(), Vec::new());
+    written_under(&"B36/S125".parse().unwrap(), format, pattern, world)
+}
+
+fn written_under(rule: &Rule, format: Format, pattern: &Pattern, world: &World) -> Vec<u8> {
+    let (generation, mut bytes) = (&"2^70".parse().unwrap(), Vec::new());
     let snapshot = Snapshot {
         pattern: pattern.clone(),
         rule,
@@ -239,11 +246,38 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn states_round_trip(states in 3..=256u16, (width, height) in (1..100usize, 1..40usize), is_rle: bool, seed: u64) {
+        let (rule, pattern) = (format!("2/2a/{states}").parse().unwrap(), aged(&soup(width, height, seed).into(), states));
+        let format = if is_rle { Format::Rle } else { Format::Macrocell };
+        let document = read_bytes(&written_under(&rule, format, &pattern, &World::infinite())).unwrap();
+        prop_assert_eq!((states_of(&document.pattern), document.rule.unwrap().unwrap()), (states_of(&pattern), rule));
+    }
+}
+
+#[test]
+fn states_are_read_as_each_format_spells_them() {
+    for text in [
+        "x = 3, y = 1, rule = 3/2/256\nABpAyO!",
+        "#MCell 4.20\n#GAME Generations\n#RULE 3/2/256\n#L ABaAjO",
+        "[M2]\n#R 3/2/256\n1 1 2 0 0\n1 25 255 0 0\n2 1 2 0 0\n",
+    ] {
+        let cells = states_of(&read_bytes(text.as_bytes()).unwrap().pattern);
+        assert_eq!(Vec::from_iter(cells.iter().map(|cell| cell.1)), [1, 2, 25, 255], "{text}");
+    }
+}
+
 /// A small file for each reader.
 fn any_sample() -> impl Strategy<Value = Vec<u8>> {
     let worlds = [World::infinite(), World::bounded(Edges::Mirror, 40, 9).unwrap()];
     let ours = worlds.iter().flat_map(|world| NAMES.map(|entry| written(entry.0, &soup(11, 5, 0).into(), world)));
-    let others = TEXT_GLIDERS.iter().chain(&["xp15_4r4z4r4", "xs8_33y133"]).map(|text| text.as_bytes().to_vec());
+    let others = TEXT_GLIDERS
+        .iter()
+        .chain(&["xp15_4r4z4r4", "xs8_33y133", "x=3,y=1,rule=/2/99\nA2pB$C!", "[M2]\n#R /2/9\n1 1 2 0 8\n2 1 0 0 1\n"])
+        .map(|text| text.as_bytes().to_vec());
     prop::sample::select(Vec::from_iter(ours.chain(others)))
 }
 

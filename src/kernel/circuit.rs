@@ -1,95 +1,156 @@
-//! A rule as a value: a short list of three-input gates.
+//! A rule as a value: gates through which the columns of a strip stream, one after another.
 
-use crate::rule::Rule;
+/// The tables of the gates that every instruction set has, on the first two inputs.
+pub(super) const AND: u8 = 0xC0;
+pub(super) const OR: u8 = 0xFC;
+pub(super) const XOR: u8 = 0x3C;
+pub(super) const AND_NOT: u8 = 0x30;
+pub(super) const ONES: u8 = 0xFF;
 
-/// A circuit's inputs are the cell itself and four bits that give the number of live cells in its
-/// 3x3 block, itself included, as `ONES + 2 * (TWOS + MORE_TWOS) + 4 * FOURS`.
-pub(super) const INPUTS: usize = 5;
-pub(super) const ONES: Wire = 0;
-pub(super) const TWOS: Wire = 1;
-pub(super) const MORE_TWOS: Wire = 2;
-pub(super) const FOURS: Wire = 3;
-pub(super) const CELL: Wire = 4;
-
-/// No rule needs more gates than the template has.
-pub(super) const MOST_GATES: usize = 7;
-
-/// An input, or from `INPUTS` up, the output of a gate.
-pub(super) type Wire = usize;
-
-/// A wire's value in every case: in case `n`, input `i` is bit `i` of `n`.
-pub(super) type Truth = u32;
-
-const INPUT_TRUTHS: [Truth; INPUTS] = [0xAAAA_AAAA, 0xCCCC_CCCC, 0xF0F0_F0F0, 0xFF00_FF00, 0xFFFF_0000];
-
-/// All cases but two: a live cell in an empty block, and a dead one in a full block.
-pub(super) const POSSIBLE: Truth = !(1 << 16 | 1 << 15);
+/// The gates that a circuit may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Basis {
+    /// Only those named above.
+    TwoInputs,
+    ThreeInputs,
+}
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gate {
+pub(super) struct Gate<Wire> {
     pub(super) inputs: [Wire; 3],
     /// As for `Vector::ternary`.
     pub(super) table: u8,
 }
 
-impl Gate {
-    /// The cases in which the inputs spell each of the table's eight rows.
-    pub(super) fn rows(inputs: [Wire; 3], truths: &[Truth]) -> [Truth; 8] {
-        let [a, b, c] = inputs.map(|wire| [!truths[wire], truths[wire]]);
-        std::array::from_fn(|row| a[row >> 2] & b[row >> 1 & 1] & c[row & 1])
+impl<Wire: Copy> Gate<Wire> {
+    pub(super) fn of_two(table: u8, a: Wire, b: Wire) -> Self {
+        Self { inputs: [a, b, b], table }
     }
 
-    /// The same gate with `wire` as its first input, if it reads that wire.
-    pub(super) fn starting_with(self, wire: Wire) -> Self {
-        let turns = self.inputs.iter().position(|&input| input == wire).unwrap_or(0);
-        (0..turns).fold(self, |Self { inputs: [a, b, c], table }, _| Self {
-            inputs: [b, c, a],
-            table: (0..8).map(|row| (table >> (row >> 1 | (row & 1) << 2) & 1) << row).sum(),
-        })
+    pub(super) fn map<Other>(self, change: impl FnMut(Wire) -> Other) -> Gate<Other> {
+        Gate { inputs: self.inputs.map(change), table: self.table }
     }
 
-    pub(super) fn output(self, truths: &[Truth]) -> Truth {
-        let rows = Self::rows(self.inputs, truths);
-        (0..8).filter(|row| self.table >> row & 1 == 1).fold(0, |truth, row| truth | rows[row])
+    /// The same function, with the input that was number `order[n]` as number `n`.
+    pub(super) fn reordered(self, order: [usize; 3]) -> Self {
+        let old_row = |row: u8| (0..3).map(|n| (row >> (2 - n) & 1) << (2 - order[n])).sum::<u8>();
+        let table = (0..8).map(|row| (self.table >> old_row(row) & 1) << row).sum();
+        Self { inputs: order.map(|n| self.inputs[n]), table }
     }
 }
 
-/// Each gate reads three different earlier wires, and the last one gives the cell's next state.
+/// A node's value, as it was `delay` columns ago. What a column adds up to thus serves three cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Tap {
+    pub(super) node: usize,
+    pub(super) delay: usize,
+}
+
+pub(super) const MOST_DELAY: usize = 2;
+
+impl Tap {
+    /// The node depends on one column alone.
+    pub(super) fn delayed(self, delay: usize) -> Self {
+        Self { delay, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Node {
+    /// The newest column's vector in one of the strip's rows.
+    Load {
+        row: usize,
+        plane: usize,
+    },
+    /// Each lane moved by one bit, towards its high end or its low one.
+    Shift {
+        input: Tap,
+        up: bool,
+    },
+    Gate(Gate<Tap>),
+}
+
+impl Node {
+    pub(super) fn inputs(&self) -> &[Tap] {
+        match self {
+            Self::Load { .. } => &[],
+            Self::Shift { input, .. } => std::slice::from_ref(input),
+            Self::Gate(gate) => &gate.inputs,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Circuit {
-    pub(super) gates: Vec<Gate>,
+    pub(super) basis: Basis,
+    /// Each reads only earlier ones.
+    pub(super) nodes: Vec<Node>,
+    /// For each plane, the gate that gives the next state of the column before the newest.
+    pub(super) outputs: Vec<usize>,
 }
 
 impl Circuit {
-    /// A template that suits every rule. Once `CELL` and `ONES` are known, the rule is a function of
-    /// the other three inputs, so four gates give the four answers and three more pick among them.
-    pub(super) fn for_rule(rule: &Rule) -> Self {
-        let answer = |alive: bool, ones: u32| {
-            let next = |row: u32| {
-                let block = ones + 2 * (row >> 2) + (row & 2) + 4 * (row & 1);
-                block.checked_sub(alive.into()).is_some_and(|neighbours| rule.next(alive, neighbours))
-            };
-            Gate { inputs: [TWOS, MORE_TWOS, FOURS], table: (0..8).map(|row| u8::from(next(row)) << row).sum() }
-        };
-        let pick =
-            |by: Wire, set: usize, clear: usize| Gate { inputs: [by, INPUTS + set, INPUTS + clear], table: 0xCA };
-        let (dead, live) = ([answer(false, 0), answer(false, 1)], [answer(true, 0), answer(true, 1)]);
-        Self { gates: vec![dead[0], dead[1], pick(ONES, 1, 0), live[0], live[1], pick(ONES, 4, 3), pick(CELL, 5, 2)] }
+    pub(super) fn new(basis: Basis) -> Self {
+        Self { basis, nodes: Vec::new(), outputs: Vec::new() }
     }
 
-    /// The truth table of every wire, and zeros after the last.
-    pub(super) fn truths(&self) -> [Truth; INPUTS + MOST_GATES] {
-        let mut truths = [0; INPUTS + MOST_GATES];
-        truths[..INPUTS].copy_from_slice(&INPUT_TRUTHS);
-        self.propagate(&mut truths, 0);
-        truths
+    pub(super) fn add(&mut self, node: Node) -> Tap {
+        self.nodes.push(node);
+        Tap { node: self.nodes.len() - 1, delay: 0 }
     }
 
-    /// Works out the gates from number `first` on, and returns the circuit's output.
-    pub(super) fn propagate(&self, truths: &mut [Truth], first: usize) -> Truth {
-        for (index, gate) in self.gates.iter().enumerate().skip(first) {
-            truths[INPUTS + index] = gate.output(truths);
+    pub(super) fn gate(&mut self, table: u8, a: Tap, b: Tap) -> Tap {
+        self.add(Node::Gate(Gate::of_two(table, a, b)))
+    }
+
+    /// The ones and the twos of the sum.
+    pub(super) fn full_adder(&mut self, [a, b, c]: [Tap; 3]) -> [Tap; 2] {
+        if self.basis == Basis::ThreeInputs {
+            // As in `Sum::of`, the second gate does not read the input that the first overwrites.
+            let ones = self.add(Node::Gate(Gate { inputs: [a, b, c], table: 0x96 }));
+            return [ones, self.add(Node::Gate(Gate { inputs: [c, b, ones], table: 0xD4 }))];
         }
-        truths[INPUTS + self.gates.len() - 1]
+        let (both, odd) = (self.gate(AND, a, c), self.gate(XOR, a, c));
+        let carried = self.gate(AND, odd, b);
+        [self.gate(XOR, odd, b), self.gate(OR, both, carried)]
+    }
+
+    /// Sets the outputs, and drops all that they do not depend on.
+    pub(super) fn finished(mut self, outputs: &[Tap]) -> Self {
+        let outputs = Vec::from_iter(outputs.iter().map(|&tap| match self.nodes[tap.node] {
+            Node::Gate(_) if tap.delay == 0 => tap.node,
+            _ => self.gate(OR, tap, tap).node,
+        }));
+        let mut is_read = vec![false; self.nodes.len()];
+        outputs.iter().for_each(|&node| is_read[node] = true);
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if is_read[index] {
+                node.inputs().iter().for_each(|tap| is_read[tap.node] = true);
+            }
+        }
+        let (mut kept, mut numbers) = (Self::new(self.basis), Vec::new());
+        for (node, is_read) in self.nodes.into_iter().zip(is_read) {
+            let renumbered = |tap: Tap| Tap { node: numbers[tap.node], ..tap };
+            let node = match node {
+                Node::Load { .. } => node,
+                Node::Shift { input, up } => Node::Shift { input: renumbered(input), up },
+                Node::Gate(gate) => Node::Gate(gate.map(renumbered)),
+            };
+            numbers.push(kept.nodes.len());
+            kept.nodes.extend(is_read.then_some(node));
+        }
+        Self { outputs: outputs.into_iter().map(|node| numbers[node]).collect(), ..kept }
+    }
+
+    /// For each node, the longest delay with which it is read.
+    pub(super) fn delays(&self) -> Vec<usize> {
+        let mut delays = vec![0; self.nodes.len()];
+        self.nodes.iter().flat_map(Node::inputs).for_each(|tap| delays[tap.node] = tap.delay.max(delays[tap.node]));
+        delays
+    }
+
+    /// The operations for each vector of cells.
+    pub(super) fn cost(&self) -> usize {
+        self.nodes.iter().filter(|node| !matches!(node, Node::Load { .. })).count()
     }
 }

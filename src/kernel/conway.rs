@@ -4,27 +4,14 @@
 //! adjacent cells share two columns, so what those add up to is worked out once for both. The two
 //! circuits were found by simulated annealing, and are tested on every neighbourhood of a pair.
 
-use super::strip::{Decide, Pair, Walk};
-use super::sums::Sum;
-use super::{Isa, Stepper, Strip, Vector};
+use super::Vector;
+use super::sums::{Column, Sum};
 
-#[derive(Clone, Copy)]
-pub(super) struct Conway;
-
-impl<I: Isa> Stepper<I> for Conway {
-    #[inline(always)]
-    fn step<'a>(&self, strip: impl Strip<'a, I::Vector>) {
-        Walk::start(strip).over(strip.part(2, strip.len() - 2), [&strip.outputs()[1..]], Self);
-    }
-}
-
-impl<V: Vector> Decide<V, 1> for Conway {
-    #[inline(always)]
-    fn decide(self, Pair { left, first, second, right }: Pair<V>) -> [[V; 1]; 2] {
-        let (a, b, cells) = (first.sum, second.sum, [(left, first.middle), (right, second.middle)]);
-        let next = if V::HAS_TERNARY { by_three_inputs(a, b, cells) } else { by_two_inputs(a, b, cells) };
-        [[next[0]], [next[1]]]
-    }
+/// The next state of the middle two of four columns.
+#[inline(always)]
+pub(super) fn decide<V: Vector>([left, first, second, right]: [Column<V>; 4]) -> [V; 2] {
+    let (a, b, cells) = (first.sum, second.sum, [(left.sum, first.middle), (right.sum, second.middle)]);
+    if V::HAS_TERNARY { by_three_inputs(a, b, cells) } else { by_two_inputs(a, b, cells) }
 }
 
 /// 7.5 gates a vector: 2 for a column's sum, half of the 3 that are shared, and 4 to finish. The

@@ -1,136 +1,125 @@
-//! Runs any circuit, a gate at a time over a batch of vectors.
+//! Runs any circuit, a gate at a time over a block of vectors.
 //!
 //! A gate's table must be a constant in the machine code, so there is a piece of code for each of
-//! the 256 tables, and the jump to the right one is paid once a batch. The batch stays in registers
-//! from one gate to the next; only the other inputs come from memory.
+//! the 256 tables, and the jump to the right one is paid once a block.
 
 use std::cell::Cell;
 
 use seq_macro::seq;
 
-use super::circuit::{CELL, Circuit, FOURS, Gate, INPUTS, MORE_TWOS, MOST_GATES, ONES, TWOS, Wire};
-use super::strip::{Decide, Pair, Walk};
-use super::sums::Sum;
-use super::{Isa, Stepper, Strip, Vector};
+use super::circuit::{Circuit, MOST_DELAY, Node, Tap};
+use super::{Isa, Strip, Vector};
 
-/// Vectors in a batch: half the registers of the smallest instruction set.
-const BATCH: usize = 8;
+/// Vectors that a gate's loop takes at a turn.
+const BATCH: usize = 4;
 
-/// Vectors whose inputs are worked out together. All their wires stay in the first-level cache.
-const BLOCK: usize = 4 * BATCH;
+/// Columns that go through the gates together. All their wires stay in the first-level cache.
+const BLOCK: usize = 6 * BATCH;
+
+/// A wire holds its node's values for a block, after the last few of the block before.
+const WIRE: usize = MOST_DELAY + BLOCK;
 
 /// A circuit, arranged for the executor.
-pub(super) struct Program(Vec<Step>);
-
-struct Step {
-    gate: Gate,
-    /// Whether the gate's first input is the gate before, and so already in the registers.
-    chained: bool,
-    /// The wire to store the output in, if a gate other than the next one reads it.
-    store: Option<Wire>,
+pub(super) struct Program {
+    circuit: Circuit,
+    /// Where each node's wire starts. Nodes that are not needed at the same time share one.
+    wires: Vec<usize>,
+    /// The wires that are read with a delay.
+    carried: Vec<usize>,
+    scratch_size: usize,
 }
 
 impl Program {
-    pub(super) fn new(circuit: &Circuit) -> Self {
-        let steps = circuit.gates.iter().zip(INPUTS..).map(|(&gate, wire)| {
-            let gate = gate.starting_with(wire - 1);
-            let is_read_later = circuit.gates.iter().skip(wire - INPUTS + 2).any(|later| later.inputs.contains(&wire));
-            Step { gate, chained: wire > INPUTS && gate.inputs[0] == wire - 1, store: is_read_later.then_some(wire) }
-        });
-        Self(steps.collect())
-    }
-}
-
-pub(super) struct Executor<'a, I: Isa> {
-    isa: I,
-    program: &'a Program,
-    wires: [[Cell<I::Vector>; BLOCK]; INPUTS + MOST_GATES],
-}
-
-impl<'a, I: Isa> Executor<'a, I> {
-    #[inline(always)]
-    pub(super) fn new(isa: I, program: &'a Program) -> Self {
-        Self { isa, program, wires: [[isa.splat(0); BLOCK]; INPUTS + MOST_GATES].map(|wire| wire.map(Cell::new)) }
+    pub(super) fn new(circuit: Circuit) -> Self {
+        let (delays, mut last_reader) = (circuit.delays(), vec![0; circuit.nodes.len()]);
+        for (index, node) in circuit.nodes.iter().enumerate() {
+            node.inputs().iter().for_each(|tap| last_reader[tap.node] = index);
+        }
+        // For each wire, the last node that needs what it holds.
+        let (mut wires, mut carried, mut busy_until) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, delay) in delays.into_iter().enumerate() {
+            let wire = busy_until.iter().position(|&reader| reader < index).unwrap_or(busy_until.len());
+            busy_until.resize(busy_until.len().max(wire + 1), 0);
+            busy_until[wire] =
+                if delay > 0 || circuit.outputs.contains(&index) { usize::MAX } else { last_reader[index] };
+            wires.push(wire * WIRE);
+            carried.extend((delay > 0).then_some(wire * WIRE));
+        }
+        Self { circuit, wires, carried, scratch_size: busy_until.len() * WIRE }
     }
 
-    /// Runs the gates on the inputs that are in the wires. All engines share this one copy of the 256 gates.
+    pub(super) fn scratch_size(&self) -> usize {
+        self.scratch_size
+    }
+
+    /// All engines share this one copy of the 256 gates.
     #[inline(never)]
-    fn run_gates(&self, outputs: &[Cell<I::Vector>]) {
-        self.isa.enable(
+    pub(super) fn run<I: Isa>(&self, isa: I, strip: Strip<I::Vector>, scratch: &[Cell<I::Vector>]) {
+        isa.enable(
             #[inline(always)]
-            move || {
-                for (batch, outputs) in (0..BLOCK / BATCH).zip(outputs.chunks(BATCH)) {
-                    let wire = |wire: Wire| &self.wires[wire].as_chunks::<BATCH>().0[batch];
-                    let mut held = [self.isa.splat(0); BATCH];
-                    for Step { gate, chained, store } in &self.program.0 {
-                        if !chained {
-                            held = load(wire(gate.inputs[0]));
-                        }
-                        let (b, c) = (wire(gate.inputs[1]), wire(gate.inputs[2]));
-                        held =
-                            seq!(TABLE in 0..=255 { match gate.table { #(TABLE => apply::<_, TABLE>(held, b, c),)* } });
-                        if let Some(target) = *store {
-                            save(held, wire(target));
-                        }
-                    }
-                    if let Ok(outputs) = outputs.try_into() {
-                        save(held, outputs);
-                    } else {
-                        save(held, wire(CELL));
-                        for (output, result) in outputs.iter().zip(wire(CELL)) {
-                            output.set(result.get());
-                        }
-                    }
+            || {
+                for start in (0..strip.length).step_by(BLOCK) {
+                    self.run_block(isa, strip, start, scratch);
                 }
             },
         );
     }
-}
 
-// These are written out so that a batch is never indexed at run time, which would put it in memory.
-
-#[inline(always)]
-fn load<V: Vector>(wire: &[Cell<V>; BATCH]) -> [V; BATCH] {
-    seq!(X in 0..8 { [#(wire[X].get(),)*] })
-}
-
-#[inline(always)]
-fn save<V: Vector>(held: [V; BATCH], wire: &[Cell<V>; BATCH]) {
-    seq!(X in 0..8 { wire[X].set(held[X]); });
-}
-
-#[inline(always)]
-fn apply<V: Vector, const TABLE: i32>(a: [V; BATCH], b: &[Cell<V>; BATCH], c: &[Cell<V>; BATCH]) -> [V; BATCH] {
-    seq!(X in 0..8 { [#(V::ternary::<TABLE>(a[X], b[X].get(), c[X].get()),)*] })
-}
-
-impl<I: Isa> Stepper<I> for Executor<'_, I> {
     #[inline(always)]
-    fn step<'a>(&self, strip: impl Strip<'a, I::Vector>) {
-        let (mut walk, end) = (Walk::start(strip), strip.len() - 1);
-        let wires = &self.wires;
-        for start in (1..end).step_by(BLOCK) {
-            let length = BLOCK.min(end - start);
-            let inputs = [&wires[ONES][..], &wires[TWOS], &wires[MORE_TWOS], &wires[FOURS], &wires[CELL]];
-            walk.over(strip.part(start + 1, length), inputs, Inputs);
-            self.run_gates(&strip.outputs()[start..][..length]);
+    fn run_block<I: Isa>(&self, isa: I, strip: Strip<I::Vector>, start: usize, scratch: &[Cell<I::Vector>]) {
+        let length = BLOCK.min(strip.length - start);
+        let wire =
+            |tap: Tap| &scratch[self.wires[tap.node] + MOST_DELAY - tap.delay..][..length.next_multiple_of(BATCH)];
+        for (index, node) in self.circuit.nodes.iter().enumerate() {
+            let target = wire(Tap { node: index, delay: 0 });
+            match *node {
+                Node::Load { row, plane } => copy(&strip.row(row, plane)[start..], target),
+                Node::Shift { input, up } => {
+                    for (target, source) in target.iter().zip(wire(input)) {
+                        target.set(if up { source.get().shift_up(1) } else { source.get().shift_down(1) });
+                    }
+                }
+                Node::Gate(gate) => {
+                    let batches = |tap: Tap| wire(tap).as_chunks().0;
+                    let (a, b, c) = (batches(gate.inputs[0]), batches(gate.inputs[1]), batches(gate.inputs[2]));
+                    let gates: &[Apply<I>; 256] = &const { seq!(TABLE in 0..=255 { [#(apply::<I, TABLE>,)*] }) };
+                    gates[usize::from(gate.table)](isa, [a, b, c, target.as_chunks().0]);
+                }
+            }
+        }
+        let unready = MOST_DELAY.saturating_sub(start);
+        for (plane, &node) in self.circuit.outputs.iter().enumerate() {
+            copy(&wire(Tap { node, delay: 0 })[unready..length], &strip.row(0, plane)[start + unready - 1..]);
+        }
+        for &wire in &self.carried {
+            copy(&scratch[wire + BLOCK..], &scratch[wire..][..MOST_DELAY]);
         }
     }
 }
 
-/// Works out a circuit's inputs.
-#[derive(Clone, Copy)]
-struct Inputs;
-
-impl<V: Vector> Decide<V, INPUTS> for Inputs {
-    #[inline(always)]
-    fn decide(self, Pair { left, first, second, right }: Pair<V>) -> [[V; INPUTS]; 2] {
-        [inputs([left, first.sum, second.sum], first.middle), inputs([first.sum, second.sum, right], second.middle)]
+/// As many as both have.
+#[inline(always)]
+fn copy<V: Vector>(source: &[Cell<V>], target: &[Cell<V>]) {
+    for (target, source) in target.iter().zip(source) {
+        target.set(source.get());
     }
 }
 
-#[inline(always)]
-fn inputs<V: Vector>([a, b, c]: [Sum<V>; 3], cell: V) -> [V; INPUTS] {
-    let (low, high) = (Sum::of(a.ones, b.ones, c.ones), Sum::of(a.twos, b.twos, c.twos));
-    [low.ones, low.twos, high.ones, high.twos, cell]
+/// A gate's three inputs and its output.
+type Operands<'a, V> = [&'a [[Cell<V>; BATCH]]; 4];
+
+type Apply<I> = fn(I, Operands<<I as Isa>::Vector>);
+
+fn apply<I: Isa, const TABLE: i32>(isa: I, [a, b, c, target]: Operands<I::Vector>) {
+    isa.enable(
+        #[inline(always)]
+        move || {
+            let (a, b, c) = (&a[..target.len()], &b[..target.len()], &c[..target.len()]);
+            for n in 0..target.len() {
+                for x in 0..BATCH {
+                    target[n][x].set(Vector::ternary::<TABLE>(a[n][x].get(), b[n][x].get(), c[n][x].get()));
+                }
+            }
+        },
+    );
 }

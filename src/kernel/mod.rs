@@ -1,83 +1,162 @@
 //! Rules as logic on vectors of cells.
 //!
 //! Everything is *bit-sliced*: each bit of a vector is one cell, a number such as a neighbour count
-//! is spread over several vectors, and adding is done with gates. An engine hands over its cells
-//! as a [`Strip`], in which the eight neighbours of a bit are the same bit of other vectors. A kernel
-//! therefore never sees an edge, and is written once, over [`Vector`], for every instruction set.
+//! is spread over several vectors, and adding is done with gates. An engine hands over its cells as a
+//! [`Strip`], in which every cell has all its neighbours. A kernel therefore never sees an edge, and
+//! is written once, over [`Vector`], for every instruction set.
 //!
-//! A rule is a [`Kernel`]: Conway's is compiled in, and any other is a circuit that is built at run
-//! time and run by one executor.
+//! Conway's rule is compiled in. Any other, of any family, becomes a circuit at run time (`compile`).
+//! The executor runs any circuit anywhere; for a long job on x86-64, machine code is made of it (`native`).
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+mod check;
 mod circuit;
+mod compile;
 mod conway;
 mod executor;
+mod logic;
+#[cfg_attr(not(target_arch = "x86_64"), path = "native/absent.rs")]
+mod native;
 pub(crate) mod portable;
-mod shrink;
 mod simd;
 mod strip;
 mod sums;
+#[cfg(test)]
+mod tests;
 mod vector;
+mod walk;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::cell::Cell;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use crate::rule::Rule;
-use circuit::Circuit;
-use executor::{Executor, Program};
+use circuit::Basis;
+use compile::compile;
+use executor::Program;
+use native::Code;
 pub(crate) use simd::{Backend, Simd, with_isa};
-pub(crate) use strip::{NarrowRows, Rows, Strip};
+pub(crate) use strip::{Layout, Strip};
+use vector::Dialect;
 pub(crate) use vector::{Isa, MOST_LANES, Vector};
 
+/// Cell updates from which machine code pays for its making.
+pub(crate) const LONG_JOB: u64 = 1 << 23;
+
+/// The cell updates, for each lane, that earn a unit of effort in the search for gates, and the most effort.
+const UPDATES_AN_EFFORT: u64 = 2 << 20;
+const MOST_EFFORT: u64 = 1 << 17;
+
+/// A job is prepared for again when it has grown this many times.
+const GROWTH: u64 = 6;
+
+/// The kernels that were prepared last. A run may start many engines, and they share the work.
+static RECENT: Mutex<Vec<Kernel>> = Mutex::new(Vec::new());
+const MOST_RECENT: usize = 4;
+
 /// A rule, ready to run.
+#[derive(Clone)]
 pub(crate) struct Kernel {
+    rule: Rule,
+    layout: Layout,
+    backend: Backend,
     /// Absent for Conway's rule.
-    circuit: Option<(Circuit, Program)>,
-    /// The most cell updates that the circuit has been prepared for.
+    means: Option<Arc<Means>>,
+    /// The time for each vector, in units of Conway's.
+    cost: f64,
+    /// The most cell updates that it has been prepared for.
     prepared_for: u64,
 }
 
+enum Means {
+    Executor(Program),
+    Native(Code),
+}
+
 impl Kernel {
-    pub(crate) fn new(rule: &Rule) -> Self {
-        Self { circuit: (*rule != Rule::default()).then(|| with_program(Circuit::for_rule(rule))), prepared_for: 0 }
+    pub(crate) fn new(rule: &Rule, layout: Layout, backend: Backend) -> Self {
+        let mut kernel = Self { rule: rule.clone(), layout, backend, means: None, cost: 1.0, prepared_for: 0 };
+        if *rule != Rule::default() {
+            kernel.become_fit_for(0);
+        }
+        kernel
     }
 
-    /// Searches for a smaller circuit, for a time that is slight beside that many cell updates.
+    /// Makes it faster, taking a time that is slight beside that many cell updates.
     pub(crate) fn prepare(&mut self, updates: u64) {
-        const UPDATES_A_TRIAL: u64 = 4 << 20;
-        const MOST_TRIALS: u64 = 20_000;
-        let updates = updates.min(MOST_TRIALS * UPDATES_A_TRIAL);
-        if let Some(circuit) = &mut self.circuit
-            && updates >= 2 * self.prepared_for.max(UPDATES_A_TRIAL)
-        {
-            *circuit = with_program(shrink::shrunk(&circuit.0, updates / UPDATES_A_TRIAL));
-            self.prepared_for = updates;
+        let updates = updates.min(MOST_EFFORT * self.updates_an_effort());
+        if self.means.is_some() && updates >= LONG_JOB.max(GROWTH * self.prepared_for) {
+            self.become_fit_for(updates);
         }
+    }
+
+    fn updates_an_effort(&self) -> u64 {
+        UPDATES_AN_EFFORT * self.backend.lanes() as u64
+    }
+
+    fn become_fit_for(&mut self, updates: u64) {
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same =
+            |other: &Self| (&other.rule, other.layout, other.backend) == (&self.rule, self.layout, self.backend);
+        if let Some(known) = recent().iter().rfind(|&other| is_same(other) && other.prepared_for >= updates) {
+            return *self = known.clone();
+        }
+        let effort = updates / self.updates_an_effort();
+        let native = (updates >= LONG_JOB).then(|| with_isa!(self.backend, |isa| self.native(isa, effort)));
+        let (means, cost) = native.flatten().unwrap_or_else(|| {
+            let circuit = compile(&self.rule, self.layout, Basis::ThreeInputs, effort);
+            let cost = circuit.cost() as f64 / 4.0;
+            (Means::Executor(Program::new(circuit)), cost)
+        });
+        // More effort is not sure to find fewer gates.
+        if self.means.is_none() || cost <= self.cost {
+            (self.means, self.cost) = (Some(Arc::new(means)), cost);
+        }
+        self.prepared_for = updates;
+        let mut recent = recent();
+        recent.push(self.clone());
+        if recent.len() > MOST_RECENT {
+            recent.remove(0);
+        }
+    }
+
+    /// Machine code and its cost, unless the system forbids it.
+    fn native<I: Isa>(&self, isa: I, effort: u64) -> Option<(Means, f64)> {
+        let dialect = I::DIALECT?;
+        let (basis, conways) =
+            if I::Vector::HAS_TERNARY { (Basis::ThreeInputs, 9.5) } else { (Basis::TwoInputs, 19.0) };
+        let circuit = compile(&self.rule, self.layout, basis, effort);
+        let means = Means::Native(Code::new(&circuit, dialect)?);
+        let is_right = check::follows(isa, &Runner::new(isa, &means, self.planes()), &self.rule, self.layout);
+        debug_assert!(is_right, "the code for {} is wrong", self.rule);
+        is_right.then_some((means, circuit.cost() as f64 / conways))
+    }
+
+    pub(crate) fn planes(&self) -> usize {
+        self.rule.planes()
+    }
+
+    pub(crate) fn backend(&self) -> Backend {
+        self.backend
     }
 
     /// About how many times longer a cell takes than under Conway's rule with AVX-512.
-    pub(crate) fn slowness(&self, backend: Backend) -> f64 {
-        fn of_isa<I: Isa>(_: I) -> f64 {
-            (MOST_LANES / I::LANES) as f64
-        }
-        with_isa!(backend, |isa| of_isa(isa)) * if self.circuit.is_some() { 3.0 } else { 1.0 }
+    pub(crate) fn slowness(&self) -> f64 {
+        (MOST_LANES / self.backend.lanes()) as f64 * self.cost.max(1.0)
     }
 
     /// Runs `job` with this rule's stepper. The job is compiled once for each kind, so that Conway's inlines.
     #[inline(always)]
     pub(crate) fn run<I: Isa>(&self, isa: I, job: impl Job<I>) {
-        match &self.circuit {
-            None => job.run(isa, &conway::Conway),
-            Some((_, program)) => job.run(isa, &Executor::new(isa, program)),
+        match &self.means {
+            None => job.run(isa, &walk::Conway),
+            Some(means) => job.run(isa, &Runner::new(isa, means, self.planes())),
         }
     }
-}
-
-fn with_program(circuit: Circuit) -> (Circuit, Program) {
-    let program = Program::new(&circuit);
-    (circuit, program)
 }
 
 /// Work that steps cells, whatever the rule.
@@ -87,5 +166,57 @@ pub(crate) trait Job<I: Isa> {
 
 /// One thread's means of applying a rule.
 pub(crate) trait Stepper<I: Isa> {
-    fn step<'a>(&self, strip: impl Strip<'a, I::Vector>);
+    /// The rule's planes. For Conway's it is a constant, so loops over planes cost it nothing.
+    fn planes(&self) -> usize;
+
+    fn step(&self, strip: Strip<I::Vector>);
+}
+
+/// Declares a mutable slice with a copy of a value for each plane. One alone stays on the stack.
+macro_rules! per_plane {
+    ($name:ident = $value:expr; $planes:expr) => {
+        let (mut one, mut many);
+        let $name = if $planes == 1 {
+            one = [$value];
+            &mut one[..]
+        } else {
+            many = vec![$value; $planes];
+            &mut many[..]
+        };
+    };
+}
+pub(crate) use per_plane;
+
+/// The stepper for circuits.
+struct Runner<'a, I: Isa> {
+    isa: I,
+    means: &'a Means,
+    planes: usize,
+    scratch: Vec<Cell<I::Vector>>,
+}
+
+impl<'a, I: Isa> Runner<'a, I> {
+    #[inline(always)]
+    fn new(isa: I, means: &'a Means, planes: usize) -> Self {
+        let size = match means {
+            Means::Executor(program) => program.scratch_size(),
+            Means::Native(code) => code.scratch_size(),
+        };
+        Self { isa, means, planes, scratch: vec![Cell::new(isa.splat(0)); size] }
+    }
+}
+
+impl<I: Isa> Stepper<I> for Runner<'_, I> {
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        self.planes
+    }
+
+    #[inline(always)]
+    fn step(&self, strip: Strip<I::Vector>) {
+        match self.means {
+            Means::Executor(program) => program.run(self.isa, strip, &self.scratch),
+            Means::Native(code) => code.run(self.isa, strip, &self.scratch),
+        }
+    }
 }

@@ -1,4 +1,6 @@
 //! Plain Rust on pairs of words, which the compiler turns into the 128-bit vectors that every 64-bit target has.
+//!
+//! Tests also run it with eight words, so that what AVX-512 does is checked on any processor.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
@@ -6,16 +8,16 @@ use bytemuck::{Pod, Zeroable};
 
 use super::vector::{Isa, MOST_LANES, Vector};
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Portable;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Portable<const N: usize>;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(16))]
-pub(crate) struct Pair([u64; 2]);
+#[repr(transparent)]
+pub(crate) struct Lanes<const N: usize>([u64; N]);
 
-impl Isa for Portable {
-    type Vector = Pair;
-    const LANES: usize = 2;
+impl<const N: usize> Isa for Portable<N> {
+    type Vector = Lanes<N>;
+    const LANES: usize = N;
 
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
@@ -23,31 +25,34 @@ impl Isa for Portable {
     }
 
     #[inline(always)]
-    fn load(self, words: &[u64]) -> Pair {
-        Pair([words[0], words[1]])
+    fn load(self, words: &[u64]) -> Lanes<N> {
+        Lanes(std::array::from_fn(|lane| words[lane]))
     }
 
     #[inline(always)]
-    fn vectors(self, words: &[u64]) -> &[Pair] {
+    fn vectors(self, words: &[u64]) -> &[Lanes<N>] {
         bytemuck::cast_slice(words)
     }
 
     #[inline(always)]
-    fn vectors_mut(self, words: &mut [u64]) -> &mut [Pair] {
+    fn vectors_mut(self, words: &mut [u64]) -> &mut [Lanes<N>] {
         bytemuck::cast_slice_mut(words)
     }
 }
 
-impl Pair {
+impl<const N: usize> Lanes<N> {
     #[inline(always)]
-    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
+    fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        for lane in 0..N {
+            self.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
+        self
     }
 }
 
 macro_rules! operators {
     ($($operator:ident $method:ident),+) => {$(
-        impl $operator for Pair {
+        impl<const N: usize> $operator for Lanes<N> {
             type Output = Self;
 
             #[inline(always)]
@@ -60,7 +65,9 @@ macro_rules! operators {
 
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl Vector for Pair {
+impl<const N: usize> Vector for Lanes<N> {
+    const HAS_TERNARY: bool = N == MOST_LANES;
+
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self.zip(other, |a, b| a & !b)
@@ -88,16 +95,16 @@ impl Vector for Pair {
 
     #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
-        self.zip(permutation, |_, source| if source == 0 { self.0[0] } else { self.0[1] })
+        self.zip(permutation, |_, source| self.0[source as usize % N])
     }
 
     #[inline(always)]
     fn unzip(self, other: Self) -> [Self; 2] {
-        [Self([self.0[0], other.0[0]]), Self([self.0[1], other.0[1]])]
+        [0, 1].map(|odd| Self(std::array::from_fn(|lane| [self, other][2 * lane / N].0[(2 * lane + odd) % N])))
     }
 
     #[inline(always)]
     fn lanes(self) -> [u64; MOST_LANES] {
-        [self.0[0], self.0[1], 0, 0, 0, 0, 0, 0]
+        std::array::from_fn(|lane| if lane < N { self.0[lane] } else { 0 })
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Isa;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
@@ -18,25 +19,32 @@ pub(crate) enum Simd {
     Avx2,
     Neon,
     Portable,
+    /// Plain Rust that works as AVX-512 does.
+    #[cfg(test)]
+    Wide,
 }
 
 /// The fastest first.
-const NAMES: [(Simd, &str); 5] = [
+const NAMES: &[(Simd, &str)] = &[
     (Simd::Auto, "auto"),
     (Simd::Avx512, "avx512"),
     (Simd::Avx2, "avx2"),
     (Simd::Neon, "neon"),
     (Simd::Portable, "portable"),
+    #[cfg(test)]
+    (Simd::Wide, "wide"),
 ];
 
 /// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Backend {
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
-    Portable(Portable),
+    Portable(Portable<2>),
+    #[cfg(test)]
+    Wide(Portable<8>),
 }
 
 /// Evaluates `$body` with `$isa` bound to the back end's own `Isa` type.
@@ -48,10 +56,21 @@ macro_rules! with_isa {
             #[cfg(target_arch = "x86_64")]
             $crate::kernel::Backend::Avx2($isa) => $body,
             $crate::kernel::Backend::Portable($isa) => $body,
+            #[cfg(test)]
+            $crate::kernel::Backend::Wide($isa) => $body,
         }
     };
 }
 pub(crate) use with_isa;
+
+impl Backend {
+    pub(crate) fn lanes(self) -> usize {
+        fn of<I: Isa>(_: I) -> usize {
+            I::LANES
+        }
+        with_isa!(self, |isa| of(isa))
+    }
+}
 
 impl Simd {
     /// The instruction sets that run here, the fastest first.
@@ -74,6 +93,8 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Avx2::detect().map(Backend::Avx2),
             Self::Portable => Some(Backend::Portable(Portable)),
+            #[cfg(test)]
+            Self::Wide => Some(Backend::Wide(Portable)),
             _ => None,
         }
     }
@@ -81,7 +102,7 @@ impl Simd {
 
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(name_of(&NAMES, self))
+        f.write_str(name_of(NAMES, self))
     }
 }
 
@@ -89,6 +110,6 @@ impl FromStr for Simd {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        named(&NAMES, text, "an instruction set")
+        named(NAMES, text, "an instruction set")
     }
 }

@@ -1,4 +1,4 @@
-//! Adding three bits, the first step of every rule that counts its neighbours.
+//! Adding three bits, the first step of Conway's kernel.
 
 use super::Vector;
 

@@ -5,6 +5,13 @@ use std::ops::{BitAnd, BitOr, BitXor};
 /// The most 64-bit lanes in any vector.
 pub(crate) const MOST_LANES: usize = 8;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(crate) enum Dialect {
+    Avx2,
+    Avx512,
+}
+
 /// An instruction set. Holding a value of the type proves that the processor has it, and vectors
 /// come only from such a value, so their methods are safe.
 pub(crate) trait Isa: Copy + Send + Sync + 'static {
@@ -12,6 +19,9 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
 
     /// The number of 64-bit lanes in a vector: a power of two.
     const LANES: usize;
+
+    /// The machine code that may be generated for it. Its vectors are then plain registers.
+    const DIALECT: Option<Dialect> = None;
 
     /// Calls `work` with the instruction set switched on. Only inlined code gains from that, so the
     /// closure and all that it calls with vectors are marked `#[inline(always)]`.

@@ -16,7 +16,7 @@ macro_rules! declare_isa {
         operators [$($operator:ident $method:ident $intrinsic:ident),+],
         $($more:item)*
     ) => {
-        #[derive(Clone, Copy, Debug)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) struct $isa(());
 
         #[derive(Clone, Copy)]
@@ -32,6 +32,7 @@ macro_rules! declare_isa {
         impl Isa for $isa {
             type Vector = $vector;
             const LANES: usize = $lanes;
+            const DIALECT: Option<super::vector::Dialect> = Some(super::vector::Dialect::$isa);
 
             #[inline(always)]
             fn enable<R>(self, work: impl FnOnce() -> R) -> R {

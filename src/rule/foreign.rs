@@ -1,27 +1,17 @@
 //! Telling the kinds of rule that do not run here, so that a refusal can name them.
 
-/// The family of a rule that is not Life-like, with its article. `None` if it looks like a slip of the pen.
+/// The family of a rule that did not parse, with its article. `None` if it looks like a slip of the pen.
 pub(super) fn family(text: &str) -> Option<&'static str> {
-    let upper = text.trim().to_ascii_uppercase();
+    let upper = text.to_ascii_uppercase();
     let then_digit = |prefix: &str| upper.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
     let only = |allowed: &str, text: &str| text.chars().all(|c| c.is_ascii_digit() || allowed.contains(c));
-    let is_notation = upper.contains('/') || then_digit("B");
+    let is_notation = upper.contains('/') || upper.starts_with("MAP") || then_digit("B") || then_digit("G");
     Some(if upper.starts_with("3D") {
         "a three-dimensional rule"
-    } else if upper.starts_with("MAP") && upper.len() > 8 {
-        "a MAP rule"
     } else if (then_digit("R") && upper.contains(',')) || (upper.matches(',').count() == 4 && only(",", &upper)) {
         "a Larger than Life rule"
     } else if then_digit("W") && only("", &upper[1..]) {
         "a one-dimensional Wolfram rule"
-    } else if (upper.matches('/').count() == 2 && only("BS/CGHVEKAINYQJRTWZ-", &upper)) || then_digit("G") {
-        "a Generations rule"
-    } else if is_notation && upper.strip_suffix('H').is_some_and(|rest| only("BS/OMP-", rest)) {
-        "a hexagonal rule"
-    } else if is_notation && upper.strip_suffix('V').is_some_and(|rest| only("BS/", rest)) {
-        "a von Neumann rule"
-    } else if is_notation && !only("BS/_ ", &upper) && only("BS/_CEKAINYQJRTWZ-", &upper) {
-        "an isotropic rule"
     } else if !is_notation && upper.chars().filter(char::is_ascii_alphabetic).count() > 1 {
         "the name of a rule table or of some other rule"
     } else {

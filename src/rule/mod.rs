@@ -1,83 +1,111 @@
 //! Rules: their notations, and what each does to one cell.
 
+mod counted;
 mod foreign;
-mod life_like;
+mod hensel;
+mod names;
+mod notation;
+mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, quoted};
-pub(crate) use life_like::{Counts, LifeLike};
+use crate::states;
+pub(crate) use counted::{Counted, Counts, Neighbourhood};
+pub(crate) use table::Table;
+
+/// A cell and those around it: a bit for each of [`Rule::offsets`], set if that cell is in state 1.
+pub(crate) type Block = u32;
 
 /// How a cell's next state follows from its neighbourhood. The default is Conway's, `B3/S23`.
 ///
-/// It parses from `B36/S23`, `b36s23`, `S23/B36`, `23/36` (survive/birth) or a common name such as
-/// `HighLife`, and always displays in the first of these forms.
+/// It parses from the notations for Life-like (`B36/S23`, `23/36`), hexagonal (`B2/S34H`), von Neumann
+/// (`B1/S1V`), isotropic (`B2-a/S12`), MAP and Generations (`345/2/4`, `B2/S/C3`) rules, and from common
+/// names such as `HighLife`. Rules that do the same are equal, and display in one spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rule(LifeLike);
+pub struct Rule {
+    condition: Condition,
+    /// Above 2, a live cell that fails the condition passes through the higher states before it is dead.
+    states: u16,
+}
 
-/// Names in lower case and without punctuation.
-const NAMES: &[(&str, &str)] = &[
-    ("life", "B3/S23"),
-    ("conway", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("highlife", "B36/S23"),
-    ("seeds", "B2/S"),
-    ("dayandnight", "B3678/S34678"),
-    ("daynight", "B3678/S34678"),
-    ("lifewithoutdeath", "B3/S012345678"),
-    ("replicator", "B1357/S1357"),
-    ("2x2", "B36/S125"),
-    ("maze", "B3/S12345"),
-    ("diamoeba", "B35678/S5678"),
-    ("morley", "B368/S245"),
-    ("anneal", "B4678/S35678"),
-    ("conwaylife", "B3/S23"),
-    ("gameoflife", "B3/S23"),
-    ("conwaysgameoflife", "B3/S23"),
-    ("34life", "B34/S34"),
-    ("amoeba", "B357/S1358"),
-    ("assimilation", "B345/S4567"),
-    ("coagulations", "B378/S235678"),
-    ("coral", "B3/S45678"),
-    ("drylife", "B37/S23"),
-    ("eightlife", "B3/S238"),
-    ("flock", "B3/S12"),
-    ("fredkin", "B1357/S02468"),
-    ("gnarl", "B1/S1"),
-    ("honeylife", "B38/S238"),
-    ("livefreeordie", "B2/S0"),
-    ("longlife", "B345/S5"),
-    ("mazectric", "B3/S1234"),
-    ("move", "B368/S245"),
-    ("pedestrianlife", "B38/S23"),
-    ("pseudolife", "B357/S238"),
-    ("serviettes", "B234/S"),
-    ("stains", "B3678/S235678"),
-    ("walledcities", "B45678/S2345"),
-];
+/// When a dead cell is born, and a live one survives.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Condition {
+    Counted(Counted),
+    /// One that no count can express.
+    Table(Table),
+}
 
 impl Rule {
+    pub(crate) fn from_table(table: Table, states: u16) -> Self {
+        let counted = Neighbourhood::PLANAR.into_iter().find_map(|neighbourhood| table.to_counted(neighbourhood));
+        Self { condition: counted.map_or(Condition::Table(table), Condition::Counted), states }
+    }
+
     /// The one-cell definition, against which every fast path is checked.
-    pub(crate) fn next(&self, alive: bool, neighbours: u32) -> bool {
-        if alive { self.0.survival } else { self.0.birth }.contains(neighbours)
+    pub(crate) fn next(&self, state: u8, block: Block) -> u8 {
+        let holds = match &self.condition {
+            Condition::Counted(counted) => {
+                counted.holds(state == 1, (block & counted.neighbourhood.mask()).count_ones())
+            }
+            Condition::Table(table) => table.holds(block),
+        };
+        match state {
+            0 | 1 if holds => 1,
+            0 => 0,
+            _ => ((u16::from(state) + 1) % self.states) as u8,
+        }
+    }
+
+    /// The steps in x, y and z to the cells of a [`Block`], in reading order.
+    pub(crate) fn offsets(&self) -> impl Iterator<Item = [i64; 3]> + Clone + use<> {
+        (0..9).map(|cell| [cell % 3 - 1, cell / 3 - 1, 0])
+    }
+
+    /// The block for which `is_alive` tells the cell at each offset.
+    pub(crate) fn block(&self, mut is_alive: impl FnMut([i64; 3]) -> bool) -> Block {
+        self.offsets().zip(0..).map(|(offset, bit)| Block::from(is_alive(offset)) << bit).sum()
+    }
+
+    pub(crate) fn condition(&self) -> &Condition {
+        &self.condition
+    }
+
+    pub(crate) fn states(&self) -> u16 {
+        self.states
+    }
+
+    pub(crate) fn planes(&self) -> usize {
+        states::planes_for(self.states)
     }
 
     /// Whether empty space comes alive, so that no area can be skipped and the plane cannot be held.
     pub(crate) fn fills_empty_space(&self) -> bool {
-        self.next(false, 0)
+        self.next(0, 0) != 0
+    }
+
+    /// Whether a pattern that is turned or reflected does the same, turned or reflected.
+    pub(crate) fn is_isotropic(&self) -> bool {
+        match &self.condition {
+            Condition::Counted(counted) => counted.neighbourhood != Neighbourhood::Hexagonal,
+            Condition::Table(table) => hensel::spell(table).is_some(),
+        }
     }
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self(LifeLike::CONWAY)
+        Counted::life_like(0b1000, 0b1100).into()
     }
 }
 
-impl From<LifeLike> for Rule {
-    fn from(rule: LifeLike) -> Self {
-        Self(rule)
+impl From<Counted> for Rule {
+    fn from(counted: Counted) -> Self {
+        Self { condition: Condition::Counted(counted), states: 2 }
     }
 }
 
@@ -85,11 +113,10 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let name: String = text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-        let notation = NAMES.iter().find(|entry| entry.0 == name).map_or(text, |entry| entry.1);
-        LifeLike::parse(notation).map(Self).map_err(|error| match foreign::family(text) {
+        let plain = String::from_iter(names::notation(text).unwrap_or(text).split_whitespace());
+        notation::parse(&plain).map_err(|error| match foreign::family(&plain) {
             Some(family) => Error::invalid(format!(
-                "the rule {} is {family}, which Lifewarp does not run; it runs Life-like rules, such as B36/S23",
+                "the rule {} is {family}, which Lifewarp does not run; it runs rules such as B36/S23, B2-a/S12 and 345/2/4",
                 quoted(text)
             )),
             None => error.at(format!("bad rule {}", quoted(text))),
@@ -99,45 +126,6 @@ impl FromStr for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rule_has_one_spelling() {
-        for (spellings, canonical) in [
-            (&["B3/S23", "b3s23", "S23/B3", "s32b33", "23/3", "Life", " B3 / S23 ", "B3_S23"][..], "B3/S23"),
-            (&["B2/S", "/2", "B2", "Seeds"], "B2/S"),
-            (&["Day & Night", "DayAndNight"], "B3678/S34678"),
-            (&["B/S", "/"], "B/S"),
-            (&["B08/S80"], "B08/S08"),
-        ] {
-            for text in spellings {
-                assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical, "{text}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_bad_rule_is_named() {
-        for text in ["", "3", "B3/B4", "B3/23", "B3/S23:T8,8"] {
-            assert!(text.parse::<Rule>().unwrap_err().to_string().starts_with("bad rule"), "{text}");
-        }
-        for (text, family) in [
-            ("B2/S/3", "Generations"),
-            ("345/2/4", "Generations"),
-            ("B2-a/S12", "isotropic"),
-            ("B2/S34H", "hexagonal"),
-            ("B1/S1V", "von Neumann"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("WireWorld", "rule table"),
-        ] {
-            assert!(text.parse::<Rule>().unwrap_err().to_string().contains(family), "{text}");
-        }
-        assert!("B39/S23".parse::<Rule>().unwrap_err().to_string().contains("'9' is not a neighbour count"));
+        notation::write(self, f)
     }
 }

@@ -39,8 +39,11 @@ pub struct Universe {
 
 impl Universe {
     /// Generation 0, with the pattern where it is. Fails if a live cell is outside the world, the
-    /// world cannot run the rule, or memory cannot hold it.
+    /// world cannot run the rule, the rule lacks a cell's state, or memory cannot hold it.
     pub fn new(pattern: Pattern, rule: Rule, world: World) -> Result<Self, Error> {
+        if let Some(state) = pattern.highest_state().filter(|&state| u16::from(state) >= rule.states()) {
+            return Err(Error::invalid(format!("the pattern has cells in state {state}, which {rule} lacks")));
+        }
         let document =
             Document::new(pattern, Placement::Exact).in_world(Some(world.kind()), world.board.map(|board| board.size));
         Self::open(document, &Choices { rule: Some(rule), ..Choices::default() }, Tuning::default())
@@ -53,8 +56,8 @@ impl Universe {
     }
 
     /// Starts a source, with the user's choices in place of its own.
-    pub(crate) fn open(document: Document, choices: &Choices, tuning: Tuning) -> Result<Self> {
-        let rule = choices.rule.clone().map(Ok).or(document.rule).transpose()?.unwrap_or_default();
+    pub(crate) fn open(mut document: Document, choices: &Choices, tuning: Tuning) -> Result<Self> {
+        let rule = document.take_rule(choices.rule.clone())?.unwrap_or_default();
         let world = choices.world(document.world, document.size)?;
         let pattern = setup::placed(document.pattern, document.placement, document.size, &world)?;
         let engine = engine::start(pattern, rule.clone(), &world, tuning)?;
@@ -117,7 +120,8 @@ impl Universe {
     }
 
     /// Writes the cells as a file, with the rule, world and generation if the format has room for them.
-    /// A pattern that is beyond the format's limits is refused before anything is written.
+    /// A pattern that is beyond the format's limits is refused before anything is written. Only RLE and
+    /// macrocell files tell dying cells from live ones.
     pub fn write(&self, format: Format, sink: impl Write) -> Result<(), Error> {
         let snapshot = self.snapshot()?;
         format.checked_bytes(&snapshot)?;

@@ -148,6 +148,14 @@ impl Board {
         if let Shape::Plain(edges) = self.shape { Some(edges) } else { None }
     }
 
+    /// Whether what lies beyond some edge is turned or reflected.
+    pub(crate) fn turns_cells(self) -> bool {
+        match self.shape {
+            Shape::Plain(edges) => matches!(edges, Edges::Klein | Edges::Mirror),
+            Shape::Golly(grid) => matches!(grid, Grid::Klein { .. } | Grid::CrossSurface | Grid::Sphere),
+        }
+    }
+
     pub(crate) fn is_finite(self) -> bool {
         self.size.cells() != 0
     }

@@ -16,7 +16,7 @@ use crate::format::pbm::{self, Raster};
 use crate::format::{Document, Placement, Text};
 use crate::geometry::{Extent, Size};
 use crate::memory::Budget;
-use crate::rule::{Counts, LifeLike};
+use crate::rule::{Counted, Counts};
 use crate::store::Bitmap;
 use crate::universe::{Choices, Universe};
 use crate::world::{Edges, WorldKind, checked_size};
@@ -80,7 +80,7 @@ impl Job {
         let stem = stem(file).ok_or_else(|| Error::invalid("the name must end in .pbm").at(file.display()))?;
         let counts =
             |name: &str, digits: &OsString| Counts::parse(&digits.to_string_lossy()).map_err(|error| error.at(name));
-        let rule = LifeLike { birth: counts("bornRule", born)?, survival: !counts("dieRule", die)? };
+        let rule = Counted::life_like(counts("bornRule", born)?.0, !counts("dieRule", die)?.0);
         if rule.birth.contains(0) && world == WorldKind::Infinite {
             return Err(Error::invalid("a 0 would fill the whole infinite board at once; GOL takes one").at("bornRule"));
         }

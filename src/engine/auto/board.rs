@@ -4,6 +4,7 @@ use crate::count::Count;
 use crate::engine::sparse::{self, Sparse};
 use crate::engine::{BoardEngine, Census, Engine, EngineKind, Tuning, dense};
 use crate::error::Result;
+use crate::geometry::Offset;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Board, Edges};
@@ -73,8 +74,11 @@ impl OnBoard {
     fn step_whole(&mut self, edges: Edges) -> Result<()> {
         let Self { board, tuning, .. } = *self;
         let rule = self.rule.clone();
-        let cells = self.pattern_mut()?.make_bitmap(board.size)?;
-        self.mode = Mode::Whole(dense::start(cells, &rule, edges, tuning)?);
+        let pattern = self.pattern_mut()?;
+        let cells = pattern.windows(&Offset::default(), board.size, rule.planes())?;
+        // The old store is freed before the engine takes its memory.
+        *pattern = cells.clone().into();
+        self.mode = Mode::Whole(dense::start(&cells, &rule, edges, tuning)?);
         self.next_review = FIRST_REVIEW.max(2 * self.age);
         Ok(())
     }

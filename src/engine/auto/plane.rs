@@ -168,7 +168,7 @@ impl OnPlane {
             (ledger.pace, ledger.area) = (ledger.pace * (area / ledger.area).clamp(1.0, f64::MAX), area);
             ledger.is_orderly = pattern.as_tree().is_some_and(is_orderly);
             ledger.next_review = 1.25 * tree.work();
-            if is_behind(ledger) && Sparse::could_hold(&pattern, self.tuning.budget) {
+            if is_behind(ledger) && Sparse::could_hold(&pattern, &self.rule, self.tuning.budget) {
                 ledger.lost += ledger.granted - ledger.credit;
                 // If tiles fail after all, the next stride starts whatever can.
                 let _ = self.move_to_tiles(&pattern);

@@ -26,6 +26,7 @@ proptest! {
         moves in prop::collection::vec((any::<bool>(), 1..20u64), 1..5),
         budget in prop::option::of(300_000..2_000_000u64),
     ) {
+        let (pattern, budget) = (aged(&pattern, rule.states()), budget.map(|bytes| bytes * rule.planes() as u64));
         let mut engine = OnPlane::new(pattern.clone(), rule.clone(), Tuning { budget: Budget::new(budget), ..Tuning::default() });
         let mut twin = Twin::new(&pattern, &rule, None);
         for (to_tree, generations) in moves {
@@ -60,12 +61,13 @@ fn a_board_moves_between_tiles_and_whole() {
     ] {
         let (rule, pattern) = (rule.parse().unwrap(), Pattern::from(soup(patch.width, patch.height, 0)));
         let mut whole =
-            dense::start(&pattern.window(&Offset::default(), size).unwrap(), &rule, edges, Tuning::default()).unwrap();
+            dense::start(&pattern.windows(&Offset::default(), size, 1).unwrap(), &rule, edges, Tuning::default())
+                .unwrap();
         let mut auto = OnBoard::new(pattern, rule, Board::new(edges, size), Tuning::default());
         for generations in [100, 1000, 7000] {
             advance(&mut *whole, generations);
             advance(&mut auto, generations);
-            assert_same(&auto, &whole.pattern().unwrap().window(&Offset::default(), size).unwrap(), generations);
+            assert_same(&auto, &whole.pattern().unwrap(), generations);
         }
     }
 }
@@ -97,6 +99,7 @@ proptest! {
         generations in 2000..6000u64,
         seed: u64,
     ) {
+        prop_assume!(edges != Edges::Reflect || rule.states() == 2);
         let (pattern, world) = (Pattern::from(soup(width, height, seed)), World::bounded(edges, width as u64, height as u64).unwrap());
         let mut engine = engine::start(pattern.clone(), rule.clone(), &world, Tuning::default()).unwrap();
         Twin::new(&pattern, &rule, world.board).check(&mut *engine, &[generations, 1]);

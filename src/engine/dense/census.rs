@@ -24,7 +24,7 @@ pub(super) fn of_slab(plan: &Plan, slab: &Slab) -> (u64, Option<Extent>) {
     let mut ever_alive = vec![0; on_board.len()];
     for y in 0..plan.height {
         let mut counts = [0; MOST_LANES];
-        let vectors = slab.row_words(y).chunks_exact(lanes).zip(on_board.chunks_exact(lanes));
+        let vectors = slab.row_words(0, y).chunks_exact(lanes).zip(on_board.chunks_exact(lanes));
         for ((words, masks), seen) in vectors.zip(ever_alive.chunks_exact_mut(lanes)) {
             for (((word, mask), seen), count) in words.iter().zip(masks).zip(seen).zip(&mut counts) {
                 *seen |= word & mask;

@@ -4,18 +4,21 @@
 //! filling its halos from the outboxes. No thread reads rows that another is stepping.
 //!
 //! A halo is stepped like any other row. Beyond a mirror or a Klein bottle's twist that gives the
-//! right cells because the rules are symmetric.
+//! right cells if the rule is symmetric; under any other, a pass is one generation.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use super::plan::Plan;
 use super::seams::Seams;
-use super::slab::Ring;
+use super::slab::Slab;
 use crate::error::Result;
 use crate::kernel::{Isa, MOST_LANES, Vector};
 use crate::store::{Words, bits};
 use crate::world::PlainBoard;
+
+/// The posted rows of each plane.
+pub(super) type Outbox = Vec<Words>;
 
 /// A dead row just outside the board. It is cleared every generation, which shuts out all that lies beyond.
 pub(super) struct Wall<I: Isa> {
@@ -91,8 +94,8 @@ impl<I: Isa> Halo<I> {
         })
     }
 
-    pub(super) fn new_outbox(&self) -> Result<Words> {
-        Words::zeroed(self.parcels.len() * self.plan.pitch() * I::LANES)
+    pub(super) fn new_outbox(&self) -> Result<Outbox> {
+        (0..self.plan.planes).map(|_| Words::zeroed(self.parcels.len() * self.plan.pitch() * I::LANES)).collect()
     }
 
     pub(super) fn walls(&self) -> &[Wall<I>] {
@@ -100,24 +103,28 @@ impl<I: Isa> Halo<I> {
     }
 
     #[inline(always)]
-    pub(super) fn post(&self, ring: Ring<'_, I::Vector>, outbox: &mut Words) {
-        for (parcel, &row) in self.isa.vectors_mut(outbox).chunks_exact_mut(self.plan.pitch()).zip(&self.parcels) {
-            for (copy, vector) in parcel.iter_mut().zip(ring.row(row as isize)) {
-                *copy = vector.get();
+    pub(super) fn post(&self, slab: &mut Slab, outbox: &mut Outbox) {
+        for (plane, words) in outbox.iter_mut().enumerate() {
+            let ring = slab.ring(self.isa, plane);
+            for (parcel, &row) in self.isa.vectors_mut(words).chunks_exact_mut(self.plan.pitch()).zip(&self.parcels) {
+                for (copy, vector) in parcel.iter_mut().zip(ring.row(row as isize)) {
+                    *copy = vector.get();
+                }
             }
         }
     }
 
     /// Fills the `depth` rows above and below each band.
     #[inline(always)]
-    pub(super) fn fill(&self, ring: Ring<'_, I::Vector>, depth: usize, outboxes: &[Words], seams: &Seams<I>) {
+    pub(super) fn fill(&self, slab: &mut Slab, plane: usize, depth: usize, outboxes: &[Outbox], seams: &Seams<I>) {
+        let ring = slab.ring(self.isa, plane);
         let (pitch, needed) = (self.plan.pitch(), -(depth as isize)..(self.plan.height + depth) as isize);
         for delivery in &self.deliveries {
             let Delivery { route, permutation, lanes } = *delivery;
             if !needed.contains(&route.row) {
                 continue;
             }
-            let parcel = &self.isa.vectors(&outboxes[route.slab])[route.parcel * pitch..][..pitch];
+            let parcel = &self.isa.vectors(&outboxes[route.slab][plane])[route.parcel * pitch..][..pitch];
             let row = ring.row(route.row);
             if route.reversed {
                 self.fill_reversed(row, parcel, delivery);

@@ -35,17 +35,19 @@ mod slab;
 mod tests;
 mod transpose;
 
+use std::sync::Arc;
+
 use super::workers::{Workers, most_threads};
-use super::{BoardEngine, Census, Engine, EngineKind, Tuning};
+use super::{BoardEngine, Census, Engine, EngineKind, Tuning, has_deep_surroundings};
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Size};
-use crate::kernel::{Isa, Kernel, with_isa};
+use crate::kernel::{Isa, Kernel, Layout, with_isa};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::store::{Bitmap, Words};
-use crate::world::{Edges, PlainBoard};
-use halo::Halo;
+use crate::store::Bitmap;
+use crate::world::{Board, Edges, PlainBoard};
+use halo::{Halo, Outbox};
 use plan::Plan;
 use seams::Seams;
 use slab::Slab;
@@ -53,19 +55,18 @@ use slab::Slab;
 /// Cell updates in a stride: some milliseconds' worth.
 const STRIDE_UPDATES: u64 = 1 << 30;
 
-/// The memory that the engine takes for a board of this size.
+/// The memory that the engine takes for each plane of a board of this size.
 pub(super) fn bytes(size: Size, tuning: Tuning) -> Result<u64> {
-    Ok(with_isa!(tuning.simd.backend()?, |isa| plan_for(isa, size, tuning).bytes()))
+    Ok(Plan::choose(size, 1, tuning.simd.backend()?.lanes(), true, || most_threads(tuning.threads)).bytes())
 }
 
-pub(super) fn start(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Result<Box<dyn BoardEngine>> {
-    with_isa!(tuning.simd.backend()?, |isa| {
-        Ok(Box::new(Dense::new(isa, plan_for(isa, cells.size(), tuning), cells, rule, edges)?))
-    })
-}
-
-fn plan_for<I: Isa>(_: I, size: Size, tuning: Tuning) -> Plan {
-    Plan::choose(size, I::LANES, || most_threads(tuning.threads))
+/// `cells` has the rule's planes.
+pub(super) fn start(cells: &[Arc<Bitmap>], rule: &Rule, edges: Edges, tuning: Tuning) -> Result<Box<dyn BoardEngine>> {
+    let (size, backend) = (cells[0].size(), tuning.simd.backend()?);
+    let is_deep = has_deep_surroundings(Board::new(edges, size), rule);
+    let plan = Plan::choose(size, cells.len(), backend.lanes(), is_deep, || most_threads(tuning.threads));
+    let kernel = Kernel::new(rule, Layout::Dealt, backend);
+    with_isa!(backend, |isa| Ok(Box::new(Dense::new(isa, plan, cells, kernel, edges)?)))
 }
 
 struct Dense<I: Isa> {
@@ -76,14 +77,14 @@ struct Dense<I: Isa> {
     slabs: Vec<Slab>,
     halos: Vec<Halo<I>>,
     /// Each slab's copy of the rows that halos are made from: as the next pass reads them, and as it writes them.
-    outboxes: [Vec<Words>; 2],
+    outboxes: [Vec<Outbox>; 2],
     workers: Workers,
     /// Cell updates so far.
     updates: u64,
 }
 
 impl<I: Isa> Dense<I> {
-    fn new(isa: I, plan: Plan, cells: &Bitmap, rule: &Rule, edges: Edges) -> Result<Self> {
+    fn new(isa: I, plan: Plan, cells: &[Arc<Bitmap>], kernel: Kernel, edges: Edges) -> Result<Self> {
         let board = PlainBoard { edges, size: plan.size };
         let (seams, halos) = (Seams::new(isa, &plan, board), Halo::for_slabs(isa, &plan, board));
         let outboxes = || halos.iter().map(Halo::new_outbox).collect::<Result<Vec<_>>>();
@@ -94,18 +95,20 @@ impl<I: Isa> Dense<I> {
             isa.enable(
                 #[inline(always)]
                 || {
-                    let ring = slab.ring(isa);
-                    transpose::deal(isa, &plan, index, cells, ring);
-                    for y in 0..plan.height {
-                        seams.mend(ring.row(y as isize));
+                    for (plane, cells) in cells.iter().enumerate() {
+                        let ring = slab.ring(isa, plane);
+                        transpose::deal(isa, &plan, index, cells, ring);
+                        for y in 0..plan.height {
+                            seams.mend(ring.row(y as isize));
+                        }
                     }
-                    halos[index].post(ring, outbox);
+                    halos[index].post(&mut slab, outbox);
                 },
             );
             Ok(slab)
         });
         let slabs = slabs.into_iter().collect::<Result<_>>()?;
-        Ok(Self { isa, plan, kernel: Kernel::new(rule), seams, slabs, halos, outboxes, workers, updates: 0 })
+        Ok(Self { isa, plan, kernel, seams, slabs, halos, outboxes, workers, updates: 0 })
     }
 
     fn advance(&mut self, generations: u64) {
@@ -118,9 +121,11 @@ impl<I: Isa> Dense<I> {
                     isa.enable(
                         #[inline(always)]
                         || {
-                            halo.fill(slab.ring(*isa), depth, posted, seams);
+                            for plane in 0..plan.planes {
+                                halo.fill(slab, plane, depth, posted, seams);
+                            }
                             slab.pass(*isa, depth, kernel, seams, halo.walls());
-                            halo.post(slab.ring(*isa), outbox);
+                            halo.post(slab, outbox);
                         },
                     );
                 });
@@ -129,7 +134,8 @@ impl<I: Isa> Dense<I> {
         });
     }
 
-    fn gather_into(&self, cells: &mut Bitmap) {
+    fn gather(&self, plane: usize) -> Result<Bitmap> {
+        let mut cells = Bitmap::empty(self.plan.size)?;
         let pitch = cells.pitch();
         let mut rest = cells.words_mut();
         let shares = self.slabs.iter().enumerate().map(|(index, slab)| {
@@ -138,10 +144,11 @@ impl<I: Isa> Dense<I> {
         self.workers.map(shares, |(slab, share)| {
             self.isa.enable(
                 #[inline(always)]
-                || transpose::gather(self.isa, &self.plan, slab, share),
+                || transpose::gather(self.isa, &self.plan, slab, plane, share),
             );
         });
         cells.trim();
+        Ok(cells)
     }
 }
 
@@ -154,16 +161,16 @@ impl<I: Isa> Engine for Dense<I> {
         // However small the board, a generation takes about as long as this many cells.
         let cost = self.plan.size.cells().max(1 << 14);
         self.kernel.prepare(most.at_most(u64::MAX).saturating_mul(cost).saturating_add(self.updates));
-        let generations = most.at_most((STRIDE_UPDATES / cost).max(1).next_multiple_of(self.plan.depth as u64));
+        let generations = most.at_most(
+            (STRIDE_UPDATES / cost / self.kernel.slowness() as u64).max(1).next_multiple_of(self.plan.depth as u64),
+        );
         self.advance(generations);
         self.updates = self.updates.saturating_add(generations * cost);
         Ok(generations.into())
     }
 
     fn pattern(&self) -> Result<Pattern> {
-        let mut cells = Bitmap::empty(self.plan.size)?;
-        self.gather_into(&mut cells);
-        Ok(cells.into())
+        Ok((0..self.plan.planes).map(|plane| self.gather(plane)).collect::<Result<Vec<_>>>()?.into())
     }
 
     fn census(&self) -> Census {
@@ -184,7 +191,10 @@ impl<I: Isa> BoardEngine for Dense<I> {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         let on_board = census::on_board(&self.plan);
         let mut row = on_board.clone();
-        for words in self.slabs.iter().flat_map(|slab| (0..self.plan.height).map(|y| slab.row_words(y))) {
+        let Plan { planes, height, .. } = self.plan;
+        for words in
+            self.slabs.iter().flat_map(|slab| (0..planes * height).map(move |n| slab.row_words(n / height, n % height)))
+        {
             row.iter_mut().zip(words).zip(&on_board).for_each(|((kept, word), mask)| *kept = word & mask);
             visit(&row);
         }

@@ -21,6 +21,7 @@ const DEPTHS: [usize; 11] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
     pub(super) size: Size,
+    pub(super) planes: usize,
     /// Lanes side by side. Lane number `band * across + piece` holds that piece of that band's rows.
     pub(super) across: usize,
     /// Bands in a slab.
@@ -46,22 +47,29 @@ pub(super) struct Place {
 }
 
 impl Plan {
-    pub(super) fn new(size: Size, lanes: usize, across: usize, slabs: usize, depth: usize) -> Self {
+    pub(super) fn new(size: Size, planes: usize, lanes: usize, across: usize, slabs: usize, depth: usize) -> Self {
         let (down, span) = (lanes / across, size.width.div_ceil(64 * across));
         let height = size.height.div_ceil(down * slabs);
-        let group = (GROUP_BYTES / ((span + 2) * lanes * 8)).saturating_sub(2).max(8);
-        Self { size, across, down, slabs, span, height, depth, group }
+        let group = (GROUP_BYTES / ((span + 2) * lanes * 8 * planes)).saturating_sub(2).max(8);
+        Self { size, planes, across, down, slabs, span, height, depth, group }
     }
 
-    /// The cheapest plan. The number of threads is only asked for when there is work for several.
-    pub(super) fn choose(size: Size, lanes: usize, threads: impl FnOnce() -> usize) -> Self {
+    /// The cheapest plan, with halos of one row unless `is_deep`. The number of threads is only asked for when there is work for several.
+    pub(super) fn choose(
+        size: Size,
+        planes: usize,
+        lanes: usize,
+        is_deep: bool,
+        threads: impl FnOnce() -> usize,
+    ) -> Self {
         let useful = (size.cells() / CELLS_A_THREAD).min(size.height as u64 / 64) as usize;
         let slabs = if useful > 1 { useful.min(threads()) } else { 1 };
-        let plans =
-            (0..=lanes.ilog2()).flat_map(|log| DEPTHS.map(|depth| Self::new(size, lanes, 1 << log, slabs, depth)));
-        let leanest = plans.clone().min_by_key(Self::bytes).unwrap_or(Self::new(size, lanes, 1, 1, 1));
+        let plans = (0..=lanes.ilog2())
+            .flat_map(|log| DEPTHS.map(|depth| Self::new(size, planes, lanes, 1 << log, slabs, depth)));
+        let leanest = plans.clone().min_by_key(Self::bytes).unwrap_or(Self::new(size, planes, lanes, 1, 1, 1));
         let most_bytes = leanest.bytes().max((size.cells() / 8).saturating_add(size.cells() / 32 + (4 << 20)));
-        let most_depth = (PASS_UPDATES / (size.cells() / slabs as u64)).max(8);
+        let most_depth =
+            if is_deep { (PASS_UPDATES / (size.cells() / slabs as u64) / planes.pow(2) as u64).max(8) } else { 1 };
         let allowed = plans.filter(|plan| plan.bytes() <= most_bytes && plan.depth as u64 <= most_depth);
         allowed.min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or(leanest)
     }
@@ -69,7 +77,7 @@ impl Plan {
     /// A model of a generation's time, in units of the time to step one vector in the first-level cache.
     fn cost(&self) -> f64 {
         let (span, height, depth) = (self.span as f64, self.height as f64, self.depth as f64);
-        let row_bytes = self.pitch() * self.lanes() * 8;
+        let row_bytes = self.pitch() * self.lanes() * 8 * self.planes;
         let spill = |rows: usize, room: usize, penalty: f64| if rows * row_bytes > room { penalty } else { 0.0 };
         let vector = 1.0
             + spill(self.group + 2, GROUP_BYTES + GROUP_BYTES / 4, 0.04)
@@ -81,7 +89,7 @@ impl Plan {
         (span * vector + row_ends) * (height + depth + 1.0) + meeting / depth
     }
 
-    /// The memory for the slabs, with their halos and outboxes.
+    /// The memory for one plane of the slabs, with their halos and outboxes.
     pub(super) fn bytes(&self) -> u64 {
         let rows = (self.height + 2 * self.depth + 2 * self.height.min(2 * self.depth + 2)) as u64;
         rows.saturating_mul((self.pitch() * self.lanes() * 8) as u64).saturating_mul(self.slabs as u64)

@@ -6,11 +6,12 @@ use super::halo::Wall;
 use super::plan::Plan;
 use super::seams::Seams;
 use crate::error::Result;
-use crate::kernel::{Isa, Job, Kernel, Rows, Stepper, Vector};
+use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, Vector};
+use crate::states::live_plane;
 use crate::store::Words;
 
 /// The bands' rows and halos, in a ring: a generation moves every row up by one slot, and in a ring
-/// they never have to be moved back.
+/// they never have to be moved back. Each plane has its own ring.
 pub(super) struct Slab {
     plan: Plan,
     index: usize,
@@ -19,7 +20,7 @@ pub(super) struct Slab {
     first: usize,
 }
 
-/// A slab's rows as vectors that can be changed.
+/// One plane of a slab's rows, as vectors that can be changed.
 #[derive(Clone, Copy)]
 pub(super) struct Ring<'a, V> {
     vectors: &'a [Cell<V>],
@@ -55,7 +56,7 @@ impl<'a, V> Ring<'a, V> {
 
 impl Slab {
     pub(super) fn new(plan: Plan, index: usize) -> Result<Self> {
-        let words = Words::zeroed((plan.height + 2 * plan.depth) * plan.pitch() * plan.lanes())?;
+        let words = Words::zeroed((plan.height + 2 * plan.depth) * plan.pitch() * plan.lanes() * plan.planes)?;
         Ok(Self { plan, index, words, first: plan.depth })
     }
 
@@ -70,27 +71,36 @@ impl Slab {
 
     /// Row `y` of the bands, without its pads, as the lanes of one vector after another.
     #[inline(always)]
-    pub(super) fn row_words(&self, y: usize) -> &[u64] {
-        let start = (self.first + y) % self.slots() * self.plan.pitch() + 1;
+    pub(super) fn row_words(&self, plane: usize, y: usize) -> &[u64] {
+        let start = (plane * self.slots() + (self.first + y) % self.slots()) * self.plan.pitch() + 1;
         &self.words[start * self.plan.lanes()..][..self.plan.span * self.plan.lanes()]
     }
 
     #[inline(always)]
-    pub(super) fn ring<I: Isa>(&mut self, isa: I) -> Ring<'_, I::Vector> {
-        let vectors = Cell::from_mut(isa.vectors_mut(&mut self.words)).as_slice_of_cells();
-        Ring { vectors, pitch: self.plan.pitch(), first: self.first * self.plan.pitch() }
+    pub(super) fn ring<I: Isa>(&mut self, isa: I, plane: usize) -> Ring<'_, I::Vector> {
+        self.planes_and_ring(isa, plane).1
+    }
+
+    #[inline(always)]
+    fn planes_and_ring<I: Isa>(&mut self, isa: I, plane: usize) -> (&[Cell<I::Vector>], Ring<'_, I::Vector>) {
+        let (pitch, slots) = (self.plan.pitch(), self.slots());
+        let planes = Cell::from_mut(isa.vectors_mut(&mut self.words)).as_slice_of_cells();
+        (planes, Ring { vectors: &planes[plane * slots * pitch..][..slots * pitch], pitch, first: self.first * pitch })
     }
 
     /// Advances `depth` generations, using up that many rows of each halo.
     #[inline(always)]
     pub(super) fn pass<I: Isa>(&mut self, isa: I, depth: usize, kernel: &Kernel, seams: &Seams<I>, walls: &[Wall<I>]) {
         let (height, group) = (self.plan.height as isize, self.plan.group as isize);
-        kernel.run(isa, Pass { ring: self.ring(isa), height, group, depth: depth as isize, seams, walls });
+        let (planes, ring) = self.planes_and_ring(isa, live_plane(self.plan.planes));
+        kernel.run(isa, Pass { planes, ring, height, group, depth: depth as isize, seams, walls });
         self.first = (self.first + self.slots() - depth) % self.slots();
     }
 }
 
 struct Pass<'a, I: Isa> {
+    planes: &'a [Cell<I::Vector>],
+    /// The live cells. No neighbour sees the other planes, so they need no seams or walls.
     ring: Ring<'a, I::Vector>,
     height: isize,
     group: isize,
@@ -104,7 +114,8 @@ impl<I: Isa> Job<I> for Pass<'_, I> {
     /// are still right run from `age - depth` to `height + depth - age`.
     #[inline(always)]
     fn run(self, _: I, stepper: &impl Stepper<I>) {
-        let Self { ring, height, group, depth, seams, walls } = self;
+        let Self { planes, ring, height, group, depth, seams, walls } = self;
+        let (vectors, plane_size) = (if stepper.planes() == 1 { ring.vectors } else { planes }, ring.vectors.len());
         for front in (-depth..height + depth - 2).step_by(group as usize) {
             for age in 1..depth + 1 {
                 let start = front - 2 * (age - 1);
@@ -115,9 +126,8 @@ impl<I: Isa> Job<I> for Pass<'_, I> {
                 while left > 0 {
                     let (middle, bottom) = (ring.after(top, ring.pitch), ring.after(top, 2 * ring.pitch));
                     let length = left.min(ring.vectors.len() - top.max(middle).max(bottom));
-                    let run = |offset: usize| &ring.vectors[offset..][..length];
-                    stepper.step(Rows([run(top), run(middle), run(bottom)]));
-                    seams.mend(run(top));
+                    stepper.step(Strip { vectors, rows: &[top, middle, bottom], length, plane_size });
+                    seams.mend(&ring.vectors[top..][..length]);
                     (top, left) = (ring.after(top, length), left - length);
                 }
                 for wall in walls {

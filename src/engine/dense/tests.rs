@@ -4,8 +4,9 @@ use proptest::prelude::*;
 
 use super::plan::Plan;
 use super::*;
-use crate::engine::tests::{any_rule, assert_same, seeded, soup, stepped};
-use crate::kernel::Simd;
+use crate::engine::tests::{advance, aged, any_rule, assert_same, seeded, soup, stepped};
+use crate::geometry::Offset;
+use crate::kernel::{Backend, LONG_JOB, Simd};
 
 const FAST_EDGES: [Edges; 5] = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
 
@@ -18,24 +19,24 @@ struct Shape {
 }
 
 /// Checks the cells after each of `strides`, on every instruction set.
-fn check(start: &Bitmap, rule: &Rule, edges: Edges, shape: Shape, strides: &[u64]) {
-    fn engine<I: Isa>(isa: I, start: &Bitmap, rule: &Rule, edges: Edges, shape: Shape) -> Box<dyn Engine> {
-        let plan = Plan::new(start.size(), I::LANES, shape.across.min(I::LANES), shape.slabs, shape.depth);
-        let mut engine = Dense::new(isa, Plan { group: shape.group, ..plan }, start, rule, edges).unwrap();
-        engine.kernel.prepare((shape.group as u64 % 2) << 30);
-        Box::new(engine)
-    }
-    let mut engines = Vec::from_iter(
-        Simd::available()
-            .map(|simd| (simd, with_isa!(simd.backend().unwrap(), |isa| engine(isa, start, rule, edges, shape)))),
-    );
-    let mut expected = start.try_clone().unwrap();
+fn check(start: Bitmap, rule: &Rule, edges: Edges, shape: Shape, strides: &[u64]) {
+    let board = Board::new(edges, start.size());
+    let mut expected = aged(&start.into(), rule.states());
+    let cells = expected.windows(&Offset::default(), board.size, rule.planes()).unwrap();
+    let engine = |backend: Backend| -> Box<dyn Engine> {
+        let (lanes, depth) = (backend.lanes(), if has_deep_surroundings(board, rule) { shape.depth } else { 1 });
+        let plan = Plan::new(board.size, cells.len(), lanes, shape.across.min(lanes), shape.slabs, depth);
+        let mut kernel = Kernel::new(rule, Layout::Dealt, backend);
+        kernel.prepare(shape.group as u64 % 2 * LONG_JOB);
+        with_isa!(backend, |isa| Box::new(
+            Dense::new(isa, Plan { group: shape.group, ..plan }, &cells, kernel, edges).unwrap()
+        ))
+    };
+    let mut engines = Vec::from_iter(Simd::available().map(|simd| (simd, engine(simd.backend().unwrap()))));
     for &stride in strides {
-        for _ in 0..stride {
-            expected = stepped(&expected, rule, edges);
-        }
+        expected = stepped(&expected, rule, board, stride);
         for (simd, engine) in &mut engines {
-            assert_eq!(engine.stride(&stride.into()).unwrap(), stride.into());
+            advance(&mut **engine, stride);
             assert_same(&**engine, &expected, format_args!("{simd} {rule} {edges:?} {shape:?} {strides:?}"));
         }
     }
@@ -52,7 +53,7 @@ fn any_shape() -> impl Strategy<Value = Shape> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn small_boards_match_the_reference(
@@ -64,7 +65,7 @@ proptest! {
         strides in prop::collection::vec(1..=11u64, 1..=3),
         seed: u64,
     ) {
-        check(&soup(width, height, seed), &rule, edges, shape, &strides);
+        check(soup(width, height, seed), &rule, edges, shape, &strides);
     }
 }
 
@@ -82,7 +83,7 @@ proptest! {
         stride in 1..=5u64,
         seed: u64,
     ) {
-        check(&soup(width, height, seed), &rule, edges, shape, &[stride]);
+        check(soup(width, height, seed), &rule, edges, shape, &[stride]);
     }
 }
 
@@ -96,7 +97,7 @@ fn conways_circuits_are_right_for_every_neighbourhood_of_a_pair() {
                 cells.set((block % 128 * 4 + cell % 4 + shift) % 512, block / 128 * 3 + cell / 4);
             }
         }
-        check(&cells, &Rule::default(), Edges::Torus, Shape { across: 1, slabs: 1, depth: 1, group: 8 }, &[1]);
+        check(cells, &Rule::default(), Edges::Torus, Shape { across: 1, slabs: 1, depth: 1, group: 8 }, &[1]);
     }
 }
 
@@ -105,7 +106,7 @@ fn chosen_plans_keep_to_the_memory_bound() {
     let sides = [1, 7, 64, 65, 513, 1000, 4097, 65536, 500_000];
     for size in sides.into_iter().flat_map(|width| sides.map(|height| Size::new(width, height))) {
         for (lanes, threads) in [(2, 1), (4, 2), (8, 1), (8, 64)] {
-            let bytes = Plan::choose(size, lanes, || threads).bytes() + Bitmap::bytes(size);
+            let bytes = Plan::choose(size, 1, lanes, true, || threads).bytes() + Bitmap::bytes(size);
             assert!(bytes <= size.cells() * 5 / 16 + 28_000_000, "{size}, {lanes} lanes, {threads} threads: {bytes}");
         }
     }

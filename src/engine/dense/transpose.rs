@@ -51,7 +51,7 @@ pub(super) fn deal<I: Isa>(isa: I, plan: &Plan, slab: usize, cells: &Bitmap, rin
 /// Writes the rows for which a slab answers into `rows`, their part of a bitmap. The bits beyond
 /// the board's width are left with junk.
 #[inline(always)]
-pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, rows: &mut [u64]) {
+pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, rows: &mut [u64]) {
     let (span, pitch) = (plan.span, plan.size.width.div_ceil(64));
     let bands: Vec<_> = (0..plan.down).map(|band| plan.band_rows(slab.first_band() + band)).collect();
     let mut plain = vec![isa.splat(0); span + 1];
@@ -59,7 +59,7 @@ pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, rows: &mut [u64])
     let mut square = [isa.splat(0); 64];
     for y in 0..plan.height {
         plain.fill(isa.splat(0));
-        for (block, vectors) in isa.vectors(slab.row_words(y)).chunks(64).enumerate() {
+        for (block, vectors) in isa.vectors(slab.row_words(plane, y)).chunks(64).enumerate() {
             square[..vectors.len()].copy_from_slice(vectors);
             transpose_from_fewer(isa, &mut square, vectors.len());
             let mask = isa.splat(bits::low_mask(vectors.len()));

@@ -17,10 +17,6 @@ const LEAF: Id = 1 << 31;
 /// The most squares of one level that a search works out together.
 pub(super) const BATCH: usize = 32;
 
-/// The free entries that one move of a search may need.
-const SPARE_BRANCHES: usize = 10 * BATCH;
-const SPARE_LEAVES: usize = 4 * BATCH;
-
 /// A square above the leaves.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -69,7 +65,11 @@ impl Entry for Leaf {
 
 pub(super) struct Forest {
     pub(super) branches: Table<Branch>,
+    /// Each is one plane.
     leaves: Table<Leaf>,
+    planes: usize,
+    /// The free branches and leaves that one move of a search may need.
+    spare: [usize; 2],
     budget: Budget,
 }
 
@@ -79,8 +79,9 @@ pub(super) trait Holder {
 }
 
 impl Forest {
-    pub(super) fn new(budget: Budget) -> Result<Self> {
-        let mut forest = Self { branches: Table::new(1)?, leaves: Table::new(1)?, budget };
+    pub(super) fn new(planes: usize, budget: Budget) -> Result<Self> {
+        let spare = [(6 + 4 * planes) * BATCH, 4 * planes * BATCH];
+        let mut forest = Self { branches: Table::new(1)?, leaves: Table::new(1)?, planes, spare, budget };
         forest.reserve(0, 0)?;
         Ok(forest)
     }
@@ -89,8 +90,18 @@ impl Forest {
         bytes_for([self.branches.capacity(), self.leaves.capacity()])
     }
 
+    pub(super) fn planes(&self) -> usize {
+        self.planes
+    }
+
+    /// One of a leaf's planes. There are `planes` of them, which the caller may know as a constant.
     #[inline(always)]
-    pub(super) fn leaf(&self, id: Id) -> &Leaf {
+    pub(super) fn leaf(&self, id: Id, plane: usize, planes: usize) -> &Leaf {
+        let id = match planes {
+            1 => id,
+            2..=4 => self.quarters(id)[plane],
+            _ => self.quarters(self.quarters(id)[plane / 4])[plane % 4],
+        };
         &self.leaves.entries()[(id & !LEAF) as usize]
     }
 
@@ -99,11 +110,20 @@ impl Forest {
         self.branches.entries()[id as usize].quarters
     }
 
-    /// Appends the ids of some leaves.
+    /// Appends the ids of some leaves, given the planes of one after another.
     pub(super) fn number_leaves(&mut self, leaves: &[Leaf], ids: &mut Vec<Id>) {
         let start = ids.len();
         self.leaves.number_all(leaves, ids);
         ids[start..].iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
+        let mut parts = self.planes;
+        while parts > 1 {
+            let fours = ids[start..].chunks(parts).flat_map(|parts| parts.chunks(4));
+            let bundles =
+                Vec::from_iter(fours.map(|four| Branch::of(std::array::from_fn(|n| *four.get(n).unwrap_or(&EMPTY)))));
+            ids.truncate(start);
+            self.branches.number_all(&bundles, ids);
+            parts = parts.div_ceil(4);
+        }
     }
 
     pub(super) fn branch(&mut self, quarters: Quarters) -> Id {
@@ -115,12 +135,12 @@ impl Forest {
     /// Whether a search can make its next move.
     #[inline]
     pub(super) fn has_room(&self) -> bool {
-        self.branches.room() >= SPARE_BRANCHES && self.leaves.room() >= SPARE_LEAVES
+        self.branches.room() >= self.spare[0] && self.leaves.room() >= self.spare[1]
     }
 
     /// The least capacities for this many more entries. Tables that are nearly full grow too: they soon would be.
     fn capacities(&self, branches: usize, leaves: usize) -> [usize; 2] {
-        let needed = [self.branches.len() + branches + SPARE_BRANCHES, self.leaves.len() + leaves + SPARE_LEAVES];
+        let needed = [self.branches.len() + branches + self.spare[0], self.leaves.len() + leaves + self.spare[1]];
         needed.map(|needed| (needed + needed / 4).next_power_of_two())
     }
 

@@ -17,6 +17,8 @@
 //! - Squares of one level are worked out in batches, and all of a batch's look-ups are prefetched
 //!   before the first is waited for (`search`).
 //!
+//! Under a rule of several planes, a leaf is a *bundle*: a small tree of its planes, in the same tables.
+//!
 //! # Steps
 //!
 //! A *step* advances a power of two generations, and each is twice the one before until the goal is
@@ -38,7 +40,7 @@ use num_bigint::BigUint;
 use super::{Census, Engine, EngineKind, Tuning};
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::kernel::{Backend, Isa, Kernel, with_isa};
+use crate::kernel::{Isa, Kernel, LONG_JOB, Layout, with_isa};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Quadtree;
@@ -62,7 +64,6 @@ enum State {
 pub(super) struct HashLife {
     state: State,
     kernel: Kernel,
-    backend: Backend,
     /// The next step is at most 2 to this power.
     stretch: u32,
     effort: Effort,
@@ -71,9 +72,9 @@ pub(super) struct HashLife {
 impl HashLife {
     /// It starts with an empty plane.
     pub(super) fn new(rule: &Rule, tuning: Tuning) -> Result<Self> {
-        let state = State::Ready(Box::new(Search::new(tuning.budget.share())?));
-        let (kernel, backend) = (Kernel::new(rule), tuning.simd.backend()?);
-        Ok(Self { state, kernel, backend, stretch: 0, effort: Effort::default() })
+        let state = State::Ready(Box::new(Search::new(rule.planes(), tuning.budget.share())?));
+        let kernel = Kernel::new(rule, Layout::Narrow, tuning.simd.backend()?);
+        Ok(Self { state, kernel, stretch: 0, effort: Effort::default() })
     }
 
     /// Takes other cells, and keeps all that it has learnt.
@@ -88,7 +89,7 @@ impl HashLife {
 
     /// The work so far, in visits of the sparse engine, which take longer under some kernels than others.
     pub(super) fn work(&self) -> f64 {
-        3.5 * self.effort.stepped as f64 + 2.5 * self.effort.joined as f64 / self.kernel.slowness(self.backend)
+        3.5 * self.effort.stepped as f64 + 2.5 * self.effort.joined as f64 / self.kernel.slowness()
     }
 
     /// The generations in the step that is under way, or 0. `None` while it could not be given up.
@@ -138,15 +139,15 @@ impl Engine for HashLife {
             return Ok(0.into());
         }
         self.search()?;
-        self.kernel.prepare(self.effort.stepped << 16);
-        let Self { state: State::Ready(search), kernel, backend, stretch, effort } = self else { return Ok(0.into()) };
+        self.kernel.prepare((self.effort.stepped << 16).max(most.at_most(LONG_JOB >> 10) << 10));
+        let Self { state: State::Ready(search), kernel, stretch, effort } = self else { return Ok(0.into()) };
         // The odd generations go first, while the steps are short anyway and the pattern is at its smallest.
         let power = most.0.trailing_zeros().map_or(0, |zeros| zeros.min((*stretch).into()) as u32);
         if search.pending_power() != Some(power) {
             search.begin(power)?;
         }
         let enough = effort.total() + STRIDE_SQUARES;
-        with_isa!(*backend, |isa| isa.enable(
+        with_isa!(kernel.backend(), |isa| isa.enable(
             #[inline(always)]
             || kernel.run(isa, Leg { search, effort, enough }),
         ));

@@ -8,8 +8,9 @@
 use super::forest::{BATCH, Branch, EMPTY, Forest, Holder};
 use super::square;
 use crate::error::Result;
-use crate::kernel::{Isa, Job, Stepper};
+use crate::kernel::{Isa, Job, Stepper, per_plane};
 use crate::memory::Budget;
+use crate::states;
 use crate::store::quadtree::{Id, LEAF_LEVEL, Leaf, Quarters};
 use crate::store::{Quadtree, prefetch};
 
@@ -85,9 +86,15 @@ fn blocks([nw, n, ne, w, middle, e, sw, s, se]: [Id; 9]) -> [Quarters; 4] {
 }
 
 impl Search {
-    pub(super) fn new(budget: Budget) -> Result<Self> {
+    pub(super) fn new(planes: usize, budget: Budget) -> Result<Self> {
         let stack = Stack { root: EMPTY, top: BASE_LEVEL, frames: Vec::new(), level: u32::MAX, power: 0 };
-        Ok(Self { forest: Forest::new(budget)?, stack, branches: Vec::new(), leaves: Vec::new(), ids: Vec::new() })
+        Ok(Self {
+            forest: Forest::new(planes, budget)?,
+            stack,
+            branches: Vec::new(),
+            leaves: Vec::new(),
+            ids: Vec::new(),
+        })
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -107,14 +114,22 @@ impl Search {
     }
 
     pub(super) fn tree(&self) -> Quadtree {
-        Quadtree::copy_of(self.stack.root, self.stack.top, |id| self.forest.quarters(id), |id| *self.forest.leaf(id))
+        let (forest, planes) = (&self.forest, self.forest.planes());
+        let fill = |id, leaf: &mut [Leaf]| (0..planes).for_each(|plane| leaf[plane] = *forest.leaf(id, plane, planes));
+        Quadtree::copy_of(self.stack.root, self.stack.top, planes, |id| forest.quarters(id), fill)
     }
 
     pub(super) fn load(&mut self, tree: &Quadtree) -> Result<()> {
         self.stack.level = u32::MAX;
-        self.forest.make_room(tree.tiers().iter().map(Vec::len).sum(), tree.leaves().len(), &mut self.stack)?;
-        let mut ids = Vec::new();
-        self.forest.number_leaves(tree.leaves(), &mut ids);
+        let (planes, leaves) = (self.forest.planes(), tree.leaves().len());
+        let branches = tree.tiers().iter().map(Vec::len).sum::<usize>() + leaves * (planes / 2);
+        self.forest.make_room(branches, leaves * planes, &mut self.stack)?;
+        let (mut ids, mut leaves) = (Vec::new(), tree.leaves().peekable());
+        while leaves.peek().is_some() {
+            let widened =
+                leaves.by_ref().take(4 * BATCH).flat_map(|leaf| (0..planes).map(|plane| states::widened(leaf, plane)));
+            self.forest.number_leaves(&Vec::from_iter(widened), &mut ids);
+        }
         for tier in tree.tiers() {
             let branches = Vec::from_iter(tier.iter().map(|quarters| Branch::of(quarters.map(|id| ids[id as usize]))));
             ids.clear();
@@ -241,8 +256,12 @@ impl Search {
         self.ids.clear();
         if self.stack.level - 1 == BASE_LEVEL {
             self.leaves.clear();
-            let centre = |block: &Branch| square::centre(block.quarters.map(|id| self.forest.leaf(id)));
-            self.leaves.extend(self.branches.iter().map(centre));
+            let (forest, planes) = (&self.forest, self.forest.planes());
+            for block in &self.branches {
+                self.leaves.extend(
+                    (0..planes).map(|plane| square::centre(block.quarters.map(|id| forest.leaf(id, plane, planes)))),
+                );
+            }
             self.forest.number_leaves(&self.leaves, &mut self.ids);
         } else {
             for block in &mut self.branches {
@@ -278,14 +297,22 @@ impl Search {
     #[inline(always)]
     fn step_base<I: Isa>(&mut self, isa: I, stepper: &impl Stepper<I>, effort: &mut Effort) {
         let (forest, squares) = (&self.forest, &self.stack.frames[BASE_LEVEL as usize].squares);
-        for leaf in squares.iter().flat_map(|&square| forest.quarters(square)).map(|id| forest.leaf(id)) {
-            leaf.iter().step_by(16).for_each(prefetch);
+        let (planes, generations) = (stepper.planes(), 1 << (self.stack.span(BASE_LEVEL) - 1));
+        for id in squares.iter().flat_map(|&square| forest.quarters(square)) {
+            (0..planes).for_each(|plane| forest.leaf(id, plane, planes).iter().step_by(16).for_each(prefetch));
         }
         self.leaves.clear();
+        per_plane!(rows = [isa.splat(0); square::MOST_ROWS]; planes);
         for &square in squares {
             let [nw, ne, sw, se] = forest.quarters(square);
-            let leaves = [forest.leaf(nw), forest.leaf(ne), forest.leaf(sw), forest.leaf(se)];
-            self.leaves.push(square::advanced(isa, stepper, leaves, 1 << (self.stack.span(BASE_LEVEL) - 1)));
+            for (plane, rows) in rows.iter_mut().enumerate() {
+                let leaf = |id| forest.leaf(id, plane, planes);
+                square::into_lanes(isa, [leaf(nw), leaf(ne), leaf(sw), leaf(se)], rows);
+            }
+            square::advance(isa, stepper, rows, generations);
+            for rows in &*rows {
+                self.leaves.push(square::central_leaf(isa, rows));
+            }
         }
         effort.stepped += squares.len() as u64;
         self.ids.clear();

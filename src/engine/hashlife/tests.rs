@@ -6,6 +6,7 @@ use super::*;
 use crate::engine::sparse::Sparse;
 use crate::engine::tests::*;
 use crate::geometry::{Offset, Point};
+use crate::kernel::LONG_JOB;
 use crate::memory::Budget;
 
 fn started(pattern: &Pattern, rule: &Rule, tuning: Tuning) -> HashLife {
@@ -29,7 +30,9 @@ proptest! {
         simd in any_simd(),
         strides in prop::collection::vec(prop_oneof![1..=9u64, 15..=33u64], 1..=3),
     ) {
+        let pattern = aged(&pattern, rule.states());
         let mut engine = started(&pattern, &rule, Tuning { simd, ..Tuning::default() });
+        engine.kernel.prepare(strides[0] % 2 * LONG_JOB);
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
 }
@@ -46,6 +49,18 @@ proptest! {
         advance(&mut tree, generations);
         prop_assert!(tree.bytes() <= 450_000);
         prop_assert_eq!(cells_of(&tree.pattern().unwrap()), cells_of(&tiles.pattern().unwrap()));
+    }
+}
+
+#[test]
+fn bundles_of_planes_survive_the_collector() {
+    for rule in ["345/2/4", "345/2/9"].map(|rule| rule.parse::<Rule>().unwrap()) {
+        let pattern = aged(&soup(30, 30, 0).into(), rule.states());
+        let mut tiles = Sparse::new(&pattern, &rule, None, Tuning::default()).unwrap();
+        let mut tree = started(&pattern, &rule, within(900_000));
+        advance(&mut tiles, 700);
+        advance(&mut tree, 700);
+        assert!(states_of(&tree.pattern().unwrap()) == states_of(&tiles.pattern().unwrap()));
     }
 }
 

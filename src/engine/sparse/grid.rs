@@ -7,6 +7,7 @@ use super::{DEPTH, TILE_HEIGHT, TILE_WIDTH};
 use crate::error::Result;
 use crate::geometry::{Extent, Point};
 use crate::memory::{Budget, refused};
+use crate::states;
 use crate::store::{Array, bits};
 use crate::world::Board;
 
@@ -27,7 +28,7 @@ pub(super) const OWN_BITS: u64 = !0 >> (2 * DEPTH) << DEPTH;
 /// The steps to the neighbours, in reading order, so that opposite ones are as far from either end.
 pub(super) const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-/// The memory for a tile, with its share of the index and the lists.
+/// The memory for one plane of a tile, with its share of the index and the lists.
 pub(super) const TILE_BYTES: usize = 2 * size_of::<Rows>() + size_of::<Site>() + 72;
 
 #[derive(Clone, Copy, Default)]
@@ -56,7 +57,8 @@ pub(super) fn area(key: Point, margin: usize) -> Extent {
 pub(super) struct Grid {
     board: Option<Board>,
     budget: Budget,
-    /// The present cells, and the copy that the next round writes.
+    planes: usize,
+    /// The present cells, and the copy that the next round writes: each tile's planes, one after another.
     cells: [Array<Rows>; 2],
     sites: Vec<Site>,
     index: FxHashMap<Point, Tile>,
@@ -69,6 +71,7 @@ pub(super) struct Grid {
 #[derive(Clone, Copy)]
 pub(super) struct Map<'a> {
     pub(super) board: Option<Board>,
+    pub(super) planes: usize,
     pub(super) cells: &'a [Rows],
     pub(super) sites: &'a [Site],
     pub(super) index: &'a FxHashMap<Point, Tile>,
@@ -76,9 +79,10 @@ pub(super) struct Map<'a> {
 }
 
 impl Grid {
-    pub(super) fn new(board: Option<Board>, budget: Budget) -> Result<Self> {
+    pub(super) fn new(board: Option<Board>, planes: usize, budget: Budget) -> Result<Self> {
         let (cells, index, alarms) = Default::default();
-        let mut grid = Self { board, budget, cells, sites: vec![Site::default()], index, spare: Vec::new(), alarms };
+        let mut grid =
+            Self { board, budget, planes, cells, sites: vec![Site::default()], index, spare: Vec::new(), alarms };
         grid.grow()?;
         Ok(grid)
     }
@@ -92,17 +96,24 @@ impl Grid {
     }
 
     pub(super) fn map(&self) -> Map<'_> {
-        Map { board: self.board, cells: &self.cells[0], sites: &self.sites, index: &self.index, alarms: &self.alarms }
+        Map {
+            board: self.board,
+            planes: self.planes,
+            cells: &self.cells[0],
+            sites: &self.sites,
+            index: &self.index,
+            alarms: &self.alarms,
+        }
     }
 
-    /// Each tile's key and cells. Some are empty.
-    pub(super) fn tiles(&self) -> impl Iterator<Item = (Point, &Rows)> {
-        self.sites.iter().map(|site| site.key).zip(self.cells[0].iter())
+    /// Each tile's key and planes. Some are empty.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = (Point, &[Rows])> {
+        self.sites.iter().map(|site| site.key).zip(self.cells[0].chunks_exact(self.planes))
     }
 
     pub(super) fn open_round(&mut self) -> (Map<'_>, &mut [Rows]) {
-        let Self { board, cells: [cells, next], sites, index, alarms, .. } = self;
-        (Map { board: *board, cells, sites, index, alarms }, next)
+        let Self { board, planes, cells: [cells, next], sites, index, alarms, .. } = self;
+        (Map { board: *board, planes: *planes, cells, sites, index, alarms }, next)
     }
 
     pub(super) fn close_round(&mut self) {
@@ -114,14 +125,17 @@ impl Grid {
         self.alarms.take(awake);
     }
 
-    /// Adds up to 64 live cells of a row, the first at `at`.
-    pub(super) fn set_word(&mut self, mut at: Point, mut word: u64) -> Result<()> {
-        while word != 0 {
-            (at.x, word) = (at.x + i64::from(word.trailing_zeros()), word >> word.trailing_zeros());
-            let (key, bit, row) = place(at);
-            let tile = self.tile_at(key)?;
-            self.cells[0][tile as usize][row] |= word << bit & OWN_BITS;
-            word &= !bits::low_mask(DEPTH + TILE_WIDTH - bit);
+    /// Adds up to 64 cells of a row, the first at `at`, from a word for each of their planes.
+    pub(super) fn set_words(&mut self, at: Point, words: &[u64]) -> Result<()> {
+        let mut left = words[0];
+        while left != 0 {
+            let first = left.trailing_zeros();
+            let (key, bit, row) = place(Point::new(at.x + i64::from(first), at.y));
+            let tile = self.tile_at(key)? as usize;
+            for (plane, rows) in self.cells[0][tile * self.planes..][..self.planes].iter_mut().enumerate() {
+                rows[row] |= states::widened(words, plane) >> first << bit & OWN_BITS;
+            }
+            left &= !bits::low_mask(first as usize + DEPTH + TILE_WIDTH - bit);
         }
         Ok(())
     }
@@ -137,7 +151,7 @@ impl Grid {
         if !on_board.meets(area(key, 0)) {
             return Ok(NOWHERE);
         }
-        if self.spare.is_empty() && self.sites.len() == self.cells[1].len() {
+        if self.spare.is_empty() && self.sites.len() * self.planes == self.cells[1].len() {
             self.grow()?;
         }
         let tile = self.spare.pop().unwrap_or_else(|| {
@@ -174,7 +188,8 @@ impl Grid {
     fn grow(&mut self) -> Result<()> {
         let used = self.sites.len();
         // One copy of the cells is held twice while it moves.
-        let bytes = |room: usize| (room * TILE_BYTES).max(used * (TILE_BYTES + size_of::<Rows>())) as u64;
+        let bytes =
+            |room: usize| (room * TILE_BYTES).max(used * (TILE_BYTES + size_of::<Rows>())) as u64 * self.planes as u64;
         let rooms = [2 * used.max(16), used + used / 2 + 4, used + used / 8 + 4];
         let fits = |&room: &usize| room <= Tile::MAX as usize && self.budget.allows(bytes(room));
         let room = rooms.into_iter().find(fits).ok_or_else(|| self.budget.refusal(bytes(rooms[2]), NAME))?;
@@ -182,6 +197,6 @@ impl Grid {
             return Err(refused(room * TILE_BYTES));
         }
         self.alarms.resize(room);
-        self.cells.iter_mut().try_for_each(|cells| cells.resize(room))
+        self.cells.iter_mut().try_for_each(|cells| cells.resize(room * self.planes))
     }
 }

@@ -30,17 +30,17 @@ mod tests;
 mod visit;
 
 use super::workers::{Workers, most_threads};
-use super::{BoardEngine, Census, Engine, EngineKind, Tuning};
+use super::{BoardEngine, Census, Engine, EngineKind, Tuning, has_deep_surroundings};
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Extent, Offset, Point};
-use crate::kernel::{Backend, Isa, Kernel, with_isa};
+use crate::kernel::{Isa, Kernel, Layout, with_isa};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::{Canvas, Tiles, bits};
 use crate::world::Board;
-use grid::{Grid, Tile};
+use grid::{Grid, Rows, Tile};
 use visit::{Findings, Visits};
 
 /// The most generations in a visit.
@@ -68,12 +68,12 @@ pub(super) struct Sparse {
     /// Under birth on 0 a missing tile would not stay empty, so the whole board has tiles.
     keeps_empty_tiles: bool,
     kernel: Kernel,
-    backend: Backend,
     /// The user's limit, until there is work for several threads.
     threads: Option<usize>,
     workers: Workers,
     /// The generations in the last round. Sleep is only sound from one round to another of the same depth.
     depth: usize,
+    most_depth: u64,
     awake: Vec<Tile>,
     /// What the last round left to do before the next.
     findings: Findings,
@@ -87,10 +87,10 @@ impl Sparse {
     pub(super) fn new(pattern: &Pattern, rule: &Rule, board: Option<Board>, tuning: Tuning) -> Result<Self> {
         let budget = tuning.budget.share();
         // A vast pattern is refused at once, by an estimate that errs low.
-        budget.check(bytes_for(pattern) / 4, grid::NAME)?;
+        budget.check(bytes_for(pattern, rule) / 4, grid::NAME)?;
         let origin = if board.is_some() { Offset::default() } else { pattern.corner_for(grid::NAME, budget)? };
-        let mut grid = Grid::new(board, budget)?;
-        pattern.try_for_each_word(&origin, |at, word| grid.set_word(at, word))?;
+        let mut grid = Grid::new(board, rule.planes(), budget)?;
+        pattern.try_for_each_in(&origin, Extent::EVERYWHERE, |at, words| grid.set_words(at, words))?;
         let keeps_empty_tiles = rule.fills_empty_space();
         if let Some(board) = board.filter(|_| keeps_empty_tiles) {
             let (last, ..) = grid::place(board.extent().high);
@@ -103,11 +103,11 @@ impl Sparse {
             origin,
             pace: Self::pace_for(grid.len() as f64 * TILE_CELLS),
             grid,
-            kernel: Kernel::new(rule),
-            backend: tuning.simd.backend()?,
+            kernel: Kernel::new(rule, Layout::Narrow, tuning.simd.backend()?),
             threads: tuning.threads,
             workers: Workers::new(1),
             depth: 0,
+            most_depth: if board.is_none_or(|board| has_deep_surroundings(board, rule)) { DEPTH as u64 } else { 1 },
             awake: Vec::new(),
             findings: Findings::default(),
             visits: 0,
@@ -115,8 +115,9 @@ impl Sparse {
     }
 
     /// Whether it would have room for a pattern, and for some growth.
-    pub(super) fn could_hold(pattern: &Pattern, budget: Budget) -> bool {
-        budget.share().allows(bytes_for(pattern).saturating_mul(3)) && pattern.corner_for(grid::NAME, budget).is_ok()
+    pub(super) fn could_hold(pattern: &Pattern, rule: &Rule, budget: Budget) -> bool {
+        budget.share().allows(bytes_for(pattern, rule).saturating_mul(3))
+            && pattern.corner_for(grid::NAME, budget).is_ok()
     }
 
     /// The tiles that exist.
@@ -169,16 +170,17 @@ impl Sparse {
         let (map, mut next) = self.grid.open_round();
         let (kernel, depth) = (&self.kernel, self.depth);
         let visit = |tiles: &[Tile], next: &mut [_], findings: &mut Findings| {
-            with_isa!(self.backend, |isa| isa.enable(
+            with_isa!(kernel.backend(), |isa| isa.enable(
                 #[inline(always)]
                 || kernel.run(isa, Visits { map, tiles, next, depth, findings }),
             ));
         };
         if threads == 1 {
-            visit(&self.awake, &mut next[self.awake[0] as usize..], &mut self.findings);
+            visit(&self.awake, &mut next[self.awake[0] as usize * map.planes..], &mut self.findings);
         } else {
             let shares = self.awake.chunks(self.awake.len().div_ceil(threads)).rev();
-            let shares = shares.map(|tiles| (tiles, next.split_off_mut(tiles[0] as usize..).unwrap_or_default()));
+            let shares =
+                shares.map(|tiles| (tiles, next.split_off_mut(tiles[0] as usize * map.planes..).unwrap_or_default()));
             let found = workers.map(shares, |(tiles, next)| {
                 let mut findings = Findings::default();
                 visit(tiles, next, &mut findings);
@@ -194,7 +196,7 @@ impl Sparse {
         let (limit, enough) = (most.at_most(u64::MAX), self.visits + STRIDE_VISITS * workers.threads() as u64);
         let mut done = 0;
         while done < limit && self.visits < enough {
-            let depth = (limit - done).min(DEPTH as u64);
+            let depth = (limit - done).min(self.most_depth);
             match self.prepare_round(depth as usize) {
                 Err(error) if done == 0 => return Err(error),
                 Err(_) => break,
@@ -206,13 +208,13 @@ impl Sparse {
         Ok(done.into())
     }
 
-    fn live_tiles(&self) -> impl Iterator<Item = (Point, &[u64; TILE_HEIGHT])> {
-        self.grid.tiles().filter(|(_, rows)| rows.iter().any(|&row| row != 0))
+    fn live_tiles(&self) -> impl Iterator<Item = (Point, &[Rows])> {
+        self.grid.tiles().filter(|(_, planes)| planes[0].iter().any(|&row| row != 0))
     }
 }
 
-fn bytes_for(pattern: &Pattern) -> u64 {
-    (pattern.occupied_area() / TILE_CELLS * TILE_BYTES) as u64
+fn bytes_for(pattern: &Pattern, rule: &Rule) -> u64 {
+    (pattern.occupied_area() / TILE_CELLS * TILE_BYTES * rule.planes() as f64) as u64
 }
 
 /// The place of the lowest bit of a tile's first row, which is in its left margin.
@@ -226,7 +228,9 @@ impl Engine for Sparse {
     }
 
     fn stride(&mut self, most: &Count) -> Result<Count> {
-        self.kernel.prepare(((self.visits() + self.pace * most.approximate()) * VISIT_UPDATES) as u64);
+        // The run may soon leave these tiles, so only the near future counts.
+        let ahead = (self.pace * most.approximate()).min(STRIDE_VISITS as f64);
+        self.kernel.prepare(((self.visits() + ahead) * VISIT_UPDATES) as u64);
         let (before, is_busy) = (self.visits(), self.pace * DEPTH as f64 >= 2.0 * TILES_A_THREAD as f64);
         if is_busy && self.threads != Some(self.workers.threads()) {
             self.workers = Workers::new(most_threads(self.threads));
@@ -239,22 +243,24 @@ impl Engine for Sparse {
     }
 
     fn pattern(&self) -> Result<Pattern> {
-        let mut tiles = Tiles::default();
-        for (key, rows) in self.live_tiles() {
+        let mut tiles = vec![Tiles::default(); self.kernel.planes()];
+        for (key, planes) in self.live_tiles() {
             let Point { x, y } = word_corner(key);
-            tiles.reserve(4, Budget::default())?;
             // Half by half, so that one word after another goes to the same tile of the store.
             let first_half = bits::low_mask(64 - (x & 63) as usize);
-            for half in [first_half, !first_half] {
-                rows.iter().zip(y..).for_each(|(row, y)| tiles.set_word(Point::new(x, y), row & half));
+            for (tiles, rows) in tiles.iter_mut().zip(planes) {
+                tiles.reserve(4, Budget::default())?;
+                for half in [first_half, !first_half] {
+                    rows.iter().zip(y..).for_each(|(row, y)| tiles.set_word(Point::new(x, y), row & half));
+                }
             }
         }
         Ok(Pattern::from(tiles).shifted(&self.origin))
     }
 
     fn census(&self) -> Census {
-        let rows = self.grid.tiles().flat_map(|tile| tile.1);
-        let extents = self.grid.tiles().filter_map(|(key, rows)| bits::extent(word_corner(key), rows));
+        let rows = self.grid.tiles().flat_map(|tile| &tile.1[0]);
+        let extents = self.grid.tiles().filter_map(|(key, planes)| bits::extent(word_corner(key), &planes[0]));
         Census {
             population: rows.map(|row| u64::from(row.count_ones())).sum::<u64>().into(),
             bounds: extents.reduce(Extent::union).map(|extent| Bounds::from(extent).shifted(&self.origin)),
@@ -266,9 +272,9 @@ impl BoardEngine for Sparse {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         let mut tiles = Vec::from_iter(self.live_tiles());
         tiles.sort_unstable_by_key(|(key, _)| (key.y, key.x));
-        for (key, rows) in tiles {
+        for (key, planes) in tiles {
             visit(&[key.x as u64, key.y as u64]);
-            visit(rows);
+            visit(planes.as_flattened());
         }
     }
 

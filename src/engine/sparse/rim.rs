@@ -1,7 +1,8 @@
 //! Tiles whose windows stick out of a board.
 //!
 //! The part outside is filled with the cells that the world puts there, and stepped like the rest.
-//! Beyond a mirror or a twist that gives the right cells because the rules are symmetric.
+//! Beyond a mirror or a twist that gives the right cells if the rule is symmetric; under any other, a
+//! visit is one generation.
 
 use super::grid::{self, Map, NOWHERE};
 use super::visit::{MARGIN, WINDOW_ROWS, Window};
@@ -46,7 +47,7 @@ fn for_each_outside(board: Board, key: Point, mut visit: impl FnMut(usize, usize
 }
 
 /// Fills in the part of a window that is outside the board, and sets that lane of the masks.
-pub(super) fn complete(map: Map, key: Point, window: &mut Window, masks: &mut Masks, lane: usize) {
+pub(super) fn complete(map: Map, key: Point, plane: usize, window: &mut Window, masks: &mut Masks, lane: usize) {
     let Some(board) = map.board else { return };
     let mut recent = (key, map.index[&key]);
     for_each_outside(board, key, |row, bit, source| match source.map(grid::place) {
@@ -54,7 +55,7 @@ pub(super) fn complete(map: Map, key: Point, window: &mut Window, masks: &mut Ma
             if key != recent.0 {
                 recent = (key, map.index.get(&key).copied().unwrap_or(NOWHERE));
             }
-            window[row] |= (map.cells[recent.1 as usize][source_row] >> source_bit & 1) << bit;
+            window[row] |= (map.cells[recent.1 as usize * map.planes + plane][source_row] >> source_bit & 1) << bit;
         }
         None => masks.open[row][lane] &= !(1 << bit),
     });

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::tests::*;
 use crate::geometry::Size;
+use crate::kernel::LONG_JOB;
 use crate::world::{Edges, World};
 
 fn strides() -> impl Strategy<Value = Vec<u64>> {
@@ -45,7 +46,9 @@ proptest! {
         simd in any_simd(),
         strides in strides(),
     ) {
+        let pattern = aged(&pattern, rule.states());
         let mut engine = Sparse::new(&pattern, &rule, None, Tuning { simd, ..Tuning::default() }).unwrap();
+        engine.kernel.prepare(strides[0] % 2 * LONG_JOB);
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
 }
@@ -64,7 +67,7 @@ proptest! {
     ) {
         prop_assume!(board.is_finite() || !rule.fills_empty_space());
         let within = |length: usize, side: usize| if side == 0 { length } else { length.min(side) };
-        let pattern = soup(within(width, board.size.width), within(height, board.size.height), seed).into();
+        let pattern = aged(&soup(within(width, board.size.width), within(height, board.size.height), seed).into(), rule.states());
         let mut engine = Sparse::new(&pattern, &rule, Some(board), Tuning { simd, ..Tuning::default() }).unwrap();
         Twin::new(&pattern, &rule, Some(board)).check(&mut engine, &strides);
     }

@@ -6,7 +6,8 @@ use super::grid::{AROUND, Grid, Map, NOWHERE, OWN_BITS, Rows, Site, Tile};
 use super::rim::{self, Masks};
 use super::{DEPTH, TILE_HEIGHT, TILE_WIDTH};
 use crate::geometry::Point;
-use crate::kernel::{Isa, Job, MOST_LANES, NarrowRows, Stepper, Vector};
+use crate::kernel::{Isa, Job, MOST_LANES, Stepper, Strip, Vector, per_plane};
+use crate::states::live_plane;
 
 /// Rows are moved in whole vectors, so a window has this many above and below its tile, of which `DEPTH` count.
 pub(super) const MARGIN: usize = MOST_LANES;
@@ -48,7 +49,7 @@ impl Findings {
     pub(super) fn of_fresh_start(&mut self, grid: &Grid) {
         let (map, columns) = (grid.map(), |rows: &[u64]| rows.iter().fold(0, |all, row| all | row));
         for &tile in map.index.values() {
-            let rows = &map.cells[tile as usize];
+            let rows = &map.cells[tile as usize * map.planes];
             let (top, bottom) = (columns(&rows[..DEPTH]), columns(&rows[TILE_HEIGHT - DEPTH..]));
             self.wake(map, tile, Change { top, anywhere: columns(rows), bottom });
         }
@@ -96,59 +97,91 @@ impl<I: Isa> Job<I> for Visits<'_> {
     #[inline(always)]
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
         let Self { map, tiles, next, depth, findings } = self;
-        let zero = isa.splat(0);
+        let (zero, planes) = (isa.splat(0), stepper.planes());
+        let map = Map { planes, ..map };
         let mut windows = Windows([[0; WINDOW_ROWS]; MOST_LANES]);
-        let (mut rows, mut before) = ([zero; WINDOW_ROWS], [zero; TILE_HEIGHT]);
+        per_plane!(rows = [zero; WINDOW_ROWS]; planes);
+        per_plane!(before = [zero; TILE_HEIGHT]; planes);
         for batch in tiles.chunks(I::LANES) {
             let mut masks = None::<Box<Masks>>;
-            for (lane, (&tile, window)) in batch.iter().zip(&mut windows.0).enumerate() {
-                assemble(isa, map, tile, window);
-                if let Site { is_rim: true, key, .. } = map.sites[tile as usize] {
-                    rim::complete(map, key, window, masks.get_or_insert_default(), lane);
-                    findings.rims += 1;
-                }
-            }
-            for start in (spare_rows::<I>()..WINDOW_ROWS - spare_rows::<I>()).step_by(I::LANES) {
-                let mut square = [zero; MOST_LANES];
-                for (vector, window) in square[..I::LANES].iter_mut().zip(&windows.0) {
-                    *vector = isa.load(&window[start..]);
-                }
-                rows[start..][..I::LANES].copy_from_slice(&isa.transposed(square)[..I::LANES]);
-            }
-            before.copy_from_slice(&rows[MARGIN..][..TILE_HEIGHT]);
-
-            for reach in (1..depth + 1).rev() {
-                let needed = &mut rows[MARGIN - reach..MARGIN + TILE_HEIGHT + reach];
-                stepper.step(NarrowRows(Cell::from_mut(needed).as_slice_of_cells()));
-                if let Some(masks) = &masks {
-                    keep(isa, &mut rows, &masks.open);
-                }
-            }
-            let after = &mut rows[MARGIN..][..TILE_HEIGHT];
-            if let Some(masks) = &masks {
-                keep(isa, after, &masks.inside);
-                keep(isa, &mut before, &masks.inside);
-            }
-
-            let own = isa.splat(OWN_BITS);
-            for start in (0..TILE_HEIGHT).step_by(I::LANES) {
-                let mut square = [zero; MOST_LANES];
-                square[..I::LANES].copy_from_slice(&after[start..][..I::LANES]);
-                let square = isa.transposed(square);
-                for (lane, &rows) in square[..I::LANES].iter().enumerate() {
-                    if let Some(&tile) = batch.get(lane) {
-                        let target = &mut next[(tile - tiles[0]) as usize][start..][..I::LANES];
-                        target.copy_from_slice(&(rows & own).lanes()[..I::LANES]);
+            for (plane, (rows, before)) in rows.iter_mut().zip(&mut *before).enumerate() {
+                for (lane, (&tile, window)) in batch.iter().zip(&mut windows.0).enumerate() {
+                    assemble(isa, map, tile, plane, window);
+                    if let Site { is_rim: true, key, .. } = map.sites[tile as usize] {
+                        rim::complete(map, key, plane, window, masks.get_or_insert_default(), lane);
+                        findings.rims += 1;
                     }
                 }
+                into_lanes(isa, &windows, rows);
+                before.copy_from_slice(&rows[MARGIN..][..TILE_HEIGHT]);
             }
-            let [top, anywhere, bottom, alive] = compare(isa, &before, after);
+
+            for reach in (1..depth + 1).rev() {
+                let vectors = Cell::from_mut(rows.as_flattened_mut()).as_slice_of_cells();
+                stepper.step(Strip {
+                    vectors,
+                    rows: &[MARGIN - reach],
+                    length: TILE_HEIGHT + 2 * reach,
+                    plane_size: WINDOW_ROWS,
+                });
+                if let Some(masks) = &masks {
+                    keep(isa, &mut rows[live_plane(planes)], &masks.open);
+                }
+            }
+
+            let mut changes = [zero; 4];
+            for (plane, (rows, before)) in rows.iter_mut().zip(&mut *before).enumerate() {
+                let after = &mut rows[MARGIN..][..TILE_HEIGHT];
+                if let Some(masks) = &masks {
+                    keep(isa, after, &masks.inside);
+                    keep(isa, before, &masks.inside);
+                }
+                out_of_lanes(
+                    isa,
+                    after,
+                    batch,
+                    next,
+                    #[inline(always)]
+                    |tile| (tile - tiles[0]) as usize * planes + plane,
+                );
+                compare(before, after, &mut changes);
+            }
+            let ([top, middle, bottom, alive], own) = (changes, isa.splat(OWN_BITS));
+            let (anywhere, alive) = (((top | middle | bottom) & own).lanes(), (alive & own).lanes());
+            let (top, bottom) = ((top & own).lanes(), (bottom & own).lanes());
             for (lane, &tile) in batch.iter().enumerate() {
                 if anywhere[lane] != 0 {
                     findings.wake(map, tile, Change { top: top[lane], anywhere: anywhere[lane], bottom: bottom[lane] });
                 } else if alive[lane] == 0 {
                     findings.emptied.push(tile);
                 }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn into_lanes<I: Isa>(isa: I, windows: &Windows, rows: &mut [I::Vector; WINDOW_ROWS]) {
+    for start in (spare_rows::<I>()..WINDOW_ROWS - spare_rows::<I>()).step_by(I::LANES) {
+        let mut square = [isa.splat(0); MOST_LANES];
+        for (vector, window) in square[..I::LANES].iter_mut().zip(&windows.0) {
+            *vector = isa.load(&window[start..]);
+        }
+        rows[start..][..I::LANES].copy_from_slice(&isa.transposed(square)[..I::LANES]);
+    }
+}
+
+/// Stores each lane's rows at the `index` for its tile.
+#[inline(always)]
+fn out_of_lanes<I: Isa>(isa: I, rows: &[I::Vector], batch: &[Tile], cells: &mut [Rows], index: impl Fn(Tile) -> usize) {
+    let own = isa.splat(OWN_BITS);
+    for start in (0..TILE_HEIGHT).step_by(I::LANES) {
+        let mut square = [isa.splat(0); MOST_LANES];
+        square[..I::LANES].copy_from_slice(&rows[start..][..I::LANES]);
+        let square = isa.transposed(square);
+        for (lane, &rows) in square[..I::LANES].iter().enumerate() {
+            if let Some(&tile) = batch.get(lane) {
+                cells[index(tile)][start..][..I::LANES].copy_from_slice(&(rows & own).lanes()[..I::LANES]);
             }
         }
     }
@@ -162,20 +195,21 @@ fn spare_rows<I: Isa>() -> usize {
 
 /// Puts a tile's window together from the nine tiles that it covers.
 #[inline(always)]
-fn assemble<I: Isa>(isa: I, map: Map, tile: Tile, window: &mut Window) {
+fn assemble<I: Isa>(isa: I, map: Map, tile: Tile, plane: usize, window: &mut Window) {
     let [nw, n, ne, w, e, sw, s, se] = map.sites[tile as usize].neighbours;
     let (above, rest) = window.split_at_mut(MARGIN);
     let (beside, below) = rest.split_at_mut(TILE_HEIGHT);
     let margin = MARGIN - spare_rows::<I>();
-    join(isa, map, [nw, n, ne], TILE_HEIGHT - margin, &mut above[MARGIN - margin..]);
-    join(isa, map, [w, tile, e], 0, beside);
-    join(isa, map, [sw, s, se], 0, &mut below[..margin]);
+    join(isa, map, plane, [nw, n, ne], TILE_HEIGHT - margin, &mut above[MARGIN - margin..]);
+    join(isa, map, plane, [w, tile, e], 0, beside);
+    join(isa, map, plane, [sw, s, se], 0, &mut below[..margin]);
 }
 
 /// Fills `target` with the rows, from number `first`, of three tiles side by side.
 #[inline(always)]
-fn join<I: Isa>(isa: I, map: Map, [left, middle, right]: [Tile; 3], first: usize, target: &mut [u64]) {
-    let (left, middle, right) = (&map.cells[left as usize], &map.cells[middle as usize], &map.cells[right as usize]);
+fn join<I: Isa>(isa: I, map: Map, plane: usize, [left, middle, right]: [Tile; 3], first: usize, target: &mut [u64]) {
+    let rows_of = |tile: Tile| &map.cells[tile as usize * map.planes + plane];
+    let (left, middle, right) = (rows_of(left), rows_of(middle), rows_of(right));
     for (target, y) in target.chunks_exact_mut(I::LANES).zip((first..).step_by(I::LANES)) {
         let sides =
             isa.load(&left[y..]).shift_down(TILE_WIDTH as u32) | isa.load(&right[y..]).shift_up(TILE_WIDTH as u32);
@@ -190,19 +224,14 @@ fn keep<I: Isa>(isa: I, rows: &mut [I::Vector], masks: &[[u64; MOST_LANES]]) {
     }
 }
 
-/// For each lane: the three parts of a [`Change`], and the columns that hold a live cell.
+/// Adds the columns that have changed in the top, middle and bottom rows, and those that hold a cell.
 #[inline(always)]
-fn compare<I: Isa>(isa: I, before: &[I::Vector], after: &[I::Vector]) -> [[u64; MOST_LANES]; 4] {
-    let [mut top, mut middle, mut bottom, mut alive] = [isa.splat(0); 4];
-    for (part, rows) in [
-        (&mut top, 0..DEPTH),
-        (&mut middle, DEPTH..TILE_HEIGHT - DEPTH),
-        (&mut bottom, TILE_HEIGHT - DEPTH..TILE_HEIGHT),
-    ] {
+fn compare<V: Vector>(before: &[V], after: &[V], [top, middle, bottom, alive]: &mut [V; 4]) {
+    for (part, rows) in
+        [(top, 0..DEPTH), (middle, DEPTH..TILE_HEIGHT - DEPTH), (bottom, TILE_HEIGHT - DEPTH..TILE_HEIGHT)]
+    {
         for y in rows {
-            (*part, alive) = (*part | (before[y] ^ after[y]), alive | after[y]);
+            (*part, *alive) = (*part | (before[y] ^ after[y]), *alive | after[y]);
         }
     }
-    let own = isa.splat(OWN_BITS);
-    [(top & own).lanes(), ((top | middle | bottom) & own).lanes(), (bottom & own).lanes(), (alive & own).lanes()]
 }

@@ -27,7 +27,7 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
         header.take_fields(&text.rest_of_line()?, position, &mut document)?;
     }
 
-    let mut runs = Runs::new(budget);
+    let mut runs = Runs::new(b'p'..=b'y', budget);
     let has_end = loop {
         match runs.read_line(text, &mut document)? {
             Some(b'!') => break true,
@@ -41,14 +41,14 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
             .warnings
             .push(format!("there is no '!', and the rows end after number {}: is it cut off?", runs.rows()));
     }
-    let tiles = runs.finish(text)?;
+    let pattern = runs.finish(text)?;
     while text.skip_whitespace().and_then(|()| text.peek())?.is_some() {
         document.notes.add_tagged(&text.rest_of_line()?)?;
     }
     if let Some((position, comment)) = &header.settings {
         document.apply_own_world(comment, *position)?;
     }
-    document.pattern = Pattern::from(tiles).shifted(&header.corner(document.size));
+    document.pattern = pattern.shifted(&header.corner(document.size));
     Ok(document)
 }
 

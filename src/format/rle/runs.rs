@@ -1,12 +1,13 @@
 //! Reading runs of cells, as in `24bo$22bobo`.
 
+use std::ops::RangeInclusive;
+
 use crate::error::{Error, Result};
 use crate::format::Document;
-use crate::format::golly::States;
 use crate::format::text::Text;
 use crate::geometry::Point;
 use crate::memory::Budget;
-use crate::store::{Canvas, Tiles, bits};
+use crate::pattern::{Painter, Pattern};
 use crate::world::MOST_SIDE;
 
 /// What a byte does in the fast loop, in fields that spare it a branch between digits and cells.
@@ -44,19 +45,20 @@ const SHORT_RUN: u64 = 64;
 const FAR: i64 = i64::MAX - (1 << 32);
 
 pub(in crate::format) struct Runs {
-    tiles: Tiles,
-    budget: Budget,
+    cells: Painter,
+    /// The letters that start the states from 25 up.
+    prefixes: RangeInclusive<u8>,
     /// The next cell.
     at: Point,
-    /// The live cells before it in its word, which are not yet in the tiles.
+    /// The live cells before it in its word, which are not yet painted.
     word: u64,
     /// The count that is being read, or 0.
     count: u64,
 }
 
 impl Runs {
-    pub(in crate::format) fn new(budget: Budget) -> Self {
-        Self { tiles: Tiles::default(), budget, at: Point::default(), word: 0, count: 0 }
+    pub(in crate::format) fn new(prefixes: RangeInclusive<u8>, budget: Budget) -> Self {
+        Self { cells: Painter::new(budget), prefixes, at: Point::default(), word: 0, count: 0 }
     }
 
     /// The rows that have been begun.
@@ -66,12 +68,13 @@ impl Runs {
 
     /// Reads through the end of the line, a `!` or a `#`, and returns that byte, or `None` at the file's end.
     pub(in crate::format) fn read_line(&mut self, text: &mut Text, document: &mut Document) -> Result<Option<u8>> {
-        let takes_letters = document.states != States::Colours;
+        // The fast loop would take one of MCell's prefixes for a dead cell.
+        let takes_letters = !self.prefixes.contains(&b'b');
         loop {
             if takes_letters && self.at.x < FAR {
                 let used = self.read_quickly(text.unread()?)?;
                 text.skip(used);
-                text.allow_for(self.tiles.bytes());
+                text.allow_for(self.cells.bytes());
             }
             let (position, Some(byte)) = (text.position(), text.peek()?) else { return Ok(None) };
             let state = match byte {
@@ -84,16 +87,16 @@ impl Runs {
                 }
                 b'$' => None,
                 _ if text.skip_blanks()? > 0 => continue,
-                _ => Some(read_state(text, document.states)?),
+                _ => Some(read_state(text, &self.prefixes, document.is_two_state())?),
             };
             text.skip(1);
             let count = std::mem::take(&mut self.count).max(1);
             match state {
-                Some(state) => self.run(count, document.is_alive(state, position)?),
+                Some(state) => self.run(count, document.state(state, position)?),
                 None => self.end_rows(count),
             }
             .map_err(|error| error.at(position))?;
-            text.allow_for(self.tiles.bytes());
+            text.allow_for(self.cells.bytes());
         }
     }
 
@@ -127,23 +130,19 @@ impl Runs {
     #[inline]
     fn flush(&mut self) -> Result<()> {
         if self.word != 0 {
-            self.tiles.reserve(1, self.budget)?;
-            *self.tiles.word_mut(self.at) |= std::mem::take(&mut self.word);
+            self.cells.live_word(self.at, std::mem::take(&mut self.word))?;
         }
         Ok(())
     }
 
-    fn run(&mut self, count: u64, alive: bool) -> Result<()> {
+    fn run(&mut self, count: u64, state: u8) -> Result<()> {
         let end = self.at.x.checked_add_unsigned(count).ok_or_else(too_far)?;
         self.flush()?;
-        if alive {
+        if state != 0 {
             if count > MOST_SIDE {
                 return Err(Error::limit(format!("a run of {count} live cells is above the limit of {MOST_SIDE}")));
             }
-            self.tiles.reserve_row(self.at, count, self.budget)?;
-            for x in (self.at.x..end).step_by(64) {
-                self.tiles.set_word(Point::new(x, self.at.y), bits::low_mask((end - x) as usize));
-            }
+            self.cells.run(self.at, count, state)?;
         }
         self.at.x = end;
         Ok(())
@@ -155,14 +154,14 @@ impl Runs {
         Ok(())
     }
 
-    pub(in crate::format) fn finish(mut self, text: &Text) -> Result<Tiles> {
+    pub(in crate::format) fn finish(mut self, text: &Text) -> Result<Pattern> {
         if self.count != 0 {
             return Err(text
                 .position()
                 .error(format_args!("expected cells after the count {}, found the end", self.count)));
         }
         self.flush()?;
-        Ok(self.tiles)
+        Ok(self.cells.into())
     }
 }
 
@@ -171,11 +170,10 @@ fn too_far() -> Error {
 }
 
 /// Reads a cell's letters, and leaves the last of them unread.
-fn read_state(text: &mut Text, states: States) -> Result<u64> {
-    let prefixes = if states == States::Colours { b'a'..=b'j' } else { b'p'..=b'y' };
+fn read_state(text: &mut Text, prefixes: &RangeInclusive<u8>, is_two_state: bool) -> Result<u64> {
     Ok(match *text.ahead(2)? {
         // Old two-state files mark some live cells with these.
-        [b'x' | b'y', ..] if states == States::Two => 1,
+        [b'x' | b'y', ..] if is_two_state => 1,
         [prefix, letter @ b'A'..=b'X', ..] if prefixes.contains(&prefix) => {
             text.skip(1);
             24 * u64::from(prefix - prefixes.start() + 1) + u64::from(letter - b'A' + 1)

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use crate::error::Result;
 use crate::format::Snapshot;
 use crate::format::golly::InGolly;
-use crate::geometry::Point;
+use crate::geometry::{Extent, Point};
+use crate::states;
+use crate::store::bits;
 
 const LINE_LENGTH: usize = 70;
 const BUFFER_BYTES: usize = 1 << 16;
@@ -32,14 +34,23 @@ pub(in crate::format) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Re
     writeln!(sink, "x = {width}, y = {height}, rule = {}", golly.rule_field)?;
 
     let mut encoder = Encoder { bytes: vec![0; BUFFER_BYTES + WORD_BYTES], ..Encoder::default() };
-    snapshot.pattern.try_for_each_word(&corner, |at, word| {
-        encoder.add(at, word);
+    let has_letters = snapshot.rule.states() > 2;
+    snapshot.pattern.try_for_each_in(&corner, Extent::EVERYWHERE, |at, words| {
+        if has_letters {
+            encoder.add_states(at, words)
+        } else {
+            encoder.add(at, words[0])
+        }
         if encoder.length >= BUFFER_BYTES {
             sink.write_all(&encoder.bytes[..std::mem::take(&mut encoder.length)])?;
         }
         Ok(())
     })?;
-    encoder.end_run();
+    if has_letters {
+        encoder.end_lettered_run()
+    } else {
+        encoder.end_run()
+    }
     encoder.put(1, b'!');
     sink.write_all(&encoder.bytes[..encoder.length])?;
     Ok(writeln!(sink)?)
@@ -65,6 +76,8 @@ struct Encoder {
     /// The end of the live run that has not been written yet, and its length.
     end: Point,
     run: u64,
+    /// Its state, under a rule of more than two.
+    state: u8,
 }
 
 impl Encoder {
@@ -88,6 +101,31 @@ impl Encoder {
         }
     }
 
+    fn add_states(&mut self, at: Point, words: &[u64]) {
+        for bit in bits::ones(words[0]) {
+            let (cell, state) = (Point::new(at.x + bit as i64, at.y), states::decode(words, bit));
+            if cell != self.end || state != self.state {
+                self.end_lettered_run();
+            }
+            if cell.y != self.end.y {
+                self.put((cell.y - self.end.y) as u64, b'$');
+                self.end.x = 0;
+            }
+            if cell.x != self.end.x {
+                self.put((cell.x - self.end.x) as u64, b'.');
+            }
+            (self.end, self.run, self.state) = (Point::new(cell.x + 1, cell.y), self.run + 1, state);
+        }
+    }
+
+    fn end_lettered_run(&mut self) {
+        let (run, index) = (std::mem::take(&mut self.run), self.state.saturating_sub(1));
+        let letters = [b'o' + index / 24, b'A' + index % 24];
+        if run != 0 {
+            self.put_long(run, &letters[usize::from(index < 24)..]);
+        }
+    }
+
     #[inline(always)]
     fn end_run(&mut self) {
         if self.run != 0 {
@@ -99,7 +137,7 @@ impl Encoder {
     #[inline(always)]
     fn put(&mut self, count: u64, tag: u8) {
         if count > 9 {
-            return self.put_long(count, tag);
+            return self.put_long(count, &[tag]);
         }
         // Whether there is a digit is a toss-up, so it is not a branch.
         let digits = usize::from(count > 1);
@@ -108,12 +146,12 @@ impl Encoder {
         self.bytes[place + digits] = tag;
     }
 
-    fn put_long(&mut self, count: u64, tag: u8) {
+    fn put_long(&mut self, count: u64, tag: &[u8]) {
         let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(count).as_bytes();
-        let place = self.make_place(digits.len() + 1);
+        let digits = if count == 1 { b"" } else { buffer.format(count).as_bytes() };
+        let place = self.make_place(digits.len() + tag.len());
         self.bytes[place..][..digits.len()].copy_from_slice(digits);
-        self.bytes[place + digits.len()] = tag;
+        self.bytes[place + digits.len()..][..tag.len()].copy_from_slice(tag);
     }
 
     /// Where the next item of this length goes, on a new line if need be.

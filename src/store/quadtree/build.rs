@@ -10,20 +10,20 @@ use crate::error::Result;
 use crate::geometry::{Offset, Point};
 use crate::memory::Budget;
 
-/// Numbers values in the order in which they first come. The default value is number 0.
+/// Numbers values in the order in which they first come.
 struct Numbering<T> {
     values: Vec<T>,
     numbers: FxHashMap<T, Id>,
 }
 
-impl<T: Copy + Default + Eq + Hash> Numbering<T> {
-    fn new() -> Self {
-        Self { values: vec![T::default()], numbers: FxHashMap::from_iter([(T::default(), 0)]) }
+impl<T: Clone + Eq + Hash> Numbering<T> {
+    fn new(empty: T) -> Self {
+        Self { values: vec![empty.clone()], numbers: FxHashMap::from_iter([(empty, 0)]) }
     }
 
     fn number(&mut self, value: T) -> Id {
-        *self.numbers.entry(value).or_insert_with(|| {
-            self.values.push(value);
+        *self.numbers.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
             self.values.len() as Id - 1
         })
     }
@@ -31,20 +31,27 @@ impl<T: Copy + Default + Eq + Hash> Numbering<T> {
 
 impl Quadtree {
     /// Copies the square `root` out of a tree that numbers its squares in some other way, with 0 for
-    /// the empty ones. `level` is above [`LEAF_LEVEL`].
-    pub(crate) fn copy_of(root: Id, level: u32, quarters: impl Fn(Id) -> Quarters, leaf: impl Fn(Id) -> Leaf) -> Self {
-        let mut squares = Numbering::new();
+    /// the empty ones. `level` is above [`LEAF_LEVEL`], and `fill` gets a leaf's empty planes.
+    pub(crate) fn copy_of(
+        root: Id,
+        level: u32,
+        planes: usize,
+        quarters: impl Fn(Id) -> Quarters,
+        fill: impl Fn(Id, &mut [Leaf]),
+    ) -> Self {
+        let mut squares = Numbering::new(0);
         squares.number(root);
         let mut tiers = Vec::new();
         for _ in LEAF_LEVEL..level {
-            let mut below = Numbering::new();
+            let mut below = Numbering::new(0);
             let tier = squares.values[1..].iter().map(|&id| quarters(id).map(|quarter| below.number(quarter)));
             tiers.push(Vec::from_iter(std::iter::once([0; 4]).chain(tier)));
             squares = below;
         }
         tiers.reverse();
-        let leaves = squares.values[1..].iter().map(|&id| leaf(id));
-        Self { leaves: std::iter::once(Leaf::default()).chain(leaves).collect(), tiers }
+        let mut leaves = vec![Leaf::default(); squares.values.len() * planes];
+        squares.values.iter().zip(leaves.chunks_exact_mut(planes)).skip(1).for_each(|(&id, leaf)| fill(id, leaf));
+        Self { planes, leaves, tiers }
     }
 }
 
@@ -54,46 +61,49 @@ pub(crate) struct Leaves {
     start: Offset,
     spare: [i128; 2],
     /// The leaves of the row of leaves that is being filled, by column.
-    open: FxHashMap<i64, Leaf>,
+    open: FxHashMap<i64, Vec<Leaf>>,
     open_row: i64,
-    leaves: Numbering<Leaf>,
+    planes: usize,
+    leaves: Numbering<Vec<Leaf>>,
     places: Vec<(Point, Id)>,
     budget: Budget,
 }
 
 impl Leaves {
-    pub(crate) fn new(origin: &Offset, budget: Budget) -> Self {
+    pub(crate) fn new(origin: &Offset, planes: usize, budget: Budget) -> Self {
         let spare = |start: &BigInt| (0..LEAF_LEVEL).map(|bit| i128::from(start.bit(bit.into())) << bit).sum();
         Self {
             start: Offset::new(&origin.x >> LEAF_LEVEL, &origin.y >> LEAF_LEVEL),
             spare: [spare(&origin.x), spare(&origin.y)],
             open: FxHashMap::default(),
             open_row: 0,
-            leaves: Numbering::new(),
+            planes,
+            leaves: Numbering::new(vec![Leaf::default(); planes]),
             places: Vec::new(),
             budget,
         }
     }
 
-    pub(crate) fn add(&mut self, at: Point, word: u64) -> Result<()> {
+    pub(crate) fn add(&mut self, at: Point, words: &[u64]) -> Result<()> {
         let (x, y) = (i128::from(at.x) + self.spare[0], i128::from(at.y) + self.spare[1]);
         let (column, row) = ((x >> LEAF_LEVEL) as i64, (y >> LEAF_LEVEL) as i64);
         if row != self.open_row {
             self.close_row()?;
             self.open_row = row;
         }
-        let spread = u128::from(word) << (x as usize % LEAF_SIDE);
-        for (column, bits) in (column..).zip([0, 1, 2].map(|part| (spread >> (part * LEAF_SIDE)) as u32)) {
-            if bits != 0 {
-                self.open.entry(column).or_default()[y as usize % LEAF_SIDE] |= bits;
-            }
+        let part_of =
+            |word: u64, part: usize| (u128::from(word) << (x as usize % LEAF_SIDE) >> (part * LEAF_SIDE)) as u32;
+        for part in (0..3).filter(|&part| part_of(words[0], part) != 0) {
+            let leaf = self.open.entry(column + part as i64).or_insert_with(|| vec![Leaf::default(); self.planes]);
+            leaf.iter_mut().zip(words).for_each(|(plane, &word)| plane[y as usize % LEAF_SIDE] |= part_of(word, part));
         }
         Ok(())
     }
 
     fn close_row(&mut self) -> Result<()> {
         // Lists and maps that have just doubled take this much.
-        let bytes = 5 * size_of::<Leaf>() * (self.leaves.values.len() + self.open.len()) + 128 * self.places.len();
+        let bytes = 5 * size_of::<Leaf>() * self.planes * (self.leaves.values.len() + self.open.len())
+            + 128 * self.places.len();
         self.budget.check(bytes as u64, "the pattern's tree")?;
         // Draining would cost each later row as much as the widest so far.
         for (column, leaf) in std::mem::take(&mut self.open) {
@@ -119,11 +129,11 @@ impl Leaves {
                 let (x, y) = (at.x + shift.x, at.y + shift.y);
                 parents.entry(Point::new(x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] = id;
             }
-            let mut tier = Numbering::new();
+            let mut tier = Numbering::new([0; 4]);
             places = parents.into_iter().map(|(at, quarters)| (at, tier.number(quarters))).collect();
             tiers.push(tier.values);
             if root_start.is_some() || places.is_empty() {
-                return Ok(Quadtree { leaves: self.leaves.values, tiers });
+                return Ok(Quadtree { planes: self.planes, leaves: self.leaves.values.concat(), tiers });
             }
             start = Offset::new(start.x >> 1, start.y >> 1);
         }

@@ -8,6 +8,7 @@ mod build;
 mod words;
 
 use std::ops::Add;
+use std::slice::ChunksExact;
 
 use num_bigint::{BigInt, BigUint};
 
@@ -30,6 +31,8 @@ pub(crate) type Quarters = [Id; 4];
 
 /// The root's south-east quarter starts at (0, 0).
 pub(crate) struct Quadtree {
+    planes: usize,
+    /// Each plane of the first leaf, then each of the second, and so on.
     leaves: Vec<Leaf>,
     /// The levels above the leaves, from the lowest. There is at least one, and the last square of all is the root.
     tiers: Vec<Vec<Quarters>>,
@@ -49,8 +52,17 @@ impl Quadtree {
         self.tiers[(level - LEAF_LEVEL - 1) as usize][id as usize]
     }
 
-    pub(crate) fn leaves(&self) -> &[Leaf] {
-        &self.leaves
+    pub(crate) fn planes(&self) -> usize {
+        self.planes
+    }
+
+    /// Each leaf's planes, in the order of their numbers.
+    pub(crate) fn leaves(&self) -> ChunksExact<'_, Leaf> {
+        self.leaves.chunks_exact(self.planes)
+    }
+
+    fn leaf(&self, id: Id) -> &[Leaf] {
+        &self.leaves[id as usize * self.planes..][..self.planes]
     }
 
     pub(crate) fn tiers(&self) -> &[Vec<Quarters>] {
@@ -61,13 +73,13 @@ impl Quadtree {
     /// the root's. `join` gets a square's level and its quarters' values. An empty square has the default.
     pub(crate) fn try_fold<T: Default, E>(
         &self,
-        of_leaf: impl FnMut(&Leaf) -> Result<T, E>,
+        of_leaf: impl FnMut(&[Leaf]) -> Result<T, E>,
         mut join: impl FnMut(u32, [&T; 4]) -> Result<T, E>,
     ) -> Result<T, E> {
         fn with_empty<T: Default, E>(values: impl Iterator<Item = Result<T, E>>) -> Result<Vec<T>, E> {
             std::iter::once(Ok(T::default())).chain(values).collect()
         }
-        let mut values = with_empty(self.leaves[1..].iter().map(of_leaf))?;
+        let mut values = with_empty(self.leaves().skip(1).map(of_leaf))?;
         for (tier, level) in self.tiers.iter().zip(LEAF_LEVEL + 1..) {
             values = with_empty(tier[1..].iter().map(|quarters| join(level, quarters.map(|id| &values[id as usize]))))?;
         }
@@ -76,7 +88,7 @@ impl Quadtree {
 
     fn fold<T: Default>(&self, of_leaf: impl Fn(&Leaf) -> T, join: impl Fn([&T; 4]) -> T) -> T {
         let Ok(value) =
-            self.try_fold::<T, std::convert::Infallible>(|leaf| Ok(of_leaf(leaf)), |_, values| Ok(join(values)));
+            self.try_fold::<T, std::convert::Infallible>(|leaf| Ok(of_leaf(&leaf[0])), |_, values| Ok(join(values)));
         value
     }
 
@@ -127,6 +139,6 @@ impl Quadtree {
             nearest.sort_unstable();
             nearest.dedup();
         }
-        Some(margin + nearest.iter().map(|&id| of_leaf(&self.leaves[id as usize])).min()?)
+        Some(margin + nearest.iter().map(|&id| of_leaf(&self.leaf(id)[0])).min()?)
     }
 }

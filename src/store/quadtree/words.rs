@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use super::{Id, LEAF_LEVEL, LEAF_SIDE, Quadtree};
 use crate::error::Result;
 use crate::geometry::{Extent, Offset};
+use crate::states::MOST_PLANES;
 
 /// Squares up to this level that meet an area have corners that fit an `i128`.
 const NEAR_LEVEL: u32 = 66;
@@ -18,13 +19,13 @@ impl Quadtree {
         (self.widest_row() * 4.0 * size_of::<Placed>() as f64) as u64
     }
 
-    /// Calls `visit`, in reading order, with each word that holds a live cell and the column and row of
+    /// Calls `visit`, in reading order, with each word that holds a cell, in every plane, and the place of
     /// its lowest bit. It passes over the squares outside `area`. All places count from `corner`.
     pub(crate) fn try_for_each_word(
         &self,
         corner: &Offset,
         area: Extent,
-        mut visit: impl FnMut([i128; 2], u64) -> Result<()>,
+        mut visit: impl FnMut([i128; 2], &[u64]) -> Result<()>,
     ) -> Result<()> {
         let side = |level: u32| BigInt::from(1) << level;
         let meets = |at: &Offset, level: u32| {
@@ -58,12 +59,15 @@ impl Quadtree {
         top: i128,
         row: &[Placed],
         area: Extent,
-        visit: &mut impl FnMut([i128; 2], u64) -> Result<()>,
+        visit: &mut impl FnMut([i128; 2], &[u64]) -> Result<()>,
     ) -> Result<()> {
         if level == LEAF_LEVEL {
+            let mut words = [0; MOST_PLANES];
             for y in 0..LEAF_SIDE {
-                let words = row.iter().map(|&(x, id)| (x, self.leaves[id as usize][y])).filter(|word| word.1 != 0);
-                words.into_iter().try_for_each(|(x, word)| visit([x, top + y as i128], word.into()))?;
+                for (x, leaf) in row.iter().map(|&(x, id)| (x, self.leaf(id))).filter(|(_, leaf)| leaf[0][y] != 0) {
+                    words.iter_mut().zip(leaf).for_each(|(word, plane)| *word = plane[y].into());
+                    visit([x, top + y as i128], &words[..leaf.len()])?;
+                }
             }
             return Ok(());
         }

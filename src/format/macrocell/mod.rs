@@ -1,20 +1,19 @@
 //! Golly's macrocell format: a quadtree, one square a line, each after its quarters.
 
-use std::io::{self, Write};
-
-use rustc_hash::FxHashMap;
+mod write;
 
 use super::detect::Preamble;
-use super::golly::InGolly;
 use super::notes::tagged;
 use super::text::{Position, Text};
-use super::{Document, MOST_PLACE_BITS, Placement, Snapshot, settings};
+use super::{Document, MOST_PLACE_BITS, Placement, settings};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Offset, Point};
 use crate::memory::{Budget, refused};
 use crate::pattern::{Pattern, TREE_CENTRE};
+use crate::states;
 use crate::store::quadtree::{Id, LEAF_LEVEL, Leaf, Quarters};
 use crate::store::{Canvas, Quadtree, Tiles};
+pub(super) use write::write;
 
 /// The level of the squares that are drawn, 8x8.
 const DRAWN_LEVEL: u32 = 3;
@@ -29,6 +28,8 @@ const LINE_BYTES: u64 = 2 * size_of::<Square>() as u64 + 64;
 enum Content {
     /// A byte for each row, with its leftmost cell in the lowest bit.
     Cells([u8; 8]),
+    /// The four cells of a square of level 1.
+    States([u8; 4]),
     Quarters(Quarters),
 }
 
@@ -45,7 +46,7 @@ impl Squares {
     fn is_empty(&self, id: Id) -> bool {
         matches!(
             self.0[id as usize].content,
-            Content::Cells([0, 0, 0, 0, 0, 0, 0, 0]) | Content::Quarters([0, 0, 0, 0])
+            Content::Cells([0, 0, 0, 0, 0, 0, 0, 0]) | Content::States([0, 0, 0, 0]) | Content::Quarters([0, 0, 0, 0])
         )
     }
 
@@ -54,11 +55,19 @@ impl Squares {
     }
 
     /// Draws a square that is no larger than a leaf, with its top left at (`x`, `y`).
-    fn draw(&self, id: Id, x: usize, y: usize, leaf: &mut Leaf) {
+    fn draw(&self, id: Id, x: usize, y: usize, leaf: &mut [Leaf]) {
         let Square { level, content } = self.0[id as usize];
         match content {
             Content::Cells(rows) => {
-                leaf[y..].iter_mut().zip(rows).for_each(|(row, cells)| *row |= u32::from(cells) << x)
+                for plane in leaf.iter_mut().take(2) {
+                    plane[y..].iter_mut().zip(rows).for_each(|(row, cells)| *row |= u32::from(cells) << x);
+                }
+            }
+            Content::States(cells) => {
+                for (plane, rows) in leaf.iter_mut().enumerate() {
+                    (0..4)
+                        .for_each(|n| rows[y + n / 2] |= (states::encode(cells[n]) as u32 >> plane & 1) << (x + n % 2));
+                }
             }
             Content::Quarters(quarters) => {
                 let half = 1 << (level - 1);
@@ -67,21 +76,26 @@ impl Squares {
         }
     }
 
-    fn leaf(&self, id: Id) -> Leaf {
-        let mut leaf = Leaf::default();
-        self.draw(id, 0, 0, &mut leaf);
-        leaf
-    }
-
     /// The last square is the root.
-    fn into_pattern(self) -> Pattern {
+    fn into_pattern(self, planes: usize) -> Pattern {
         let last = self.0.len() - 1;
         let (root, level) = (if self.is_empty(last as Id) { 0 } else { last as Id }, self.0[last].level);
         if level > LEAF_LEVEL {
-            return Quadtree::copy_of(root, level, |id| self.quarters(id), |id| self.leaf(id)).into();
+            return Quadtree::copy_of(
+                root,
+                level,
+                planes,
+                |id| self.quarters(id),
+                |id, leaf| self.draw(id, 0, 0, leaf),
+            )
+            .into();
         }
-        let (mut tiles, half) = (Tiles::default(), (1 << level) / 2);
-        (0..).zip(self.leaf(root)).for_each(|(y, row)| tiles.set_word(Point::new(0, y), row.into()));
+        let (mut tiles, mut leaf, half) =
+            (vec![Tiles::default(); planes], vec![Leaf::default(); planes], (1 << level) / 2);
+        self.draw(root, 0, 0, &mut leaf);
+        for (tiles, rows) in tiles.iter_mut().zip(leaf) {
+            (0..).zip(rows).for_each(|(y, row)| tiles.set_word(Point::new(0, y), row.into()));
+        }
         Pattern::from(tiles).shifted(&Offset::new(TREE_CENTRE.x - half, TREE_CENTRE.y - half))
     }
 
@@ -101,11 +115,11 @@ impl Squares {
             level @ ..=MOST_LEVEL => level as u32,
             level => return Err(Error::limit(format!("level {level} is above the limit of {MOST_LEVEL}")).at(start)),
         };
-        let (mut quarters, mut rows) = ([0; 4], [0; 8]);
+        let (mut quarters, mut cells) = ([0; 4], [0; 4]);
         for (n, quarter) in quarters.iter_mut().enumerate() {
             let (id, position) = number("four numbers after the level")?;
             match self.0.get(id as usize).map(|square| square.level) {
-                _ if level == 1 => rows[n / 2] |= u8::from(document.is_alive(id, position)?) << (n % 2),
+                _ if level == 1 => cells[n] = document.state(id, position)?,
                 None => return Err(position.error(format_args!("expected an earlier node, found {id}"))),
                 Some(found) if id != 0 && found != level - 1 => {
                     let cause = format!("expected a node of level {}, found node {id}, of level {found}", level - 1);
@@ -119,7 +133,7 @@ impl Squares {
                 .within(line, extra)
                 .error(format_args!("expected five numbers, found also {}", quoted(extra))));
         }
-        Ok(Square { level, content: if level == 1 { Content::Cells(rows) } else { Content::Quarters(quarters) } })
+        Ok(Square { level, content: if level == 1 { Content::States(cells) } else { Content::Quarters(quarters) } })
     }
 }
 
@@ -162,7 +176,7 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
         let square =
             if is_leaf { parse_leaf(&line, position) } else { squares.parse_branch(&line, position, &mut document) }?;
         (leaves, top) = (leaves + usize::from(square.level == LEAF_LEVEL), top.max(square.level));
-        let bytes = squares.0.len() as u64 * LINE_BYTES + (leaves * size_of::<Leaf>()) as u64;
+        let bytes = squares.0.len() as u64 * LINE_BYTES + (leaves * document.planes() * size_of::<Leaf>()) as u64;
         budget.share().check(bytes, "the pattern")?;
         squares
             .0
@@ -180,71 +194,5 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
     if let Some((position, comment)) = own_world {
         document.apply_own_world(&comment, position)?;
     }
-    Ok(Document { pattern: squares.into_pattern(), ..document })
-}
-
-/// Writes each different square once.
-struct Writer<W> {
-    sink: W,
-    written: Id,
-    /// The numbers of the squares that are smaller than the tree's leaves.
-    drawn: FxHashMap<[u8; 8], Id>,
-    blocks: FxHashMap<Quarters, Id>,
-}
-
-impl<W: Write> Writer<W> {
-    fn line(&mut self, line: &[u8]) -> io::Result<Id> {
-        self.sink.write_all(line)?;
-        self.written += 1;
-        Ok(self.written)
-    }
-
-    fn drawn(&mut self, rows: [u8; 8]) -> io::Result<Id> {
-        if let Some(&id) = self.drawn.get(&rows) {
-            return Ok(id);
-        }
-        let mut line = Vec::with_capacity(80);
-        for &row in &rows[..rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1)] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| [b'.', b'*'][usize::from(row >> x & 1)]).chain([b'$']));
-        }
-        line.push(b'\n');
-        let id = self.line(&line)?;
-        Ok(*self.drawn.entry(rows).or_insert(id))
-    }
-
-    fn branch(&mut self, level: u32, [nw, ne, sw, se]: Quarters) -> io::Result<Id> {
-        self.line(format!("{level} {nw} {ne} {sw} {se}\n").as_bytes())
-    }
-
-    fn leaf(&mut self, leaf: &Leaf) -> io::Result<Id> {
-        let mut blocks = [0; 4];
-        for (n, block) in blocks.iter_mut().enumerate() {
-            let mut quarters = [0; 4];
-            for (m, quarter) in quarters.iter_mut().enumerate() {
-                let (x, y) = (n % 2 * 16 + m % 2 * 8, n / 2 * 16 + m / 2 * 8);
-                *quarter = self.drawn(std::array::from_fn(|row| (leaf[y + row] >> x) as u8))?;
-            }
-            *block = self.blocks.get(&quarters).copied().map_or_else(|| self.branch(DRAWN_LEVEL + 1, quarters), Ok)?;
-            self.blocks.insert(quarters, *block);
-        }
-        self.branch(LEAF_LEVEL, blocks)
-    }
-}
-
-pub(super) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Result<()> {
-    let golly = InGolly::of(snapshot);
-    let tree = snapshot.pattern.clone().shifted(&Offset::default().minus(&golly.centre)).to_tree(Budget::default())?;
-    writeln!(sink, "[M2] (lifewarp {})\n#R {}", env!("CARGO_PKG_VERSION"), golly.rule_field)?;
-    if !snapshot.generation.is_zero() {
-        writeln!(sink, "#G {}", snapshot.generation)?;
-    }
-    snapshot.notes.write(["#N ", "#O ", "#C "], sink)?;
-    golly.own_world.iter().try_for_each(|comment| writeln!(sink, "#C {comment}"))?;
-    let (drawn, blocks) = (FxHashMap::from_iter([([0; 8], 0)]), FxHashMap::from_iter([([0; 4], 0)]));
-    let writer = std::cell::RefCell::new(Writer { sink, written: 0, drawn, blocks });
-    tree.try_fold(
-        |leaf| writer.borrow_mut().leaf(leaf),
-        |level, ids| writer.borrow_mut().branch(level, ids.map(|id| *id)),
-    )?;
-    Ok(())
+    Ok(Document { pattern: squares.into_pattern(document.planes()), ..document })
 }

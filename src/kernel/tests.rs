@@ -1,0 +1,52 @@
+//! Circuits against the one-cell definition, however they are run.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::tests::seeded;
+use crate::random;
+use crate::rule::Counted;
+use crate::rule::tests::{any_states, rules};
+
+struct Follows<'a>(&'a Rule, Layout, &'a mut bool);
+
+impl<I: Isa> Job<I> for Follows<'_> {
+    fn run(self, isa: I, stepper: &impl Stepper<I>) {
+        *self.2 = check::follows(isa, stepper, self.0, self.1);
+    }
+}
+
+fn follows(kernel: &Kernel, rule: &Rule) -> bool {
+    let mut outcome = false;
+    with_isa!(kernel.backend, |isa| kernel.run(isa, Follows(rule, kernel.layout, &mut outcome)));
+    outcome
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn kernels_follow_the_rule(rule in rules(any_states(), true), is_narrow: bool, updates in 20..33u32) {
+        for simd in Simd::available() {
+            let layout = if is_narrow { Layout::Narrow } else { Layout::Dealt };
+            let mut kernel = Kernel::new(&rule, layout, simd.backend().unwrap());
+            kernel.prepare(1 << updates);
+            prop_assert!(follows(&kernel, &rule), "{}", simd);
+        }
+    }
+}
+
+#[test]
+fn the_check_tells_rules_that_differ_in_one_arrangement() {
+    let kernel = Kernel::new(&"B36/S23".parse().unwrap(), Layout::Dealt, Simd::Auto.backend().unwrap());
+    assert!(["B36/S234e", "B36-n/S23", "B36/S238"].iter().all(|other| !follows(&kernel, &other.parse().unwrap())));
+}
+
+#[test]
+fn life_like_rules_take_few_gates() {
+    for (basis, most) in [(Basis::ThreeInputs, 11), (Basis::TwoInputs, 25)] {
+        let rules = (0..100).map(|n| Counted::life_like(random::word(1, n) as u32, random::word(2, n) as u32));
+        let gates: usize = rules.map(|rule| compile(&rule.into(), Layout::Dealt, basis, 1000).cost()).sum();
+        assert!(gates <= 100 * most, "{gates} gates of {basis:?} in 100 rules");
+    }
+}
