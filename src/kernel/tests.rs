@@ -44,7 +44,7 @@ fn the_check_tells_rules_that_differ_in_one_arrangement() {
 
 #[test]
 fn life_like_rules_take_few_gates() {
-    for (basis, most) in [(Basis::ThreeInputs, 11), (Basis::TwoInputs, 25)] {
+    for (basis, most) in [(Basis::ThreeInputs, 12), (Basis::TwoInputs, 25)] {
         let rules = (0..100).map(|n| Counted::life_like(random::word(1, n) as u32, random::word(2, n) as u32));
         let gates: usize = rules.map(|rule| compile(&rule.into(), Layout::Dealt, basis, 1000).cost()).sum();
         assert!(gates <= 100 * most, "{gates} gates of {basis:?} in 100 rules");

@@ -53,3 +53,14 @@ fn a_rule_that_does_not_run_is_named_and_can_be_overridden() {
     );
     assert_eq!(folder.cells("bugs.rle -r Life -g 0"), "0 0 1 0");
 }
+
+#[test]
+fn dying_states_are_kept_or_their_loss_is_told() {
+    let folder = Folder::with("brain.rle", "x = 2, y = 2, rule = B2/S/C3\n2A$2B!");
+    folder.life("run brain.rle -g 4 -o later.mc");
+    assert!(folder.life("convert later.mc -").ends_with("Pos=0,-4 Gen=4\nx = 2, y = 2, rule = /2/3\n2A$2B!\n"));
+    let output = folder.shell("$LIFE convert brain.rle brain.pbm");
+    assert!(output.status.success() && stderr(&output).contains("no room for dying states"));
+    folder.refuses("run brain.rle -g 1 -r Life", 1, "line 2, column 5: expected a state that the rule has");
+    folder.refuses("run brain.rle -g 1 --world reflect --size 9x9", 2, "more than two states");
+}

@@ -20,9 +20,12 @@ use crate::store::Quadtree;
 /// The share of the whole run's cost on tiles that trials may lose.
 const SHARE_OF_RUN: f64 = 1.0 / 12.0;
 
-/// What they may lose for each visit made so far, if the pattern repeats itself in space and if it does not.
+/// What they may lose for each visit made so far: if the pattern repeats itself in space, if tiles have
+/// `FAR` times their work so far still to do, and otherwise.
 const SHARE_IF_ORDERLY: f64 = 6.0;
+const SHARE_IF_FAR: f64 = 2.0;
 const SHARE_OTHERWISE: f64 = 0.125;
+const FAR: f64 = 1e5;
 
 /// A trial's credit is at least this many times the cost of moving the cells there and back.
 const LEAST_TRIAL: f64 = 8.0;
@@ -57,7 +60,14 @@ impl Ledger {
     /// The credit for a trial now, with this many generations to go.
     fn offer(&self, left: f64) -> f64 {
         let by_run = SHARE_OF_RUN * (self.on_tiles + self.pace * left);
-        let share = if self.is_orderly { SHARE_IF_ORDERLY } else { SHARE_OTHERWISE };
+        let is_far = self.pace * left > FAR * self.on_tiles;
+        let share = if self.is_orderly {
+            SHARE_IF_ORDERLY
+        } else if is_far {
+            SHARE_IF_FAR
+        } else {
+            SHARE_OTHERWISE
+        };
         by_run.min(share * self.on_tiles + 2.0 * LEAST_TRIAL * self.moving_cost()) - self.lost
     }
 }

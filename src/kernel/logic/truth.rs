@@ -15,7 +15,10 @@ impl<const N: usize> Truth<N> {
 
     /// The cases whose number has this bit set.
     pub(in crate::kernel) fn of_bit(bit: usize) -> Self {
-        Self::from_fn(|case| case >> bit & 1 == 1)
+        Self(std::array::from_fn(|word| match bit.checked_sub(6) {
+            Some(bit) => 0u64.wrapping_sub((word >> bit & 1) as u64),
+            None => !(u64::MAX / ((1 << (1 << bit)) + 1)),
+        }))
     }
 
     #[inline]
