@@ -17,7 +17,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from runners import PROGRAMS, Run, bgolly, golly_pattern, lifelib, ours, timed
+from runners import PROGRAMS, Run, bgolly, bytewise, golly_pattern, lifelib, ours, timed
 
 # Golly's patterns, the power of two to run each to, and that of bgolly's quickest step.
 ORDERLY = (
@@ -92,14 +92,26 @@ def families() -> None:
     """Isotropic and Generations rules. The third is as hard as any: a random choice of letters."""
     for rule in ("B2-a/S12", "B2ce3aiy4-w/S1e23-k5", "B2ik3acek4aciz5aijr6ein7c/S2ae3-cnq4eijrty5-aik6ak8", "/2/3", "345/2/4"):
         is_generations, name = rule.count("/") == 2, rule[:14]
-        against_lifelib(f"{name} 4096x4096", 2, board(4096, 4096), 300, "torus", 1, rule)
+        against_lifelib(f"{name} 4096x4096", 2, board(4096, 4096), 100, "torus", 1, rule)
         ours("board.pbm", "-r", rule, "-g", 0, "-o", "board.rle")
-        peer = partial(bgolly, "board.rle", 100, "-a", "Generations" if is_generations else "QuickLife", "-M", 8000)
-        race(f"{name} 4096x4096 against bgolly", 10, partial(ours, "board.rle", "-g", 100, "--threads", 1), peer, 1)
+        algorithm, generations = ("Generations", 5) if is_generations else ("QuickLife", 300)
+        us = partial(ours, "board.rle", "-g", generations, "--threads", 1)
+        peer = partial(bgolly, "board.rle", generations, "-a", algorithm, "-M", 8000)
+        race(f"{name} to {generations} against bgolly", 10, us, peer, rounds=3)
     for name in NON_TOTALISTIC:
         file, power = golly_pattern(name), 40
         peer = partial(bgolly, file, 2**power, "-a", "HashLife", "-M", 8000, "-i", 2**power)
         race(f"{name} to 2^{power}", 2, partial(ours, file, "-g", 2**power), peer, rounds=3)
+
+
+def space() -> None:
+    """A 512x512x512 torus against a plain loop over bytes."""
+    soup = ("--soup=0.25", "--seed", 1, "--size", "512x512x512", "-r", "3D4..7/5..7")
+    ours(*soup, "-g", 0, "-o", "soup.rle3")
+    ((us, _),) = race("512x512x512 to 10", 30, partial(ours, *soup, "-g", 10, "--threads", 1), partial(bytewise, "soup.rle3", 10), 1)
+    for name, run in (("running", us), ("loading and saving", ours("soup.rle3", "-g", 10, "-o", "out.rle3"))):
+        bits = 8 * run.peak_bytes / 512**3
+        record(f"  its peak memory, {name}", f"{bits:7.2f} bits a cell, at most 3", bits <= 3)
 
 
 def lidka() -> str:
@@ -192,7 +204,7 @@ def memory() -> None:
         record(f"{world} {side}x{side}", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
 
 
-GROUPS = {group.__name__: group for group in (dense, rules, families, chaos, hashlife, auto, files, frames, memory)}
+GROUPS = {group.__name__: group for group in (dense, rules, families, space, chaos, hashlife, auto, files, frames, memory)}
 
 
 def main(names: list[str]) -> None:

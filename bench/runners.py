@@ -54,7 +54,18 @@ def lifelib(rule: str, *arguments: object) -> Run:
         headers = timed(python, "-c", generate).output.splitlines()[-1]
         flags = ["-std=c++11", "-O3", "-march=native", "-w", *defines]
         timed("g++", *flags, "-I", headers, HERE / "lifelib_peer.cpp", "-o", program)
-    run = timed(program, *arguments)
+    return stepping(program, *arguments)
+
+
+def bytewise(*arguments: object) -> Run:
+    """The time of a plain loop over a byte for each cell of three dimensions."""
+    timed("g++", "-O3", "-march=native", HERE / "bytewise_peer.cpp", "-o", "bytewise")
+    return stepping("./bytewise", *arguments)
+
+
+def stepping(*command: object) -> Run:
+    """Runs a peer that prints its own time and population."""
+    run = timed(*command)
     seconds, population = run.output.split()
     return replace(run, seconds=float(seconds), population=int(population))
 

@@ -6,7 +6,10 @@ use std::sync::LazyLock;
 use lifewarp::{Error, ErrorKind, Format, Rule, Universe};
 
 /// Each input starts with this, which keeps the search within one reader. `rule` stands for the rule parser.
-static START: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_START").unwrap_or_default().replace('|', "\n"));
+static START: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let start = std::env::var_os("FUZZ_START").unwrap_or_default().into_encoded_bytes();
+    start.into_iter().map(|byte| if byte == b'|' { b'\n' } else { byte }).collect()
+});
 
 #[cfg(fuzzing)]
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(bytes));
@@ -18,10 +21,10 @@ fn main() {
 }
 
 fn check(bytes: &[u8]) {
-    let outcome = if *START == "rule" {
+    let outcome = if *START == b"rule" {
         check_rule(&String::from_utf8_lossy(bytes))
     } else {
-        check_file(&[START.as_bytes(), bytes].concat())
+        check_file(&[&START[..], bytes].concat())
     };
     if let Err(error) = outcome {
         assert!(error.kind() != ErrorKind::Io && !error.to_string().contains(char::is_control), "{error:?}");
@@ -39,7 +42,8 @@ fn check_file(bytes: &[u8]) -> Result<(), Error> {
     let summary = |universe: &Universe| (format!("{universe:?}"), universe.population(), universe.bounds());
     let universe = Universe::read(bytes)?;
     if universe.population() < 10_000.into() {
-        for format in [Format::Macrocell, Format::Rle] {
+        let is_spatial = universe.rule().to_string().starts_with("3D");
+        for &format in if is_spatial { &[Format::Rle3][..] } else { &[Format::Macrocell, Format::Rle] } {
             let mut file = Vec::new();
             universe.write(format, &mut file)?;
             assert_eq!(summary(&Universe::read(&file[..]).unwrap()), summary(&universe), "{format}");

@@ -15,12 +15,28 @@ pub(crate) const COMPACT_BITS: u64 = 62;
 pub struct Point {
     pub(crate) x: i64,
     pub(crate) y: i64,
+    pub(crate) z: i64,
 }
 
 impl Point {
     /// The cell in column `x` and row `y`. Rows count downwards.
-    pub fn new(x: i64, y: i64) -> Self {
-        Self { x, y }
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y, z: 0 }
+    }
+
+    /// The same column and row in layer `z`, for three dimensions. The plane is layer 0.
+    pub fn with_z(self, z: i64) -> Self {
+        Self { z, ..self }
+    }
+}
+
+impl fmt::Display for Point {
+    /// As `(1, 2)`, or `(1, 2, 3)` outside layer 0.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { x, y, z: 0 } => write!(f, "({x}, {y})"),
+            Self { x, y, z } => write!(f, "({x}, {y}, {z})"),
+        }
     }
 }
 
@@ -72,13 +88,15 @@ impl From<Point> for Offset {
     }
 }
 
-/// The smallest rectangle around some live cells.
+/// The smallest rectangle, or in three dimensions box, around some live cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bounds {
     pub(crate) x: BigInt,
     pub(crate) y: BigInt,
     pub(crate) width: Count,
     pub(crate) height: Count,
+    /// The first and last layer.
+    pub(crate) layers: [i64; 2],
 }
 
 impl Bounds {
@@ -102,6 +120,27 @@ impl Bounds {
         self.height.clone()
     }
 
+    /// The first layer, which is 0 in the plane.
+    pub fn z(&self) -> Coordinate {
+        Coordinate(self.layers[0].into())
+    }
+
+    /// The number of layers, which is 1 in the plane.
+    pub fn depth(&self) -> Count {
+        Count::from(self.layers[1].abs_diff(self.layers[0])).plus(&1.into())
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        let span = |a: BigInt, a_length: Count, b: BigInt, b_length: Count| {
+            let last = (&a + BigInt::from(a_length.0)).max(&b + BigInt::from(b_length.0)) - 1u8;
+            [a.min(b), last]
+        };
+        let layers = [self.layers[0].min(other.layers[0]), self.layers[1].max(other.layers[1])];
+        let (columns, rows) =
+            (span(self.x, self.width, other.x, other.width), span(self.y, self.height, other.y, other.height));
+        Self { layers, ..Self::spanning(columns, rows) }
+    }
+
     pub(crate) fn corner(&self) -> Offset {
         Offset::new(self.x.clone(), self.y.clone())
     }
@@ -115,7 +154,7 @@ impl Bounds {
         let span = |start: &BigInt, length: &Count| {
             Some([start.to_i64()?, (start + BigInt::from(length.0.clone()) - 1u8).to_i64()?])
         };
-        Some(Extent::new(span(&self.x, &self.width)?, span(&self.y, &self.height)?))
+        Some(Extent::new(span(&self.x, &self.width)?, span(&self.y, &self.height)?).in_layers(self.layers))
     }
 
     pub(crate) fn lies_inside(&self, area: Extent) -> bool {
@@ -130,7 +169,7 @@ impl Bounds {
     /// From the first and last column and row, each included.
     pub(crate) fn spanning([left, right]: [BigInt; 2], [top, bottom]: [BigInt; 2]) -> Self {
         let length = |low: &BigInt, high: BigInt| Count((high - low + 1u8).into_parts().1);
-        Self { width: length(&left, right), height: length(&top, bottom), x: left, y: top }
+        Self { width: length(&left, right), height: length(&top, bottom), x: left, y: top, layers: [0; 2] }
     }
 }
 
@@ -143,7 +182,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub(crate) const EVERYWHERE: Self =
-        Self { low: Point { x: i64::MIN, y: i64::MIN }, high: Point { x: i64::MAX, y: i64::MAX } };
+        Self { low: Point::new(i64::MIN, i64::MIN), high: Point::new(i64::MAX, i64::MAX) };
 
     pub(crate) fn contains(self, point: Point) -> bool {
         (self.low.x..=self.high.x).contains(&point.x) && (self.low.y..=self.high.y).contains(&point.y)
@@ -163,12 +202,18 @@ impl Extent {
             [self.low.x.min(other.low.x), self.high.x.max(other.high.x)],
             [self.low.y.min(other.low.y), self.high.y.max(other.high.y)],
         )
+        .in_layers([self.low.z.min(other.low.z), self.high.z.max(other.high.z)])
+    }
+
+    /// Only [`Extent::union`] and the conversion to [`Bounds`] heed the layers.
+    pub(crate) fn in_layers(self, [first, last]: [i64; 2]) -> Self {
+        Self { low: self.low.with_z(first), high: self.high.with_z(last) }
     }
 }
 
 impl From<Extent> for Bounds {
     fn from(Extent { low, high }: Extent) -> Self {
-        Self::spanning([low.x.into(), high.x.into()], [low.y.into(), high.y.into()])
+        Self { layers: [low.z, high.z], ..Self::spanning([low.x.into(), high.x.into()], [low.y.into(), high.y.into()]) }
     }
 }
 
@@ -201,5 +246,35 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// The size of a world or soup: a rectangle, and in three dimensions a number of layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Volume {
+    pub(crate) size: Size,
+    pub(crate) depth: Option<usize>,
+}
+
+impl Volume {
+    pub(crate) fn layers(self) -> usize {
+        self.depth.unwrap_or(1)
+    }
+
+    pub(crate) fn extent(self) -> Extent {
+        self.size.extent().in_layers([0, self.layers() as i64 - 1])
+    }
+}
+
+impl From<Size> for Volume {
+    fn from(size: Size) -> Self {
+        Self { size, depth: None }
+    }
+}
+
+impl fmt::Display for Volume {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.size)?;
+        self.depth.iter().try_for_each(|depth| write!(f, "x{depth}"))
     }
 }

@@ -29,6 +29,8 @@ mod memory;
 mod names;
 mod pattern;
 mod random;
+#[cfg(feature = "cli")]
+mod render;
 mod rule;
 mod states;
 mod store;

@@ -103,14 +103,15 @@ fn every_family_runs_as_in_golly() {
     let grids = ["", ":T23,21", ":K23*,21", ":C23,21", ":S23"];
     let others = others.split_whitespace().flat_map(|rule| grids.map(|grid| format!("{rule}{grid}")));
     let row = |y: u64| {
-        String::from_iter(
-            (0..20).map(|x| ['b', 'o'][(((x * x + 3) * (y * y * y + 77) * 2_654_435_761 >> 17) & 1) as usize]),
-        )
+        String::from_iter((0..20).map(|x| ['b', 'o'][((x * x + 3) * (y * y * y + 77) * 40_503 / 1021 % 2) as usize]))
     };
     let cells = Vec::from_iter((0..20).map(row)).join("$");
     for rule in isotropic.chain(others) {
         let (file, text) = (folder.path().join("file"), format!("x = 20, y = 20, rule = {rule}\n{cells}!"));
-        for format in [Format::Rle, Format::Macrocell] {
+        // Golly 3.3 runs a two-state MAP rule upside down when it comes from a macrocell file, even its own.
+        let spelling = Universe::read(text.as_bytes()).unwrap().rule().to_string();
+        let is_misread = spelling.starts_with("MAP") && spelling.len() == 89;
+        for format in [Format::Rle, Format::Macrocell].into_iter().take(if is_misread { 1 } else { 2 }) {
             let mut universe = Universe::read(text.as_bytes()).unwrap();
             universe.advance(3).unwrap();
             let (rule, world) = (universe.rule().clone(), universe.world().clone());

@@ -11,13 +11,14 @@ use crate::count::Count;
 use crate::engine::{EngineKind, Tuning};
 use crate::error::{Error, Result};
 use crate::format::{fields, parse_coordinate};
-use crate::geometry::Size;
+use crate::geometry::{Size, Volume};
 use crate::kernel::Simd;
 use crate::memory::Budget;
 use crate::pattern::Seed;
+use crate::render::{Scale, Theme};
 use crate::rule::Rule;
 use crate::universe::Choices;
-use crate::world::{World, WorldKind};
+use crate::world::{World, WorldKind, parse_volume};
 
 const EXAMPLES: &str = "Examples:
   life 1 0 2 1 0 2 1 2 2 2                   animate a glider, given as X Y pairs
@@ -28,12 +29,17 @@ const RUN_EXAMPLES: &str = "Examples:
   life run board.pbm -g 1000 -o later.pbm
   life run gun.rle -g 2^100 -o later.mc
   life run --soup --size 4096x4096 -r B36/S23 -g 1e4 --json
+  life run gun.rle -g 200 -o history.html -o gun.gif
   life run board.pbm -g 100 --every 10 -o 'frame{gen:3}.pbm'";
 
 const CONVERT_EXAMPLES: &str = "Examples:
   life convert gun.cells gun.rle
   life convert gun.rle board.pbm --size 80x24
   life convert xq4_153 - --format cells";
+
+const STACK_EXAMPLES: &str = "Examples:
+  life stack ship.pbm -o history.html         from ship0.pbm, ship1.pbm, ...
+  life stack ship.pbm -g 50 -o history.stl    up to ship50.pbm, for a 3D printer";
 
 /// Conway's Game of Life, exact and at vector speed. With no command, it is `life watch`.
 #[derive(Parser)]
@@ -58,6 +64,9 @@ pub(super) enum Command {
     #[command(allow_negative_numbers = true, before_help = CONVERT_EXAMPLES)]
     #[command(override_usage = "life convert [OPTIONS] <IN> <OUT>")]
     Convert(ConvertArgs),
+    /// Make the 3D view of the frames that GOL wrote
+    #[command(before_help = STACK_EXAMPLES)]
+    Stack(StackArgs),
 }
 
 #[derive(Args)]
@@ -119,16 +128,35 @@ impl ConvertArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("json", |json| json.hide(true)))]
+pub(super) struct StackArgs {
+    /// The board that GOL was given
+    #[arg(value_name = "BASE.pbm")]
+    pub(super) base: PathBuf,
+    /// The last frame [default: the last that there is]
+    #[arg(short, long, value_name = "N")]
+    pub(super) generations: Option<Count>,
+    #[command(flatten)]
+    pub(super) results: ResultArgs,
+}
+
+#[derive(Args)]
 pub(super) struct ResultArgs {
-    /// Save as .rle, .mc, .cells, .lif or .pbm, perhaps with .gz; - for standard output. Repeatable
+    /// Save as .rle .mc .cells .lif .pbm .rle3 (or with .gz), or .png .gif .html .stl .csv; - is standard output. Repeatable
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Vec<PathBuf>,
-    /// Instead of the extension: rle, mc, cells, lif, pbm or pbm-plain
+    /// Instead of the extension: any of those, or pbm-plain
     #[arg(long, value_name = "NAME")]
     pub(super) format: Option<String>,
-    /// Save every Kth generation to a name with {gen} in it [default: 1]
+    /// Take every Kth generation for .gif, .html, .stl, .csv or a name with {gen} [default: 1]
     #[arg(long, value_name = "K", value_parser = values::interval)]
     pub(super) every: Option<Count>,
+    /// Pixels to a cell in a picture, such as 8 or 1/16
+    #[arg(long, value_name = "N")]
+    pub(super) scale: Option<Scale>,
+    /// A picture's colours: light or dark
+    #[arg(long, value_name = "NAME")]
+    pub(super) theme: Option<Theme>,
     /// Report as one JSON object
     #[arg(long)]
     pub(super) json: bool,
@@ -146,15 +174,18 @@ pub(super) struct SourceArgs {
     #[arg(long, value_name = "KIND")]
     pub(super) world: Option<WorldKind>,
     /// The world's size; alone, it means a torus
-    #[arg(long, value_name = "WxH", value_parser = values::size)]
-    pub(super) size: Option<Size>,
+    #[arg(long, value_name = "WxH[xD]", value_parser = parse_volume)]
+    pub(super) size: Option<Volume>,
+    /// Three dimensions: coordinates are X Y Z, and the default rule is 3D5..7/6
+    #[arg(long = "3d")]
+    wants_space: bool,
     /// Start from random cells [default density: 0.5]
     #[arg(long, value_name = "DENSITY", value_parser = values::density)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "0.5")]
     pub(super) soup: Option<f64>,
     /// Fill only a centred patch with soup
-    #[arg(long, value_name = "WxH", value_parser = values::size, requires = "soup")]
-    pub(super) soup_size: Option<Size>,
+    #[arg(long, value_name = "WxH[xD]", value_parser = parse_volume, requires = "soup")]
+    pub(super) soup_size: Option<Volume>,
     /// The same seed gives the same soup
     #[arg(long, requires = "soup")]
     pub(super) seed: Option<Seed>,
@@ -182,16 +213,17 @@ struct TuningArgs {
 impl SourceArgs {
     pub(super) fn choices(&self) -> Result<Choices> {
         let (rule, grid) = self.rule.clone().unzip();
+        let wants_space = self.wants_space || self.soup_size.is_some_and(|size| size.depth.is_some());
         let Some(grid) = grid.flatten() else {
-            return Ok(Choices { rule, world: self.world, size: self.size });
+            return Ok(Choices { rule, world: self.world, size: self.size, wants_space });
         };
-        let (world, size) = (Some(grid.kind()), grid.board.map(|board| board.size));
+        let (world, size) = (Some(grid.kind()), grid.volume());
         if self.world.or(world) != world || self.size.or(size) != size {
             return Err(Error::invalid(format!(
                 "the rule's suffix gives the {grid} world; drop it, or --world and --size"
             )));
         }
-        Ok(Choices { rule, world, size })
+        Ok(Choices { rule, world, size, wants_space })
     }
 
     pub(super) fn tuning(&self) -> Tuning {

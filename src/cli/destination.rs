@@ -1,31 +1,47 @@
 //! One `-o`: where it goes, and in which format.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
-
-use super::staged::{self, Staged};
+use super::staged;
 use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::format::{Format, Snapshot};
+use crate::error::{Error, Result, quoted};
+use crate::format::{self, Format};
+use crate::render::{FILMS, Film};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
 const MOST_PADDING: usize = 64;
 
+/// The most files that one `{gen}` name may stand for.
+const MOST_FILES: u64 = 1_000_000;
+
 /// The most that gzip shrinks anything.
 const BEST_PACKING: u64 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Medium {
+    Cells(Format),
+    Picture,
+    Film(Film),
+}
+
+impl Medium {
+    fn named(text: &str) -> Result<Self> {
+        let medium = text.parse().ok().map(Self::Cells).or(Film::named(text).map(Self::Film));
+        medium.or(text.eq_ignore_ascii_case("png").then_some(Self::Picture)).ok_or_else(|| {
+            let names = [&format::NAMES.map(|entry| entry.1)[..], &["png"], &FILMS.map(|entry| entry.1)].concat();
+            Error::invalid(format!("{} is not a format; choose from {}", quoted(text), names.join(", ")))
+        })
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Destination {
     /// As the user gave it.
     pub(super) name: PathBuf,
-    pub(super) format: Format,
-    gzip: bool,
+    pub(super) medium: Medium,
+    pub(super) gzip: bool,
     /// Whether the name has `{gen}` in it, and so stands for a file at each sampled generation.
     pub(super) is_series: bool,
 }
@@ -34,12 +50,12 @@ impl Destination {
     /// `format` is the value of `--format`, which wins over the extension.
     pub(super) fn new(name: &Path, format: Option<&str>) -> Result<Self> {
         let (plain, named_gzip) = without_gz(name);
-        let (format, gzip) = match (format.map(|format| without_gz(Path::new(format))), plain.extension()) {
-            (Some((format, gzip)), _) => (format.to_string_lossy().parse()?, gzip || named_gzip),
+        let (medium, gzip) = match (format.map(|format| without_gz(Path::new(format))), plain.extension()) {
+            (Some((format, gzip)), _) => (Medium::named(&format.to_string_lossy())?, gzip || named_gzip),
             (None, Some(extension)) => {
-                (extension.to_string_lossy().parse().map_err(|error: Error| error.at(name.display()))?, named_gzip)
+                (Medium::named(&extension.to_string_lossy()).map_err(|error| error.at(name.display()))?, named_gzip)
             }
-            (None, None) if name == Path::new("-") || staged::is_stream(name) => (Format::Rle, false),
+            (None, None) if name == Path::new("-") || staged::is_stream(name) => (Medium::Cells(Format::Rle), false),
             (None, None) => {
                 return Err(Error::invalid("no extension tells the format; add one, or --format").at(name.display()));
             }
@@ -48,7 +64,30 @@ impl Destination {
             Some(name) => numbered(name, &0.into()).map_err(|error| error.at(name))? != name,
             None => false,
         };
-        Ok(Self { name: name.to_owned(), format, gzip, is_series })
+        if is_series && matches!(medium, Medium::Film(_)) {
+            return Err(Error::invalid("one such file holds all the generations, so its name takes no {gen}")
+                .at(name.display()));
+        }
+        Ok(Self { name: name.to_owned(), medium, gzip, is_series })
+    }
+
+    /// The same, with RLE3 for the RLE that a stream gets by default, if the run needs it.
+    pub(super) fn suited_to(self, rule: &Rule) -> Self {
+        let is_default = self.medium == Medium::Cells(Format::Rle) && self.name.extension().is_none();
+        if is_default && rule.is_spatial() { Self { medium: Medium::Cells(Format::Rle3), ..self } } else { self }
+    }
+
+    pub(super) fn format(&self) -> Option<Format> {
+        if let Medium::Cells(format) = self.medium { Some(format) } else { None }
+    }
+
+    /// Whether it takes every sampled generation, and not just the last.
+    pub(super) fn samples(&self) -> bool {
+        self.is_series || matches!(self.medium, Medium::Film(_))
+    }
+
+    pub(super) fn cannot_write(&self, error: Error) -> Error {
+        error.at(format_args!("cannot write {}", shown(&self.name).display()))
     }
 
     pub(super) fn is_stdout(&self) -> bool {
@@ -60,14 +99,15 @@ impl Destination {
         self.is_stdout() || staged::is_stream(&self.name)
     }
 
-    pub(super) fn name_at(&self, generation: &Count) -> PathBuf {
+    /// The one file that it stands for at this generation.
+    pub(super) fn at(&self, generation: &Count) -> Self {
         let name = self.name.to_str().filter(|_| self.is_series).and_then(|name| numbered(name, generation).ok());
-        name.map_or_else(|| self.name.clone(), PathBuf::from)
+        Self { name: name.map_or_else(|| self.name.clone(), PathBuf::from), is_series: false, ..*self }
     }
 
     /// Where a run that is cut short goes: `x.pbm.gz` becomes `x.partial.pbm.gz`.
     pub(super) fn partial(&self, generation: &Count) -> Self {
-        let (plain, gzip) = without_gz(&self.name_at(generation));
+        let (plain, gzip) = without_gz(&self.at(generation).name);
         let mut name = OsString::from(plain.with_extension(""));
         name.push(".partial");
         for extension in plain.extension().into_iter().chain(gzip.then_some("gz".as_ref())) {
@@ -77,107 +117,63 @@ impl Destination {
         Self { name: name.into(), is_series: false, ..*self }
     }
 
-    /// The same name with `.mc` for its extension, which holds whatever the engines can.
-    pub(super) fn as_macrocell(&self) -> Self {
-        let name = without_gz(&self.name).0.with_extension("mc");
-        Self { name, format: Format::Macrocell, gzip: false, is_series: false }
+    /// The same name in the format that holds whatever the engines can.
+    pub(super) fn as_fallback(&self, rule: &Rule) -> Self {
+        let format = if rule.is_spatial() { Format::Rle3 } else { Format::Macrocell };
+        let name = without_gz(&self.name).0.with_extension(format.to_string());
+        Self { name, medium: Medium::Cells(format), gzip: false, is_series: false }
     }
 
-    /// Finds out before a long run what would stop `files` files from being written after it.
-    pub(super) fn check(&self, universe: &Universe, files: u64) -> Result<()> {
-        if self.is_stream() {
-            return Ok(());
-        }
-        let name = self.name_at(&universe.generation());
-        Staged::create(&name).map_err(|error| cannot_write(&name, error.into()))?;
-        let bytes = universe.world().size().map_or(0, |size| self.format.fixed_bytes(size));
-        let advice = if files > 1 { "; save fewer with --every" } else { "" };
-        self.check_space(&name, bytes.saturating_mul(files), advice).map_err(|error| cannot_write(&self.name, error))
+    /// Finds out before a long run what would stop it from being written, when so many generations are sampled.
+    pub(super) fn check(&self, universe: &Universe, samples: &Count) -> Result<()> {
+        let checked = || {
+            match self.medium {
+                Medium::Cells(format) => format.check_dimensions(universe.rule())?,
+                Medium::Film(film) => film.check_frames(samples)?,
+                Medium::Picture => {}
+            }
+            let files = if self.is_series { samples.at_most(u64::MAX) } else { 1 };
+            if files > MOST_FILES {
+                return Err(Error::limit(format!(
+                    "{samples} files are above the limit of {MOST_FILES}; save fewer with --every"
+                )));
+            }
+            if self.is_stream() {
+                return Ok(());
+            }
+            let first = self.at(&universe.generation());
+            staged::Staged::create(&first.name)?;
+            let bytes = self.format().zip(universe.world().size()).map_or(0, |(format, size)| format.fixed_bytes(size));
+            first.check_space(bytes.saturating_mul(files), if files > 1 { "; save fewer with --every" } else { "" })
+        };
+        checked().map_err(|error| self.cannot_write(error))
     }
 
-    fn check_space(&self, name: &Path, bytes: u64, advice: &str) -> Result<()> {
+    pub(super) fn check_space(&self, bytes: u64, advice: &str) -> Result<()> {
         // How well it packs is not known, so only a file that could not pack well enough is refused.
-        staged::check_space(name, if self.gzip { bytes / BEST_PACKING } else { bytes }, advice)
+        staged::check_space(&self.name, if self.gzip { bytes / BEST_PACKING } else { bytes }, advice)
     }
 
     /// What the file will not say of the run, though it matters, as a warning.
     pub(super) fn loss(&self, universe: &Universe) -> Option<String> {
-        let rule =
-            Some(universe.rule()).filter(|rule| **rule != Rule::default()).map(|rule| format!("the rule {rule}"));
-        let world = universe.world().board.map(|board| format!("the {board} world"));
-        let settings = rule.into_iter().chain(world).filter(|_| !self.format.keeps_settings());
-        let states = (!self.format.keeps_states(universe.rule())).then(|| "dying states (they become alive)".into());
-        let lost = Vec::from_iter(states.into_iter().chain(settings)).join(" or ");
+        let (format, rule, world) = (self.format()?, universe.rule(), universe.world());
+        let usual = [Rule::default(), Rule::default_in_space()];
+        let settings = [
+            (!usual.contains(rule)).then(|| format!("the rule {rule}")),
+            world.board.map(|_| format!("the {world} world")),
+        ];
+        let states = (!format.keeps_states(rule)).then(|| "dying states (they become alive)".into());
+        let lost = Vec::from_iter(
+            states.into_iter().chain(settings.into_iter().flatten().filter(|_| !format.keeps_settings())),
+        );
+        let (name, better) = (shown(&self.name).display(), if rule.is_spatial() { Format::Rle3 } else { Format::Rle });
         (!lost.is_empty())
-            .then(|| format!("{}: {} has no room for {lost}; rle keeps all", shown(&self.name).display(), self.format))
-    }
-
-    fn encode(&self, snapshot: &Snapshot, mut sink: impl Write) -> Result<()> {
-        if !self.gzip {
-            return self.format.write(snapshot, sink);
-        }
-        let mut encoder = GzEncoder::new(&mut sink, Compression::fast());
-        self.format.write(snapshot, &mut encoder)?;
-        Ok(encoder.finish()?.flush()?)
-    }
-
-    /// Writes to standard output, a device or a pipe.
-    pub(super) fn stream(&self, snapshot: &Snapshot) -> Result<()> {
-        self.format.checked_bytes(snapshot).map_err(|error| cannot_write(&self.name, error))?;
-        let written = if self.is_stdout() {
-            self.encode(snapshot, io::stdout().lock())
-        } else {
-            File::create(&self.name).map_err(Error::from).and_then(|file| self.encode(snapshot, file))
-        };
-        written.map_err(|error| cannot_write(&self.name, error))
-    }
-}
-
-/// Writes files. None appears until all are written, so that a failure leaves the old ones as they were.
-/// It gives up, with an error, once `should_stop` says so.
-pub(super) fn save(destinations: &[&Destination], snapshot: &Snapshot, should_stop: &dyn Fn() -> bool) -> Result<()> {
-    for destination in destinations {
-        let name = destination.name_at(snapshot.generation);
-        let checked =
-            destination.format.checked_bytes(snapshot).and_then(|bytes| destination.check_space(&name, bytes, ""));
-        checked.map_err(|error| cannot_write(&name, error))?;
-    }
-    let stage = |destination: &Destination, name: &Path| {
-        let mut staged = Staged::create(name)?;
-        destination.encode(snapshot, Stoppable { sink: staged.sink(), should_stop })?;
-        Ok(staged)
-    };
-    let mut written = Vec::new();
-    for destination in destinations {
-        let name = destination.name_at(snapshot.generation);
-        written.push((stage(destination, &name).map_err(|error| cannot_write(&name, error))?, name));
-    }
-    written
-        .into_iter()
-        .try_for_each(|(staged, name)| staged.commit().map_err(|error| cannot_write(&name, error.into())))
-}
-
-struct Stoppable<'a, W> {
-    sink: W,
-    should_stop: &'a dyn Fn() -> bool,
-}
-
-impl<W: Write> Write for Stoppable<'_, W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.should_stop)() { Err(io::Error::other("interrupted")) } else { self.sink.write(bytes) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.sink.flush()
+            .then(|| format!("{name}: {format} has no room for {}; {better} keeps all", lost.join(" or ")))
     }
 }
 
 fn shown(name: &Path) -> &Path {
     if name == Path::new("-") { Path::new("standard output") } else { name }
-}
-
-fn cannot_write(name: &Path, error: Error) -> Error {
-    error.at(format_args!("cannot write {}", shown(name).display()))
 }
 
 fn without_gz(name: &Path) -> (PathBuf, bool) {
@@ -212,7 +208,7 @@ mod tests {
             ("f{gen}-{gen:5}.PBM", "f42-00042.PBM", "f42-00042.partial.PBM"),
         ] {
             let destination = Destination::new(Path::new(name), None).unwrap();
-            assert_eq!(destination.name_at(&42.into()), Path::new(numbered));
+            assert_eq!(destination.at(&42.into()).name, Path::new(numbered));
             assert_eq!(destination.partial(&42.into()).name, Path::new(partial));
         }
         for name in ["f{gen.pbm", "f{gen:x}.pbm", "f{gen:999}.pbm", "f.txt", "f", "f.gz"] {

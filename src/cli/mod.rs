@@ -4,10 +4,14 @@ mod args;
 mod course;
 mod destination;
 mod interrupt;
+mod outputs;
 mod progress;
 mod report;
+mod resume;
 mod run;
+mod sink;
 mod source;
+mod stack;
 mod staged;
 mod values;
 mod watch;
@@ -34,6 +38,7 @@ pub fn life() -> ExitCode {
     let outcome = match call.command.unwrap_or(Command::Watch(call.watch)) {
         Command::Watch(args) => watch::watch(&args, &interrupt),
         Command::Run(args) => run::run(&args, &interrupt),
+        Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
     outcome.unwrap_or_else(|error| {

@@ -11,15 +11,18 @@ use crate::universe::Universe;
 pub(super) fn json(universe: &Universe, stepping: Duration, seed: Option<Seed>) -> String {
     let exact = |number: &dyn Display| number.to_string().parse().map_or(Value::Null, Value::Number);
     let census = universe.census();
+    let axes = 2 + usize::from(universe.rule().is_spatial());
     let mut report = json!({
         "generation": exact(&universe.generation()),
         "population": exact(&census.population),
-        "bounds": census.bounds.map(|bounds| json!({
-            "x": exact(&bounds.x), "y": exact(&bounds.y), "width": exact(&bounds.width), "height": exact(&bounds.height),
-        })),
+        "bounds": census.bounds.map(|bounds| {
+            let places = [("x", exact(&bounds.x)), ("y", exact(&bounds.y)), ("z", exact(&bounds.z()))];
+            let sides = [("width", exact(&bounds.width)), ("height", exact(&bounds.height)), ("depth", exact(&bounds.depth()))];
+            Value::from_iter(places.into_iter().take(axes).chain(sides.into_iter().take(axes)))
+        }),
         "rule": universe.rule().to_string(),
         "world": universe.world().kind().to_string(),
-        "size": universe.world().board.map(|board| [board.size.width, board.size.height]),
+        "size": universe.world().volume().map(|all| [all.size.width, all.size.height, all.layers()][..axes].to_vec()),
         "engine": universe.engine().to_string(),
         "seconds": stepping.as_secs_f64(),
     });
@@ -32,7 +35,10 @@ pub(super) fn json(universe: &Universe, stepping: Duration, seed: Option<Seed>) 
 
 pub(super) fn text(universe: &Universe, stepping: Duration) -> String {
     let census = universe.census();
-    let bounds = census.bounds.map_or("none".into(), |b| format!("{}x{} at ({}, {})", b.width, b.height, b.x, b.y));
+    let bounds = census.bounds.map_or("none".into(), |b| match universe.rule().is_spatial() {
+        true => format!("{}x{}x{} at ({}, {}, {})", b.width, b.height, b.depth(), b.x, b.y, b.z()),
+        false => format!("{}x{} at ({}, {})", b.width, b.height, b.x, b.y),
+    });
     let lines = [
         ("generation", universe.generation().to_string()),
         ("population", census.population.to_string()),

@@ -11,15 +11,18 @@ use crate::count::Count;
 use crate::engine;
 use crate::error::{Error, Result, quoted};
 use crate::format::{self, Document, Placement, apgcode, fields, parse_coordinate};
-use crate::geometry::{Point, Size};
+use crate::geometry::{Point, Size, Volume};
 use crate::memory::Budget;
 use crate::pattern::{self, Pattern, Seed};
-use crate::store::Bitmap;
+use crate::rule::Rule;
 use crate::universe::Universe;
 use crate::world::{Edges, WorldKind};
 
 /// The classic terminal, and the world of a source that names none.
 pub(super) const SCREEN: Size = Size::new(80, 24);
+
+/// The world of a soup in three dimensions that names none.
+const CUBE: Volume = Volume { size: Size::new(24, 24), depth: Some(24) };
 
 const TORUS: Option<WorldKind> = Some(WorldKind::plain(Edges::Torus));
 
@@ -49,7 +52,7 @@ impl Start {
                 document.warnings.iter().for_each(|warning| warn(format_args!("{place}: {warning}")));
                 Universe::open(document, &choices, tuning).map_err(|error| error.at(&place))?
             }
-            (words, None) => Universe::open(read_coordinates(words)?, &choices, tuning)?,
+            (words, None) => Universe::open(read_coordinates(words, choices.is_spatial())?, &choices, tuning)?,
         };
         Ok(Self { universe, seed, seed_was_drawn: args.seed.is_none() })
     }
@@ -87,7 +90,7 @@ fn is_coordinates(word: &OsString) -> bool {
     fields(&text).next().is_some() && fields(&text).all(|field| parse_coordinate(field).is_ok())
 }
 
-fn read_coordinates(words: &[OsString]) -> Result<Document> {
+fn read_coordinates(words: &[OsString], is_spatial: bool) -> Result<Document> {
     let text = Vec::from_iter(words.iter().map(|word| word.to_string_lossy())).join(" ");
     let numbers = fields(&text).map(parse_coordinate).collect::<Result<Vec<i64>>>().map_err(|error| {
         if !is_coordinates(&words[0]) {
@@ -96,24 +99,37 @@ fn read_coordinates(words: &[OsString]) -> Result<Document> {
         }
         error.at("in the coordinates")
     })?;
-    let (pairs, spare) = numbers.as_chunks();
-    if let [x] = spare {
-        return Err(Error::invalid(format!("coordinates come in pairs, X Y, but the last X, {x}, has no Y")));
+    let cells = numbers.chunks_exact(2 + usize::from(is_spatial));
+    match cells.remainder() {
+        [] => {}
+        [x] if !is_spatial => {
+            return Err(Error::invalid(format!("coordinates come in pairs, X Y, but the last X, {x}, has no Y")));
+        }
+        rest => {
+            return Err(Error::invalid(format!(
+                "in three dimensions coordinates come as X Y Z, but the last cell has only {rest:?}"
+            )));
+        }
     }
-    let pattern = Pattern::from_points(pairs.iter().map(|&[x, y]| Point::new(x, y)));
-    Ok(Document::new(pattern, Placement::Exact).in_world(TORUS, Some(SCREEN)))
+    let pattern =
+        Pattern::from_points(cells.map(|cell| Point::new(cell[0], cell[1]).with_z(*cell.get(2).unwrap_or(&0))));
+    let document = Document::new(pattern, Placement::Exact);
+    Ok(if is_spatial { document } else { document.in_world(TORUS, Some(SCREEN.into())) })
 }
 
 fn make_soup(args: &SourceArgs, density: f64, seed: Seed) -> Result<Document> {
-    let (kind, size) = if args.soup_size.is_some() { (None, None) } else { (TORUS, Some(SCREEN)) };
     let choices = args.choices()?;
+    let (usual, rule) =
+        if choices.is_spatial() { (CUBE, Rule::default_in_space()) } else { (SCREEN.into(), Rule::default()) };
+    let (kind, size) = if args.soup_size.is_some() { (None, None) } else { (TORUS, Some(usual)) };
     let world = choices.world(kind, size)?;
-    let patch = args.soup_size.or(world.size()).unwrap_or(SCREEN);
-    if world.size().is_some_and(|size| patch.width > size.width || patch.height > size.height) {
+    let room = world.size().and(world.volume());
+    let patch = args.soup_size.or(room).unwrap_or(usual);
+    let sides = |volume: Volume| [volume.size.width, volume.size.height, volume.layers()];
+    if room.is_some_and(|room| sides(patch).into_iter().zip(sides(room)).any(|(side, room)| side > room)) {
         return Err(Error::invalid(format!("the soup is {patch}, too large for the {world} world")));
     }
-    engine::check(&choices.rule.unwrap_or_default(), &world, args.tuning())?;
-    args.tuning().budget.check(Bitmap::bytes(patch), format_args!("a {patch} soup"))?;
-    let pattern = Pattern::from(pattern::soup(patch, density, seed)?);
-    Ok(Document::new(pattern, Placement::Framed(patch)).in_world(kind, size))
+    engine::check(&choices.rule.unwrap_or(rule), &world, args.tuning())?;
+    args.tuning().budget.check(pattern::flat_bytes(patch), format_args!("a {patch} soup"))?;
+    Ok(Document::new(pattern::soup_of(patch, density, seed)?, Placement::Framed(patch)).in_world(kind, size))
 }

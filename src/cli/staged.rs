@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -38,8 +38,13 @@ impl Staged {
         Ok(Self { file, target, replaces: existing.is_some() })
     }
 
-    pub(super) fn sink(&mut self) -> &mut impl Write {
-        self.file.as_file_mut()
+    pub(super) fn file(&self) -> io::Result<File> {
+        self.file.as_file().try_clone()
+    }
+
+    /// The same content, to appear under another name in the same folder.
+    pub(super) fn renamed(self, name: &Path) -> Self {
+        Self { target: self.target.with_file_name(name.file_name().unwrap_or_default()), ..self }
     }
 
     pub(super) fn commit(self) -> io::Result<()> {

@@ -6,7 +6,7 @@ use crate::count::Count;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Size;
 use crate::rule::Rule;
-use crate::world::{World, checked_size};
+use crate::world::{World, parse_volume};
 
 const MOST_THREADS: usize = 4096;
 
@@ -15,10 +15,8 @@ fn expected(what: &str, text: &str) -> Error {
 }
 
 pub(super) fn size(text: &str) -> Result<Size> {
-    let side = |digits: &str| digits.parse::<Count>().ok().map(|side| side.at_most(u64::MAX));
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    let (width, height) = sides.ok_or_else(|| expected("a size such as 80x24", text))?;
-    checked_size(width, height)
+    let volume = parse_volume(text)?;
+    volume.depth.map_or(Ok(volume.size), |_| Err(expected("a size such as 80x24", text)))
 }
 
 /// A rule, and the world that its suffix gives.

@@ -6,6 +6,7 @@ mod dense;
 mod hashlife;
 mod reference;
 mod reflect;
+mod space;
 mod sparse;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -20,7 +21,7 @@ use crate::geometry::Bounds;
 use crate::kernel::Simd;
 use crate::memory::Budget;
 use crate::names::{name_of, named};
-use crate::pattern::Pattern;
+use crate::pattern::{self, Pattern};
 use crate::rule::Rule;
 use crate::store::Bitmap;
 use crate::world::{Board, Edges, World, WorldKind};
@@ -117,25 +118,34 @@ pub(crate) fn check(rule: &Rule, world: &World, tuning: Tuning) -> Result<()> {
     let (kind, refusal) = (world.kind(), |cause: String| Err(Error::invalid(cause)));
     if rule.fills_empty_space() && world.size().is_none() {
         return refusal(format!(
-            "{rule} has birth on 0, which would fill the {kind} world at once; give one with --size WxH"
+            "{rule} has birth on 0, which would fill the {kind} world at once; give one with --size"
         ));
     }
     if (rule.fills_empty_space() || rule.states() > 2) && kind == WorldKind::plain(Edges::Reflect) {
         let fault = if rule.states() > 2 { "more than two states" } else { "birth on 0" };
         return refusal(format!("the reflect world cannot run {rule}, which has {fault}; try flat"));
     }
+    if rule.is_spatial()
+        && ![WorldKind::Infinite, WorldKind::plain(Edges::Torus), WorldKind::plain(Edges::Flat)].contains(&kind)
+    {
+        return refusal(format!("in three dimensions the worlds are infinite, torus and flat, not {kind}"));
+    }
     let engine = match (tuning.engine, world.board) {
+        (EngineKind::HashLife, _) if rule.is_spatial() => {
+            return refusal("the hashlife engine does not run three dimensions".into());
+        }
         (EngineKind::Dense, None) | (EngineKind::Sparse | EngineKind::HashLife, Some(_)) => {
             return refusal(format!("the {} engine does not run the {kind} world", tuning.engine));
         }
+        (_, Some(board)) if world.depth.is_some() => space::box_bytes(board.size, world.depth.unwrap_or(1), tuning)?,
         (EngineKind::Reference, Some(board)) => Bitmap::bytes(board.size),
         (_, Some(board)) if board.edges().is_some() => dense::bytes(board.size, tuning)?,
         (_, Some(board)) => (board.size.cells() as f64 / sparse::TILE_CELLS * sparse::TILE_BYTES) as u64,
         (_, None) => 0,
     };
-    let bytes = |size| engine.saturating_add(Bitmap::bytes(size)).saturating_mul(rule.planes() as u64);
-    let check = |size| tuning.budget.check(bytes(size), format_args!("a {size} board"));
-    world.size().map_or(Ok(()), check)
+    let Some(volume) = world.volume().filter(|_| world.size().is_some()) else { return Ok(()) };
+    let bytes = engine.saturating_add(pattern::flat_bytes(volume)).saturating_mul(rule.planes() as u64);
+    tuning.budget.check(bytes, format_args!("a {volume} board"))
 }
 
 /// The engine that `tuning` asks for. The pattern lies inside the world.
@@ -143,7 +153,10 @@ pub(crate) fn start(pattern: Pattern, rule: Rule, world: &World, tuning: Tuning)
     check(&rule, world, tuning)?;
     let budget = tuning.budget;
     Ok(match world.board {
-        board if tuning.engine == EngineKind::Reference => Box::new(Reference { pattern, rule, board, budget }),
+        _ if tuning.engine == EngineKind::Reference => {
+            Box::new(Reference { pattern, rule, world: world.clone(), budget })
+        }
+        _ if rule.is_spatial() => space::start(&pattern, &rule, world, tuning)?,
         None => Box::new(OnPlane::new(pattern, rule, tuning)),
         Some(board) if board.edges() == Some(Edges::Reflect) => {
             Box::new(Skipping::new(Reflecting::new(pattern, rule, board.size, tuning), budget))

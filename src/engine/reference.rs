@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::{Census, Engine, EngineKind, reflect};
 use crate::count::Count;
 use crate::error::Result;
-use crate::geometry::{Extent, Offset, Point};
+use crate::geometry::{Extent, Offset, Point, Volume};
 use crate::memory::Budget;
 use crate::pattern::{Painter, Pattern};
 use crate::rule::{Block, Rule};
 use crate::states;
 use crate::store::{Bitmap, bits};
-use crate::world::{Board, Edges};
+use crate::world::{Board, Edges, World};
 
 const NAME: &str = "the reference engine";
 
@@ -35,13 +35,17 @@ pub(super) fn step(pattern: &Pattern, rule: &Rule, board: Board) -> Result<Patte
     Ok(next.into())
 }
 
-/// For the plane, or a board with an endless axis. The rule has no birth on 0.
-fn step_unbounded(cells: &[(Point, u8)], rule: &Rule, board: Option<Board>) -> Result<Pattern> {
+/// For the worlds that are no finite board of the plane. In those, a cell sees the cells that see it.
+fn step_scattered(cells: &[(Point, u8)], rule: &Rule, world: &World) -> Result<Pattern> {
     let mut seen = FxHashMap::<Point, (u8, Block)>::from_iter(cells.iter().map(|&(at, state)| (at, (state, 0))));
+    if let Some(Extent { high, .. }) = world.volume().filter(|_| rule.fills_empty_space()).map(Volume::extent) {
+        let rows = (0..=high.z).flat_map(|z| (0..=high.y).map(move |y| (y, z)));
+        rows.flat_map(|(y, z)| (0..=high.x).map(move |x| Point { x, y, z }))
+            .for_each(|at| _ = seen.entry(at).or_default());
+    }
     for &(at, _) in cells.iter().filter(|cell| cell.1 == 1) {
-        for ([dx, dy, _], bit) in rule.offsets().zip(0..) {
-            let watcher = Point::new(at.x - dx, at.y - dy);
-            if let Some(watcher) = board.map_or(Some(watcher), |board| board.locate(watcher)) {
+        for ([dx, dy, dz], bit) in rule.offsets().zip(0..) {
+            if let Some(watcher) = world.locate(Point { x: at.x - dx, y: at.y - dy, z: at.z - dz }) {
                 seen.entry(watcher).or_default().1 |= 1 << bit;
             }
         }
@@ -55,7 +59,8 @@ fn step_unbounded(cells: &[(Point, u8)], rule: &Rule, board: Option<Board>) -> R
 pub(super) fn cells_from(pattern: &Pattern, corner: &Offset) -> Result<Vec<(Point, u8)>> {
     let mut cells = Vec::new();
     pattern.try_for_each_in(corner, Extent::EVERYWHERE, |at, words| {
-        cells.extend(bits::ones(words[0]).map(|bit| (Point::new(at.x + bit as i64, at.y), states::decode(words, bit))));
+        cells
+            .extend(bits::ones(words[0]).map(|bit| (Point { x: at.x + bit as i64, ..at }, states::decode(words, bit))));
         Ok(())
     })?;
     Ok(cells)
@@ -64,7 +69,7 @@ pub(super) fn cells_from(pattern: &Pattern, corner: &Offset) -> Result<Vec<(Poin
 pub(super) struct Reference {
     pub(super) pattern: Pattern,
     pub(super) rule: Rule,
-    pub(super) board: Option<Board>,
+    pub(super) world: World,
     pub(super) budget: Budget,
 }
 
@@ -74,16 +79,22 @@ impl Engine for Reference {
     }
 
     fn stride(&mut self, _: &Count) -> Result<Count> {
-        let Self { pattern, rule, board, budget } = self;
-        *pattern = if let Some(board) = board.filter(|board| board.is_finite()) {
+        let Self { pattern, rule, world, budget } = self;
+        *pattern = if let Some(board) = world.board.filter(|board| board.is_finite() && !rule.is_spatial()) {
             if board.edges() == Some(Edges::Reflect) {
                 reflect::bounce(pattern.make_bitmap(board.size)?, board.size, rule)?;
             }
             step(pattern, rule, board)?
         } else {
-            budget.share().check(pattern.population().at_most(u64::MAX).saturating_mul(CELL_BYTES), NAME)?;
-            let corner = if board.is_some() { Offset::default() } else { pattern.corner_for(NAME, *budget)? };
-            step_unbounded(&cells_from(pattern, &corner)?, rule, *board)?.shifted(&corner)
+            let whole = world
+                .volume()
+                .filter(|_| rule.fills_empty_space())
+                .map(|all| all.size.cells().saturating_mul(all.layers() as u64));
+            budget
+                .share()
+                .check(whole.unwrap_or(pattern.population().at_most(u64::MAX)).saturating_mul(CELL_BYTES), NAME)?;
+            let corner = if world.board.is_some() { Offset::default() } else { pattern.corner_for(NAME, *budget)? };
+            step_scattered(&cells_from(pattern, &corner)?, rule, world)?.shifted(&corner)
         };
         Ok(1.into())
     }

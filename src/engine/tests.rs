@@ -86,7 +86,11 @@ pub(super) struct Twin(Reference);
 
 impl Twin {
     pub(super) fn new(pattern: &Pattern, rule: &Rule, board: Option<Board>) -> Self {
-        Self(Reference { pattern: pattern.clone(), rule: rule.clone(), board, budget: Budget::default() })
+        Self::in_world(pattern, rule, World { board, depth: None })
+    }
+
+    pub(super) fn in_world(pattern: &Pattern, rule: &Rule, world: World) -> Self {
+        Self(Reference { pattern: pattern.clone(), rule: rule.clone(), world, budget: Budget::default() })
     }
 
     /// Catches up with an engine that has advanced, and compares.
@@ -105,7 +109,7 @@ impl Twin {
 }
 
 fn started(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Box<dyn Engine> {
-    let world = World { board: Some(Board::new(edges, cells.size())) };
+    let world = World::from(Board::new(edges, cells.size()));
     start(cells.try_clone().unwrap().into(), rule.clone(), &world, tuning).unwrap()
 }
 

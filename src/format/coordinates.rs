@@ -1,17 +1,17 @@
-//! Life 1.06, and any other list with the `x` and `y` of one live cell on each line.
+//! Life 1.06, and any other list with the `x`, `y` and perhaps `z` of one live cell on each line.
 
 use std::io::Write;
 
 use super::detect::Preamble;
 use super::notes::tagged;
 use super::text::{Position, Text};
-use super::{Document, Placement};
+use super::{Document, Placement, Snapshot};
 use crate::count::Count;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Offset, Point};
 use crate::memory::Budget;
-use crate::pattern::Pattern;
-use crate::store::{Canvas, Tiles, bits};
+use crate::pattern::{Painter, Pattern};
+use crate::store::bits;
 
 const HEADER: &str = "#Life 1.06";
 
@@ -40,6 +40,7 @@ pub(crate) fn parse_coordinate(field: &str) -> Result<i64> {
 #[derive(Clone, Copy)]
 struct Columns {
     y_first: bool,
+    has_z: bool,
     /// Whether it names further columns, which hold no coordinate.
     has_more: bool,
 }
@@ -50,8 +51,9 @@ impl Columns {
         let axis =
             |name: &str| ["x", "y", "column", "row", "col"].iter().position(|known| *known == name).map(|n| n % 2);
         let [first, second, more @ ..] = &names[..] else { return None };
-        let has_more = more.first().is_some_and(|name| !["z", "state", "alive", "value"].contains(&&**name));
-        (axis(first)? != axis(second)?).then_some(Self { y_first: axis(first) == Some(1), has_more })
+        let has_z = more.first().is_some_and(|name| name == "z");
+        let has_more = more.get(usize::from(has_z)).is_some_and(|name| !["state", "alive", "value"].contains(&&**name));
+        (axis(first)? != axis(second)?).then_some(Self { y_first: axis(first) == Some(1), has_z, has_more })
     }
 }
 
@@ -63,14 +65,14 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
             _ => document.notes.add_tagged(line)?,
         }
     }
-    let (mut tiles, mut columns, mut titles) = (Tiles::default(), None::<Columns>, Vec::new());
+    let (mut cells, mut columns, mut titles) = (Painter::new(budget), None::<Columns>, Vec::new());
     while text.peek()?.is_some() {
         let position = text.position();
         let line = text.rest_of_line()?;
         text.skip_whitespace()?;
         let data = line.split('#').next().unwrap_or_default();
         let Some(first) = fields(data).next().filter(|first| !first.starts_with("```")) else { continue };
-        if tiles.bytes() == 0 && columns.is_none() && !starts_like_a_number(first) {
+        if cells.bytes() == 0 && columns.is_none() && !starts_like_a_number(first) {
             columns = Columns::of(data);
             if fields(data).last().is_some_and(starts_like_a_number) {
                 document.warnings.push(format!("{position}: {} is passed over as a title", quoted(data.trim())));
@@ -81,49 +83,56 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
             }
             continue;
         }
-        let Columns { y_first, has_more } = columns.unwrap_or(Columns { y_first: false, has_more: false });
-        let [a, b] = pair(data, position, has_more)?;
-        tiles.reserve(1, budget)?;
-        tiles.set_word(if y_first { Point::new(b, a) } else { Point::new(a, b) }, 1);
-        text.allow_for(tiles.bytes());
+        let columns = *columns.get_or_insert_with(|| Columns {
+            y_first: false,
+            has_z: fields(data).count() == 3,
+            has_more: false,
+        });
+        let at = point(data, position, columns)?;
+        cells.live_cells(at, 1)?;
+        text.allow_for(cells.bytes());
     }
-    if tiles.bytes() == 0 && !(preamble.declares_life_106() && titles.is_empty()) {
+    if cells.bytes() == 0 && !(preamble.declares_life_106() && titles.is_empty()) {
         let expected =
-            "expected a pattern (RLE, macrocell, plaintext, Life 1.05, MCell, PBM, an apgcode, or x y pairs)";
+            "expected a pattern (RLE, macrocell, plaintext, Life 1.05, MCell, PBM, PNG, an apgcode, or x y pairs)";
         return Err(match titles.first() {
             Some((position, found)) => position.error(format_args!("{expected}, found {}", quoted(found))),
             None => Error::malformed(format!("{expected}, found only comments")),
         });
     }
-    Ok(Document { pattern: tiles.into(), ..document })
+    let pattern = Pattern::from(cells);
+    let spatial = columns.filter(|columns| columns.has_z).and_then(|_| pattern.raised(0));
+    Ok(Document { pattern: spatial.unwrap_or(pattern), ..document })
 }
 
 fn starts_like_a_number(field: &str) -> bool {
     field.trim_start_matches(['+', '-', '−']).starts_with(char::is_numeric)
 }
 
-fn pair(line: &str, start: Position, has_more: bool) -> Result<[i64; 2]> {
+fn point(line: &str, start: Position, Columns { y_first, has_z, has_more }: Columns) -> Result<Point> {
     let position = |field: &str| start.within(line, field);
     let mut fields = fields(line);
-    let mut next = || match fields.next() {
+    let mut next = |wanted: &str| match fields.next() {
         Some(field) => parse_coordinate(field).map_err(|error| position(field).error(error)),
-        None => Err(start.further(line.len()).error("expected y after x, found the end of the line")),
+        None => Err(start.further(line.len()).error(format_args!("expected {wanted}, found the end of the line"))),
     };
-    let pair = [next()?, next()?];
+    let (a, b, z) = (next("x")?, next("y after x")?, if has_z { next("z after y")? } else { 0 });
+    let names = if has_z { "x, y and z" } else { "x and y" };
     match fields.next().filter(|_| !has_more) {
-        Some(extra) => Err(position(extra).error(format_args!("expected only x and y, found also {}", quoted(extra)))),
-        None => Ok(pair),
+        Some(extra) => Err(position(extra).error(format_args!("expected only {names}, found also {}", quoted(extra)))),
+        None => Ok(if y_first { Point::new(b, a) } else { Point::new(a, b) }.with_z(z)),
     }
 }
 
-pub(super) fn write(pattern: &Pattern, sink: &mut impl Write) -> Result<()> {
+pub(super) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Result<()> {
     writeln!(sink, "{HEADER}")?;
-    let (mut x_text, mut y_text) = (itoa::Buffer::new(), itoa::Buffer::new());
-    pattern.try_for_each_word(&Offset::default(), |at, word| {
-        let y = y_text.format(at.y);
+    let (mut x_text, mut y_text, mut z_text) = (itoa::Buffer::new(), itoa::Buffer::new(), itoa::Buffer::new());
+    let is_spatial = snapshot.rule.is_spatial();
+    snapshot.pattern.try_for_each_word(&Offset::default(), |at, word| {
+        let (y, [gap, z]) = (y_text.format(at.y), if is_spatial { [" ", z_text.format(at.z)] } else { [""; 2] });
         for bit in bits::ones(word) {
             let x = x_text.format(at.x + bit as i64);
-            [x, " ", y, "\n"].iter().try_for_each(|part| sink.write_all(part.as_bytes()))?;
+            [x, " ", y, gap, z, "\n"].iter().try_for_each(|part| sink.write_all(part.as_bytes()))?;
         }
         Ok(())
     })

@@ -8,7 +8,9 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Pbm,
+    Png,
     Rle,
+    Rle3,
     Plaintext,
     Life105,
     Coordinates,
@@ -64,19 +66,17 @@ fn is_mcell_data(start: &[u8]) -> bool {
 }
 
 /// Files that people may well bring, by their first bytes.
-const FOREIGN: [(&[u8], &str); 12] = [
+const FOREIGN: [(&[u8], &str); 10] = [
     (b"PK\x03\x04", "a zip archive (or a workbook); unpack it, or save the sheet as CSV"),
     (b"7z\xBC\xAF", "a 7z archive; unpack it first"),
     (b"Rar!", "a RAR archive; unpack it first"),
     (b"BZh", "compressed with bzip2; unpack it first"),
     (b"\xFD7zXZ", "compressed with xz; unpack it first"),
     (b"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"),
-    (b"\x89PNG", "a PNG image; convert it to PBM"),
-    (b"GIF8", "a GIF image; convert it to PBM"),
-    (b"\xFF\xD8\xFF", "a JPEG image; convert it to PBM"),
+    (b"GIF8", "a GIF image; convert it to PBM or PNG"),
+    (b"\xFF\xD8\xFF", "a JPEG image; convert it to PBM or PNG"),
     (b"{\\rtf", "rich text; save it as plain text"),
     (b"@RULE", "a rule table, not a pattern"),
-    (b"3D version", "a three-dimensional (RLE3) pattern, which Lifewarp does not run"),
 ];
 
 /// `start` is what follows the preamble.
@@ -106,6 +106,8 @@ pub(super) fn kind(preamble: &Preamble, start: &[u8]) -> Result<Kind> {
     Ok(match data[..] {
         _ if is_mcell_data(start) || (first_line.is_empty() && preamble.has("#MCell")) => Kind::MCell,
         [] if preamble.lines.is_empty() => return Err(Error::malformed("the file is empty")),
+        _ if start.starts_with(b"\x89PNG") => Kind::Png,
+        _ if first_word == b"3D" => Kind::Rle3,
         _ if pbm::recognises(start) => Kind::Pbm,
         [b'[', b'M', b'2', b']', ..] => Kind::Macrocell,
         [b'x' | b'X', b'=', ..] => Kind::Rle,

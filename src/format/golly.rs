@@ -44,7 +44,7 @@ impl Document {
     /// The pattern's places are Golly's.
     pub(super) fn set_world(&mut self, world: &World) {
         if let Some(board) = world.board {
-            (self.world, self.size, self.placement) = (Some(world.kind()), Some(board.size), Placement::Golly);
+            (self.world, self.size, self.placement) = (Some(world.kind()), Some(board.size.into()), Placement::Golly);
         }
     }
 

@@ -67,7 +67,7 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
     let mut keywords = Keywords::default();
     preamble.lines.iter().try_for_each(|(position, line)| keywords.take(line, *position, &mut document))?;
     keywords.apply_rule(&mut document)?;
-    let mut runs = Runs::new(b'a'..=b'j', budget);
+    let mut runs = Runs::new(b'a'..=b'j', false, budget);
     while text.peek()?.is_some() {
         let position = text.position();
         match text.ahead(3)? {
@@ -84,7 +84,7 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
     keywords.apply_rule(&mut document)?;
     keywords.apply_board(&mut document)?;
     // The file gives no position, and MCell puts the live cells in the middle of its board.
-    if let Some((bounds, size)) = document.pattern.bounds().zip(document.size) {
+    if let Some((bounds, size)) = document.pattern.bounds().zip(document.size.map(|volume| volume.size)) {
         let start = |room: usize, length: &Count| {
             (room as u64).saturating_sub(length.at_most(u64::MAX)).div_ceil(2) as i64 - room as i64 / 2
         };

@@ -10,6 +10,7 @@ mod mcell;
 mod notes;
 pub(crate) mod pbm;
 mod plaintext;
+mod png;
 mod rle;
 mod settings;
 mod size;
@@ -23,12 +24,13 @@ use std::str::FromStr;
 
 use crate::count::{Count, MOST_BITS};
 use crate::error::{Error, Result};
-use crate::geometry::Size;
+use crate::geometry::Volume;
 use crate::memory::Budget;
 use crate::names::{name_of, named};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::world::{World, WorldKind};
+use crate::store::Bitmap;
+use crate::world::{Edges, World, WorldKind};
 pub(crate) use coordinates::{fields, parse_coordinate};
 use detect::{Kind, Preamble};
 use golly::States;
@@ -51,7 +53,7 @@ pub(crate) struct Document {
     highest_state: Option<(u8, Position)>,
     pub(crate) world: Option<WorldKind>,
     /// The world's size, should it be bounded.
-    pub(crate) size: Option<Size>,
+    pub(crate) size: Option<Volume>,
     pub(crate) generation: Count,
     pub(crate) notes: Notes,
     /// Things that the user should know, though they are no errors.
@@ -66,7 +68,7 @@ pub(crate) enum Placement {
     /// Where it is, if that is inside; otherwise in the centre.
     Loose,
     /// With its frame, which starts at the pattern's origin, in the centre.
-    Framed(Size),
+    Framed(Volume),
     /// Where it is, with (0, 0) at the centre, as in Golly.
     Golly,
 }
@@ -78,8 +80,14 @@ impl Document {
         Self { pattern, placement, rule, states, highest_state, world, size, generation, notes, warnings }
     }
 
+    /// An image is a torus of its size.
+    pub(crate) fn of_image(cells: Bitmap) -> Self {
+        let size = cells.size().into();
+        Self::new(cells.into(), Placement::Framed(size)).in_world(Some(WorldKind::plain(Edges::Torus)), Some(size))
+    }
+
     /// The same, with the world that it is in unless the user chooses another.
-    pub(crate) fn in_world(self, world: Option<WorldKind>, size: Option<Size>) -> Self {
+    pub(crate) fn in_world(self, world: Option<WorldKind>, size: Option<Volume>) -> Self {
         Self { world, size, ..self }
     }
 }
@@ -99,6 +107,8 @@ pub(crate) fn read(source: impl Read, budget: Budget) -> Result<Document> {
     let preamble = Preamble::read(&mut text)?;
     let document = match detect::kind(&preamble, text.look_ahead()?)? {
         Kind::Pbm => pbm::read(&mut text, budget),
+        Kind::Png => png::read(&mut text, budget),
+        Kind::Rle3 => rle::space::read(&mut text, preamble, budget),
         Kind::Rle => rle::read(&mut text, preamble, budget),
         Kind::Plaintext => plaintext::read(&mut text, preamble, budget),
         Kind::Life105 => plaintext::read_life_105(&mut text, preamble, budget),
@@ -119,7 +129,7 @@ pub enum Format {
     Pbm,
     /// The same as plain (P1) text (`pbm-plain`).
     PlainPbm,
-    /// Life 1.06: the coordinates of the live cells, and nothing else (`lif`).
+    /// Life 1.06: the two or three coordinates of each live cell, and nothing else (`lif`).
     Life106,
     /// Run-length encoding as Golly writes it, with the rule, world, position and generation (`rle`).
     Rle,
@@ -127,13 +137,16 @@ pub enum Format {
     Macrocell,
     /// Rows of `.` and `O` (`cells`).
     Plaintext,
+    /// Golly's run-length encoding for three dimensions, which keeps as much as RLE (`rle3`).
+    Rle3,
 }
 
-const NAMES: [(Format, &str); 6] = [
+pub(crate) const NAMES: [(Format, &str); 7] = [
     (Format::Rle, "rle"),
     (Format::Macrocell, "mc"),
     (Format::Plaintext, "cells"),
     (Format::Life106, "lif"),
+    (Format::Rle3, "rle3"),
     (Format::Pbm, "pbm"),
     (Format::PlainPbm, "pbm-plain"),
 ];
@@ -149,12 +162,23 @@ impl Format {
         match self {
             Self::Pbm => pbm::write(snapshot, pbm::Raster::Raw, sink),
             Self::PlainPbm => pbm::write(snapshot, pbm::Raster::Plain, sink),
-            Self::Life106 => coordinates::write(&snapshot.pattern, sink),
+            Self::Life106 => coordinates::write(snapshot, sink),
+            Self::Rle3 => rle::space::write(snapshot, sink),
             Self::Rle => rle::write(snapshot, sink),
             Self::Macrocell => macrocell::write(snapshot, sink),
             Self::Plaintext => plaintext::write(snapshot, sink),
         }?;
         Ok(sink.flush()?)
+    }
+
+    /// Refuses a run of the wrong number of dimensions.
+    pub(crate) fn check_dimensions(self, rule: &Rule) -> Result<()> {
+        match (self, rule.is_spatial()) {
+            (Self::Life106, _) | (Self::Rle3, true) => Ok(()),
+            (Self::Rle3, false) => Err(Error::invalid("rle3 is for three dimensions; save it as .rle")),
+            (_, true) => Err(Error::invalid(format!("{self} has only two dimensions; save it as .rle3 or .lif"))),
+            (_, false) => Ok(()),
+        }
     }
 
     /// Whether it holds the cells of a rule as they are. Otherwise all but state 0 become state 1.

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::text::{Position, Text, is_whitespace};
-use super::{Document, Notes, Placement, Snapshot, settings};
+use super::{Document, Notes, Snapshot, settings};
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Size};
 use crate::memory::Budget;
 use crate::store::Bitmap;
-use crate::world::{Edges, MOST_SIDE, WorldKind, checked_size};
+use crate::world::{MOST_SIDE, checked_size};
 
 /// A header can claim any size. Beyond this many bytes, memory is only taken as the rows arrive.
 const TRUSTED_BYTES: u64 = 256 << 20;
@@ -39,8 +39,7 @@ pub(super) fn recognises(start: &[u8]) -> bool {
 pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
     let image = read_image(text, budget)?;
     let size = image.cells.size();
-    let mut document = Document::new(image.cells.into(), Placement::Framed(size));
-    (document.world, document.size, document.notes) = (Some(WorldKind::plain(Edges::Torus)), Some(size), image.notes);
+    let mut document = Document { notes: image.notes, ..Document::of_image(image.cells) };
     if let Some((position, comment)) = image.settings {
         settings::apply(&comment, &mut document).map_err(|error| position.error(error))?;
     }
@@ -126,7 +125,7 @@ fn read_side(
     }
 }
 
-fn read_rows(size: Size, mut read_row: impl FnMut(usize, &mut [u64]) -> Result<()>) -> Result<Bitmap> {
+pub(super) fn read_rows(size: Size, mut read_row: impl FnMut(usize, &mut [u64]) -> Result<()>) -> Result<Bitmap> {
     let trusted = (TRUSTED_BYTES / Bitmap::bytes(Size { height: 1, ..size })).max(1) as usize;
     let mut cells = Bitmap::empty(Size { height: size.height.min(trusted), ..size })?;
     for y in 0..size.height {

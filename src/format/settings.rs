@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 use super::{Document, MOST_PLACE_BITS, Placement, Snapshot};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Offset;
-use crate::world::{Board, World};
+use crate::world::{Board, World, parse_volume};
 
 const STARTS: [&str; 2] = ["lifewarp generation=", "lifewarp world="];
 
@@ -42,6 +42,7 @@ pub(super) fn apply(comment: &str, document: &mut Document) -> Result<()> {
                 document.placement = Placement::Loose;
             }
             "world" => document.world = Some(value.parse()?),
+            "size" => document.size = Some(parse_volume(value)?),
             "origin" => document.pattern = document.pattern.clone().shifted(&parse_offset(value)?),
             _ => {}
         }

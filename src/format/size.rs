@@ -20,12 +20,13 @@ impl Format {
 
     /// About how many bytes the file takes. It is an error if that, or the pattern, is beyond the format's limits.
     pub(crate) fn checked_bytes(self, snapshot: &Snapshot) -> Result<u64> {
+        self.check_dimensions(snapshot.rule)?;
         if let (Self::Pbm | Self::PlainPbm, Some(size)) = (self, snapshot.world.size()) {
             return Ok(self.fixed_bytes(size));
         }
         let Snapshot { pattern, world, budget, .. } = snapshot;
         let Some(bounds) = pattern.bounds() else { return Ok(0) };
-        let Bounds { x, y, width, height } = &bounds;
+        let Bounds { x, y, width, height, .. } = &bounds;
         if [x.bits(), y.bits(), width.0.bits(), height.0.bits()].into_iter().any(|bits| bits > MOST_PLACE_BITS) {
             return Err(Error::limit(format!(
                 "files hold places up to 2^{MOST_PLACE_BITS}, and the pattern is beyond"
@@ -40,20 +41,20 @@ impl Format {
             Self::PlainPbm => 2.0 * columns * rows,
             Self::Plaintext => (columns + 1.0) * rows,
             Self::Life106 => cells() * (digits(columns) + digits(rows)),
-            Self::Rle => {
+            Self::Rle | Self::Rle3 => {
                 (2.0 * cells()).min(pattern.occupied_area()) * f64::from(1 + u8::from(snapshot.rule.states() > 25))
                     + cells().min(rows) * digits(columns)
             }
         } as u64;
 
-        let is_in_step =
-            world.size().is_some() || (matches!(self, Self::Rle | Self::Life106) && pattern.as_tree().is_none());
+        let is_in_step = world.size().is_some()
+            || (matches!(self, Self::Rle | Self::Rle3 | Self::Life106) && pattern.as_tree().is_none());
         let cause = if bytes > MOST_BYTES && !is_in_step {
             let size = if bytes == u64::MAX { "over 16 EiB".into() } else { format!("about {}", Bytes(bytes)) };
             format!("the pattern would take {size} as {self}, and the limit is {}", Bytes(MOST_BYTES))
         } else if self == Self::Life106 && bounds.to_extent().is_none() {
             "Life 1.06 is for coordinates that fit 64 bits".into()
-        } else if self == Self::Rle
+        } else if matches!(self, Self::Rle | Self::Rle3)
             && let Err(error) = pattern.corner_for("RLE", *budget)
         {
             error.to_string()

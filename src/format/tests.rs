@@ -212,8 +212,12 @@ fn written_files_keep_their_form() {
     }
 }
 
+fn flat_formats() -> impl Iterator<Item = Format> {
+    NAMES.into_iter().map(|entry| entry.0).filter(|&format| format != Format::Rle3)
+}
+
 fn any_format() -> impl Strategy<Value = Format> {
-    prop::sample::select(NAMES.map(|entry| entry.0).to_vec())
+    prop::sample::select(Vec::from_iter(flat_formats()))
 }
 
 proptest! {
@@ -258,6 +262,48 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn three_dimensions_round_trip(
+        points in prop::collection::vec((0..70i64, 0..5i64, 0..9i64), 1..60),
+        shift in prop::option::of(-99..99i64),
+        is_rle3: bool,
+    ) {
+        let by = shift.unwrap_or(0);
+        let pattern = Pattern::from_points(points.into_iter().map(|(x, y, z)| Point::new(x + by, y - by).with_z(z + by)));
+        let world = if shift.is_some() { World::infinite() } else { World::bounded_3d(Edges::Flat, 70, 5, 9).unwrap() };
+        let (rule, format) = ("3D4,7/5,8".parse().unwrap(), if is_rle3 { Format::Rle3 } else { Format::Life106 });
+        let document = read_bytes(&written_under(&rule, format, &pattern, &world)).unwrap();
+        prop_assert_eq!((states_of(&document.pattern), document.pattern.is_spatial()), (states_of(&pattern), true));
+        if is_rle3 {
+            prop_assert_eq!((document.rule.unwrap().unwrap(), document.size), (rule, world.volume()));
+        }
+    }
+}
+
+#[test]
+fn a_png_of_any_kind_is_a_board() {
+    use ::png::{BitDepth, ColorType, Encoder};
+    for (colour, dark, light) in [
+        (ColorType::Grayscale, &[10][..], &[250][..]),
+        (ColorType::Rgb, &[0, 0, 200], &[255, 255, 0]),
+        (ColorType::Rgba, &[0, 0, 0, 255], &[0, 0, 0, 0]),
+    ] {
+        let pixels = (0..9).flat_map(|n| if GLIDER.contains(&(n % 3, n / 3)) { dark } else { light });
+        let mut bytes = Vec::new();
+        let mut encoder = Encoder::new(&mut bytes, 3, 3);
+        encoder.set_color(colour);
+        encoder.set_depth(BitDepth::Eight);
+        encoder.write_header().unwrap().write_image_data(&Vec::from_iter(pixels.copied())).unwrap();
+        assert_eq!(cells_of(&read_bytes(&bytes).unwrap().pattern), GLIDER);
+        for length in 4..bytes.len() - 24 {
+            assert!(read_bytes(&bytes[..length]).unwrap_err().to_string().contains("cut off"));
+        }
+    }
+}
+
 #[test]
 fn states_are_read_as_each_format_spells_them() {
     for text in [
@@ -273,10 +319,18 @@ fn states_are_read_as_each_format_spells_them() {
 /// A small file for each reader.
 fn any_sample() -> impl Strategy<Value = Vec<u8>> {
     let worlds = [World::infinite(), World::bounded(Edges::Mirror, 40, 9).unwrap()];
-    let ours = worlds.iter().flat_map(|world| NAMES.map(|entry| written(entry.0, &soup(11, 5, 0).into(), world)));
+    let ours =
+        worlds.iter().flat_map(|world| flat_formats().map(|format| written(format, &soup(11, 5, 0).into(), world)));
     let others = TEXT_GLIDERS
         .iter()
-        .chain(&["xp15_4r4z4r4", "xs8_33y133", "x=3,y=1,rule=/2/99\nA2pB$C!", "[M2]\n#R /2/9\n1 1 2 0 8\n2 1 0 0 1\n"])
+        .chain(&[
+            "xp15_4r4z4r4",
+            "xs8_33y133",
+            "3D version=1 pos=1,2,3\n#C lifewarp world=flat size=9x9x9\nx=2 y=2 z=3 rule=4555\n2o$o2/bo!",
+            "1 2 3\n4 5 6",
+            "x=3,y=1,rule=/2/99\nA2pB$C!",
+            "[M2]\n#R /2/9\n1 1 2 0 8\n2 1 0 0 1\n",
+        ])
         .map(|text| text.as_bytes().to_vec());
     prop::sample::select(Vec::from_iter(ours.chain(others)))
 }

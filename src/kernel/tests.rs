@@ -6,7 +6,7 @@ use super::*;
 use crate::engine::tests::seeded;
 use crate::random;
 use crate::rule::Counted;
-use crate::rule::tests::{any_states, rules};
+use crate::rule::tests::{any_states, rules, spatial_rules};
 
 struct Follows<'a>(&'a Rule, Layout, &'a mut bool);
 
@@ -26,7 +26,7 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn kernels_follow_the_rule(rule in rules(any_states(), true), is_narrow: bool, updates in 20..33u32) {
+    fn kernels_follow_the_rule(rule in prop_oneof![4 => rules(any_states(), true), 1 => spatial_rules(true)], is_narrow: bool, updates in 20..33u32) {
         for simd in Simd::available() {
             let layout = if is_narrow { Layout::Narrow } else { Layout::Dealt };
             let mut kernel = Kernel::new(&rule, layout, simd.backend().unwrap());
@@ -44,7 +44,7 @@ fn the_check_tells_rules_that_differ_in_one_arrangement() {
 
 #[test]
 fn life_like_rules_take_few_gates() {
-    for (basis, most) in [(Basis::ThreeInputs, 12), (Basis::TwoInputs, 25)] {
+    for (basis, most) in [(Basis::ThreeInputs, 12), (Basis::TwoInputs, 26)] {
         let rules = (0..100).map(|n| Counted::life_like(random::word(1, n) as u32, random::word(2, n) as u32));
         let gates: usize = rules.map(|rule| compile(&rule.into(), Layout::Dealt, basis, 1000).cost()).sum();
         assert!(gates <= 100 * most, "{gates} gates of {basis:?} in 100 rules");

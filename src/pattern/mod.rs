@@ -1,23 +1,36 @@
 //! Cells as a value, apart from any rule or world.
 
+mod density;
 mod painter;
 mod soup;
 mod words;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::geometry::{Bounds, COMPACT_BITS, Offset, Point, Size};
+use crate::geometry::{Bounds, COMPACT_BITS, Offset, Point, Size, Volume};
 use crate::memory::Budget;
 use crate::states;
 use crate::store::{Bitmap, Canvas, Quadtree, Tiles};
 pub(crate) use painter::Painter;
-pub(crate) use soup::{Seed, soup};
+#[cfg(test)]
+pub(crate) use soup::soup;
+pub(crate) use soup::{Seed, soup_of};
 
 /// Where the (0, 0) of every tree lies. It is Golly's choice, so that a macrocell file is never cut up anew.
-pub(crate) const TREE_CENTRE: Point = Point { x: 0, y: 1 };
+pub(crate) const TREE_CENTRE: Point = Point::new(0, 1);
+
+/// About the memory that a layer takes, apart from its cells.
+const LAYER_BYTES: u64 = 700;
+
+/// The memory for one plane of a whole board.
+pub(crate) fn flat_bytes(volume: Volume) -> u64 {
+    (Bitmap::bytes(volume.size) + LAYER_BYTES * u64::from(volume.depth.is_some()))
+        .saturating_mul(volume.layers() as u64)
+}
 
 /// Some live cells, each at its own place. Clones share their memory.
 #[derive(Clone)]
@@ -33,14 +46,38 @@ enum Store {
     Bitmap(Vec<Arc<Bitmap>>),
     Tiles(Arc<[Tiles]>),
     Tree(Arc<Quadtree>),
+    /// Three dimensions: patterns of the plane, by their z.
+    Layers(Arc<BTreeMap<i64, Pattern>>),
 }
 
 impl Pattern {
     /// The pattern with these cells alive. Repeats do no harm.
     pub fn from_points(points: impl IntoIterator<Item = Point>) -> Self {
-        let mut tiles = Tiles::default();
-        points.into_iter().for_each(|point| tiles.set_word(point, 1));
-        tiles.into()
+        let mut layers = BTreeMap::<i64, Tiles>::new();
+        points.into_iter().for_each(|point| layers.entry(point.z).or_default().set_word(point, 1));
+        if layers.keys().all(|&z| z == 0) {
+            return layers.remove(&0).unwrap_or_default().into();
+        }
+        Self::from_layers(layers.into_iter().map(|(z, tiles)| (z, tiles.into())))
+    }
+
+    pub(crate) fn from_layers(layers: impl IntoIterator<Item = (i64, Self)>) -> Self {
+        Self { origin: Offset::default(), store: Store::Layers(Arc::new(layers.into_iter().collect())) }
+    }
+
+    /// Whether it is stored in layers, however many.
+    pub(crate) fn is_spatial(&self) -> bool {
+        matches!(self.store, Store::Layers(_))
+    }
+
+    /// Each layer that may hold cells, with its z, in order.
+    pub(crate) fn layers(&self) -> Vec<(i64, Self)> {
+        match &self.store {
+            Store::Layers(layers) => {
+                layers.iter().map(|(&z, layer)| (z, layer.clone().shifted(&self.origin))).collect()
+            }
+            _ => vec![(0, self.clone())],
+        }
     }
 
     /// The state of one cell: 0 for dead, 1 for alive, and from 2 up for dying under a Generations rule.
@@ -50,6 +87,8 @@ impl Pattern {
         }
         let within = Offset::from(point).minus(&self.origin).to_point();
         match &self.store {
+            Store::Layers(layers) => within.zip(layers.get(&point.z)).map_or(0, |(at, layer)| layer.state(at)),
+            _ if point.z != 0 => 0,
             Store::Bitmap(planes) => within.map_or(0, |at| of_flat(planes.iter().map(|plane| &**plane), at)),
             Store::Tiles(planes) => within.map_or(0, |at| of_flat(planes.iter(), at)),
             Store::Tree(_) => {
@@ -65,6 +104,7 @@ impl Pattern {
             Store::Bitmap(cells) => cells[0].population().into(),
             Store::Tiles(tiles) => tiles[0].population().into(),
             Store::Tree(tree) => tree.population(),
+            Store::Layers(layers) => Count(layers.values().map(|layer| layer.population().0).sum()),
         }
     }
 
@@ -74,6 +114,10 @@ impl Pattern {
             Store::Bitmap(cells) => cells[0].extent()?.into(),
             Store::Tiles(tiles) => tiles[0].extent()?.into(),
             Store::Tree(tree) => tree.bounds()?,
+            Store::Layers(layers) => layers
+                .iter()
+                .filter_map(|(&z, layer)| Some(Bounds { layers: [z; 2], ..layer.bounds()? }))
+                .reduce(Bounds::union)?,
         };
         Some(within.shifted(&self.origin))
     }
@@ -86,12 +130,21 @@ impl Pattern {
         Self { origin: self.origin.plus(by), ..self }
     }
 
+    /// The same cells in three dimensions, moved along z. `None` if that leaves machine words.
+    pub(crate) fn raised(&self, by: i64) -> Option<Self> {
+        let layers = self.layers().into_iter().map(|(z, layer)| Some((z.checked_add(by)?, layer)));
+        let unshifted = Offset::default().minus(&self.origin);
+        let layers = layers.collect::<Option<Vec<_>>>()?.into_iter().map(|(z, layer)| (z, layer.shifted(&unshifted)));
+        Some(Self::from_layers(layers).shifted(&self.origin))
+    }
+
     /// About how many cells lie in small blocks that are not empty: the size of the job for whatever holds them flat.
     pub(crate) fn occupied_area(&self) -> f64 {
         match &self.store {
             Store::Bitmap(cells) => cells[0].occupied_blocks() as f64 * 2048.0,
             Store::Tiles(tiles) => tiles[0].len() as f64 * 2048.0,
             Store::Tree(tree) => tree.leaf_places() * 1024.0,
+            Store::Layers(layers) => layers.values().map(Self::occupied_area).sum(),
         }
     }
 
@@ -101,6 +154,7 @@ impl Pattern {
             Store::Bitmap(planes) => planes.len(),
             Store::Tiles(planes) => planes.len(),
             Store::Tree(tree) => tree.planes(),
+            Store::Layers(_) => 1,
         }
     }
 
@@ -165,7 +219,13 @@ impl From<Vec<Tiles>> for Pattern {
 
 impl From<Quadtree> for Pattern {
     fn from(tree: Quadtree) -> Self {
-        Self { origin: TREE_CENTRE.into(), store: Store::Tree(Arc::new(tree)) }
+        Arc::new(tree).into()
+    }
+}
+
+impl From<Arc<Quadtree>> for Pattern {
+    fn from(tree: Arc<Quadtree>) -> Self {
+        Self { origin: TREE_CENTRE.into(), store: Store::Tree(tree) }
     }
 }
 

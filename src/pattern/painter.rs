@@ -1,40 +1,62 @@
 //! Making a pattern from runs of cells in any state.
 
-use super::Pattern;
+use std::collections::BTreeMap;
+
+use super::{LAYER_BYTES, Pattern};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::memory::Budget;
 use crate::states;
 use crate::store::{Canvas, Tiles, bits};
 
-/// It adds planes as the states need them. No cell is painted twice.
+/// It adds planes as the states need them. No cell is painted in two states.
 pub(crate) struct Painter {
+    /// The layer that is being painted, and its z.
     planes: Vec<Tiles>,
+    z: i64,
+    /// The other layers, and their memory.
+    resting: BTreeMap<i64, Vec<Tiles>>,
+    resting_bytes: u64,
     budget: Budget,
 }
 
 impl Painter {
     pub(crate) fn new(budget: Budget) -> Self {
-        Self { planes: vec![Tiles::default()], budget }
+        Self { planes: vec![Tiles::default()], z: 0, resting: BTreeMap::new(), resting_bytes: 0, budget }
     }
 
     /// About the memory taken.
     pub(crate) fn bytes(&self) -> u64 {
-        self.planes.iter().map(Tiles::bytes).sum()
+        self.resting_bytes + bytes_of(&self.planes)
     }
 
-    /// Paints the cells of `word`, in the word that holds `at`, in state 1.
     #[inline]
-    pub(crate) fn live_word(&mut self, at: Point, word: u64) -> Result<()> {
+    fn enter(&mut self, z: i64) -> Result<()> {
+        if z != self.z {
+            let entered =
+                self.resting.remove(&z).inspect(|planes| self.resting_bytes -= LAYER_BYTES + bytes_of(planes));
+            let left = std::mem::replace(&mut self.planes, entered.unwrap_or_else(|| vec![Tiles::default()]));
+            self.resting_bytes += LAYER_BYTES + bytes_of(&left);
+            self.resting.insert(std::mem::replace(&mut self.z, z), left);
+            self.budget.share().check(self.resting_bytes, "the pattern")?;
+        }
+        Ok(())
+    }
+
+    /// Paints up to 64 cells of a row in state 1, the first at `at`.
+    #[inline]
+    pub(crate) fn live_cells(&mut self, at: Point, word: u64) -> Result<()> {
+        self.enter(at.z)?;
         for plane in self.planes.iter_mut().take(2) {
             plane.reserve(1, self.budget)?;
-            *plane.word_mut(at) |= word;
+            plane.set_word(at, word);
         }
         Ok(())
     }
 
     /// Paints `length` cells of a row from `at` on. The last one's place fits a machine word.
     pub(crate) fn run(&mut self, at: Point, length: u64, state: u8) -> Result<()> {
+        self.enter(at.z)?;
         while self.planes.len() < states::planes_for(u16::from(state) + 1) {
             self.budget.share().check(2 * self.bytes(), "the pattern")?;
             self.planes.push(if self.planes.len() == 1 { self.planes[0].clone() } else { Tiles::default() });
@@ -52,8 +74,15 @@ impl Painter {
     }
 }
 
+fn bytes_of(planes: &[Tiles]) -> u64 {
+    planes.iter().map(Tiles::bytes).sum()
+}
+
 impl From<Painter> for Pattern {
-    fn from(painter: Painter) -> Self {
-        painter.planes.into()
+    fn from(Painter { planes, z, resting, .. }: Painter) -> Self {
+        if resting.is_empty() {
+            return planes.into();
+        }
+        Self::from_layers(resting.into_iter().chain([(z, planes)]).map(|(z, planes)| (z, planes.into())))
     }
 }

@@ -13,7 +13,7 @@ use crate::store::quadtree::{LEAF_SIDE, Leaves};
 use crate::store::{Bitmap, Canvas, Quadtree, Tiles, bits};
 
 impl Pattern {
-    /// Calls `visit`, in reading order, with words of cells that are not in state 0 and the place of each one's
+    /// Calls `visit`, in reading order and layer by layer, with words of cells that are not in state 0 and the place of each one's
     /// lowest bit, counted from `corner`. It leaves out only the cells whose place no machine word holds.
     pub(crate) fn try_for_each_word(
         &self,
@@ -25,6 +25,21 @@ impl Pattern {
 
     /// As [`Pattern::try_for_each_word`], with a word for each plane. It may leave out cells that are not in `area`.
     pub(crate) fn try_for_each_in(
+        &self,
+        corner: &Offset,
+        area: Extent,
+        mut visit: impl FnMut(Point, &[u64]) -> Result<()>,
+    ) -> Result<()> {
+        if let Store::Layers(layers) = &self.store {
+            let corner = corner.minus(&self.origin);
+            return layers.iter().try_for_each(|(&z, layer)| {
+                layer.try_for_each_flat(&corner, area, |at, words| visit(at.with_z(z), words))
+            });
+        }
+        self.try_for_each_flat(corner, area, visit)
+    }
+
+    fn try_for_each_flat(
         &self,
         corner: &Offset,
         area: Extent,
@@ -59,6 +74,7 @@ impl Pattern {
             }
             Store::Tiles(planes) => in_step(&Vec::from_iter(planes.iter()), flat_area, visit_flat),
             Store::Tree(tree) => tree.try_for_each_word(&corner, area, visit),
+            Store::Layers(_) => unreachable!("a layer has no layers"),
         }
     }
 
@@ -85,7 +101,7 @@ impl Pattern {
         (highest > 1).then_some(highest)
     }
 
-    /// The cells that are not in state 0, in the rectangle of this size whose top left is `corner`.
+    /// The cells that are not in state 0, in the rectangle of this size whose top left is `corner`, in any layer.
     pub(crate) fn window(&self, corner: &Offset, size: Size) -> Result<Arc<Bitmap>> {
         Ok(self.windows(corner, size, 1)?.swap_remove(0))
     }

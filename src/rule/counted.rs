@@ -11,10 +11,16 @@ pub(crate) enum Neighbourhood {
     /// All but north-east and south-west, as in Golly.
     Hexagonal,
     VonNeumann,
+    /// In three dimensions: all 26 that touch the cell, or those that share a face, only an edge or only a corner.
+    Cube,
+    Faces,
+    Edges,
+    Corners,
 }
 
 impl Neighbourhood {
     pub(super) const PLANAR: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+    pub(super) const SPATIAL: [Self; 4] = [Self::Cube, Self::Faces, Self::Edges, Self::Corners];
 
     /// Its cells, as the bits of a [`super::Block`].
     pub(crate) fn mask(self) -> u32 {
@@ -22,12 +28,19 @@ impl Neighbourhood {
             Self::Moore => 0b111_101_111,
             Self::Hexagonal => 0b110_101_011,
             Self::VonNeumann => 0b010_101_010,
+            Self::Cube => 0o777_757_777,
+            Self::Faces => 0o020_252_020,
+            Self::Edges => 0o252_505_252,
+            Self::Corners => 0o505_000_505,
         }
     }
 
     pub(super) fn suffix(self) -> &'static str {
         match self {
-            Self::Moore => "",
+            Self::Moore | Self::Cube => "",
+            Self::Faces => "F",
+            Self::Edges => "E",
+            Self::Corners => "C",
             Self::Hexagonal => "H",
             Self::VonNeumann => "V",
         }

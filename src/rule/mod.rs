@@ -5,6 +5,7 @@ mod foreign;
 mod hensel;
 mod names;
 mod notation;
+mod space;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -23,7 +24,7 @@ pub(crate) type Block = u32;
 /// How a cell's next state follows from its neighbourhood. The default is Conway's, `B3/S23`.
 ///
 /// It parses from the notations for Life-like (`B36/S23`, `23/36`), hexagonal (`B2/S34H`), von Neumann
-/// (`B1/S1V`), isotropic (`B2-a/S12`), MAP and Generations (`345/2/4`, `B2/S/C3`) rules, and from common
+/// (`B1/S1V`), isotropic (`B2-a/S12`), MAP, Generations (`345/2/4`, `B2/S/C3`) and 3D (`3D5..7/6`) rules, and from common
 /// names such as `HighLife`. Rules that do the same are equal, and display in one spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
@@ -63,12 +64,23 @@ impl Rule {
 
     /// The steps in x, y and z to the cells of a [`Block`], in reading order.
     pub(crate) fn offsets(&self) -> impl Iterator<Item = [i64; 3]> + Clone + use<> {
-        (0..9).map(|cell| [cell % 3 - 1, cell / 3 - 1, 0])
+        let reach = i64::from(self.is_spatial());
+        (0..9 + 18 * reach).map(move |cell| [cell % 3 - 1, cell / 3 % 3 - 1, cell / 9 - reach])
     }
 
     /// The block for which `is_alive` tells the cell at each offset.
     pub(crate) fn block(&self, mut is_alive: impl FnMut([i64; 3]) -> bool) -> Block {
         self.offsets().zip(0..).map(|(offset, bit)| Block::from(is_alive(offset)) << bit).sum()
+    }
+
+    /// Carter Bays' Life 5766, the default in three dimensions.
+    pub(crate) fn default_in_space() -> Self {
+        Counted { neighbourhood: Neighbourhood::Cube, birth: Counts(1 << 6), survival: Counts(0b111 << 5) }.into()
+    }
+
+    /// Whether it is a rule of three dimensions.
+    pub(crate) fn is_spatial(&self) -> bool {
+        matches!(self.condition, Condition::Counted(counted) if Neighbourhood::SPATIAL.contains(&counted.neighbourhood))
     }
 
     pub(crate) fn condition(&self) -> &Condition {
@@ -114,7 +126,8 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         let plain = String::from_iter(names::notation(text).unwrap_or(text).split_whitespace());
-        notation::parse(&plain).map_err(|error| match foreign::family(&plain) {
+        let rule = space::parse(&plain).map_or_else(|| notation::parse(&plain), |counted| counted.map(Self::from));
+        rule.map_err(|error| match foreign::family(&plain) {
             Some(family) => Error::invalid(format!(
                 "the rule {} is {family}, which Lifewarp does not run; it runs rules such as B36/S23, B2-a/S12 and 345/2/4",
                 quoted(text)
@@ -126,6 +139,9 @@ impl FromStr for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        notation::write(self, f)
+        match self.condition {
+            Condition::Counted(counted) if self.is_spatial() => space::write(counted, f),
+            _ => notation::write(self, f),
+        }
     }
 }

@@ -36,6 +36,14 @@ pub(crate) fn rules(states: impl Strategy<Value = u16>, may_fill: bool) -> impl 
     })
 }
 
+pub(crate) fn spatial_rules(may_fill: bool) -> impl Strategy<Value = Rule> {
+    (0..6usize, any::<u32>(), any::<u32>()).prop_map(move |(kind, birth, survival)| {
+        let neighbourhood = Neighbourhood::SPATIAL[kind.saturating_sub(2)];
+        let counts = |bits: u32| Counts(bits & ((2 << neighbourhood.mask().count_ones()) - 1));
+        Counted { neighbourhood, birth: counts(birth & !u32::from(!may_fill)), survival: counts(survival) }.into()
+    })
+}
+
 pub(crate) fn any_states() -> impl Strategy<Value = u16> {
     prop_oneof![4 => Just(2u16), 3 => 3..=7u16, 1 => 8..=256u16]
 }
@@ -54,6 +62,9 @@ fn a_rule_has_one_spelling() {
         (&["B08/S80"], "B08/S08"),
         (&["b2s34h", "34/2H", "B2omp/S34H"], "B2/S34H"),
         (&["B2-a/S12", "B2ceikn/S21", "12/2-A", "Just Friends"], "B2-a/S12"),
+        (&["5766", "Life 5766", "3d7,6,5/6", "3D5-7/6"], "3D5..7/6"),
+        (&["4555", "3D4..5/5"], "3D4,5/5"),
+        (&["3D/0..2,6f"], "3D/0..2,6F"),
         (&["B4-jqrtwz/S"], "B4aceikny/S"),
         (&["/2/3", "B2/S/3", "B2/S/C3", "g3b2s", "b2s/3", "B2/S/G3", "Brian's Brain"], "/2/3"),
         (&["B2/S12V/256", "12/2/256v"], "12/2/256V"),
@@ -78,6 +89,8 @@ fn a_bad_rule_is_named_with_a_correct_one() {
         ("MAPxyz", "not 3; a correct rule is MAP"),
         ("23/3/1000", "'1000' is not a number of states (2 to 256); a correct rule is 345/2/4"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("3D5..27/6", "'27' is not a neighbour count (0 to 26); a correct rule is 3D5..7/6"),
+        ("3D1/7F", "(0 to 6)"),
         ("WireWorld", "rule table"),
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();

@@ -33,7 +33,7 @@ pub struct Universe {
     world: World,
     generation: Count,
     notes: Notes,
-    budget: Budget,
+    tuning: Tuning,
     engine: Box<dyn Engine>,
 }
 
@@ -44,8 +44,7 @@ impl Universe {
         if let Some(state) = pattern.highest_state().filter(|&state| u16::from(state) >= rule.states()) {
             return Err(Error::invalid(format!("the pattern has cells in state {state}, which {rule} lacks")));
         }
-        let document =
-            Document::new(pattern, Placement::Exact).in_world(Some(world.kind()), world.board.map(|board| board.size));
+        let document = Document::new(pattern, Placement::Exact).in_world(Some(world.kind()), world.volume());
         Self::open(document, &Choices { rule: Some(rule), ..Choices::default() }, Tuning::default())
     }
 
@@ -57,11 +56,21 @@ impl Universe {
 
     /// Starts a source, with the user's choices in place of its own.
     pub(crate) fn open(mut document: Document, choices: &Choices, tuning: Tuning) -> Result<Self> {
-        let rule = document.take_rule(choices.rule.clone())?.unwrap_or_default();
-        let world = choices.world(document.world, document.size)?;
-        let pattern = setup::placed(document.pattern, document.placement, document.size, &world)?;
+        let (rule, world) = choices.settle(&mut document)?;
+        let engine = engine::start(document.pattern, rule.clone(), &world, tuning)?;
+        Ok(Self { rule, world, generation: document.generation, notes: document.notes, tuning, engine })
+    }
+
+    /// The same run, with other cells at another generation. They lie inside the world.
+    pub(crate) fn with_cells(&self, pattern: Pattern, generation: Count) -> Result<Self> {
+        let (rule, world, tuning) = (self.rule.clone(), self.world.clone(), self.tuning);
         let engine = engine::start(pattern, rule.clone(), &world, tuning)?;
-        Ok(Self { rule, world, generation: document.generation, notes: document.notes, budget: tuning.budget, engine })
+        Ok(Self { rule, world, generation, notes: self.notes.clone(), tuning, engine })
+    }
+
+    /// A copy that runs on by itself.
+    pub(crate) fn fork(&self) -> Result<Self> {
+        self.with_cells(self.pattern()?, self.generation())
     }
 
     /// Advances by this many generations. If memory runs out on the way, the universe stays whole
@@ -129,8 +138,12 @@ impl Universe {
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
-        let Self { rule, world, generation, notes, budget, .. } = self;
-        Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, notes, budget: *budget })
+        let Self { rule, world, generation, notes, tuning, .. } = self;
+        Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, notes, budget: tuning.budget })
+    }
+
+    pub(crate) fn notes(&self) -> &Notes {
+        &self.notes
     }
 
     pub(crate) fn census(&self) -> Census {

@@ -34,7 +34,7 @@ impl Grid {
     }
 
     /// Each grid is the plane folded by a group of motions, so this holds at any distance from the board.
-    pub(super) fn locate(self, size: Size, Point { x, y }: Point) -> Option<Point> {
+    pub(super) fn locate(self, size: Size, Point { x, y, .. }: Point) -> Option<Point> {
         let (width, height) = (size.width as i64, size.height as i64);
         // How often a position has crossed an edge, and where it then is.
         let wrap = |at: i64, side: i64| if side == 0 { (0, at) } else { (at.div_euclid(side), at.rem_euclid(side)) };
@@ -113,7 +113,7 @@ impl World {
             "S" => Shape::Golly(Grid::Sphere),
             _ => return Err(malformed()),
         };
-        Ok(Self { board: Some(Board { shape, size }) })
+        Ok(Board { shape, size }.into())
     }
 }
 

@@ -6,8 +6,9 @@ mod plain;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::geometry::{COMPACT_BITS, Extent, Point, Size};
+use crate::count::Count;
+use crate::error::{Error, Result, quoted};
+use crate::geometry::{COMPACT_BITS, Extent, Point, Size, Volume};
 use crate::names::{name_of, named};
 pub(crate) use golly::Grid;
 pub(crate) use plain::PlainBoard;
@@ -83,17 +84,43 @@ impl FromStr for WorldKind {
 pub struct World {
     /// Absent on the infinite plane.
     pub(crate) board: Option<Board>,
+    /// The layers of a bounded world of three dimensions, each of which is the board.
+    pub(crate) depth: Option<usize>,
+}
+
+impl From<Board> for World {
+    fn from(board: Board) -> Self {
+        Self { board: Some(board), depth: None }
+    }
 }
 
 impl World {
-    /// The infinite plane.
+    /// The infinite plane, or under a 3D rule, infinite space.
     pub fn infinite() -> Self {
-        Self { board: None }
+        Self { board: None, depth: None }
     }
 
     /// A board with (0, 0) at its top left. Each side is from 1 to 2³² − 1 cells.
     pub fn bounded(edges: Edges, width: u64, height: u64) -> Result<Self, Error> {
-        Ok(Self { board: Some(Board::new(edges, checked_size(width, height)?)) })
+        Ok(Board::new(edges, checked_size(width, height)?).into())
+    }
+
+    /// As [`World::bounded`], in three dimensions. Only `Torus` and `Flat` run.
+    pub fn bounded_3d(edges: Edges, width: u64, height: u64, depth: u64) -> Result<Self, Error> {
+        let Volume { size, depth } = checked_volume(&[width, height, depth])?;
+        Ok(Self { board: Some(Board::new(edges, size)), depth })
+    }
+
+    /// As [`Board::locate`], in any world.
+    pub(crate) fn locate(&self, point: Point) -> Option<Point> {
+        let (Some(board), depth) = (self.board, self.depth.unwrap_or(1) as i64) else { return Some(point) };
+        let is_open = board.edges() == Some(Edges::Torus) || (0..depth).contains(&point.z);
+        board.locate(point).filter(|_| is_open).map(|at| at.with_z(point.z.rem_euclid(depth)))
+    }
+
+    /// A side with no end is 0.
+    pub(crate) fn volume(&self) -> Option<Volume> {
+        self.board.map(|board| Volume { size: board.size, depth: self.depth })
     }
 
     pub(crate) fn kind(&self) -> WorldKind {
@@ -109,6 +136,9 @@ impl World {
 impl fmt::Display for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.board {
+            Some(board) if self.depth.is_some() => {
+                write!(f, "{} {}", Volume { size: board.size, depth: self.depth }, self.kind())
+            }
             Some(board) => board.fmt(f),
             None => f.write_str("infinite"),
         }
@@ -116,11 +146,28 @@ impl fmt::Display for World {
 }
 
 pub(crate) fn checked_size(width: u64, height: u64) -> Result<Size> {
-    if [width, height].iter().all(|side| (1..=MOST_SIDE).contains(side)) {
-        Ok(Size::new(width as usize, height as usize))
-    } else {
-        Err(Error::invalid(format!("the size is {width}x{height}, but each side must be from 1 to {MOST_SIDE}")))
+    checked_volume(&[width, height]).map(|volume| volume.size)
+}
+
+/// From two sides or three.
+fn checked_volume(sides: &[u64]) -> Result<Volume> {
+    if !sides.iter().all(|side| (1..=MOST_SIDE).contains(side)) {
+        let size = Vec::from_iter(sides.iter().map(u64::to_string)).join("x");
+        return Err(Error::invalid(format!("the size is {size}, but each side must be from 1 to {MOST_SIDE}")));
     }
+    Ok(Volume {
+        size: Size::new(sides[0] as usize, sides[1] as usize),
+        depth: sides.get(2).map(|&depth| depth as usize),
+    })
+}
+
+/// Takes `80x24` or `9x8x7`.
+pub(crate) fn parse_volume(text: &str) -> Result<Volume> {
+    let sides = text.split(['x', 'X', '×']).map(|side| Some(side.parse::<Count>().ok()?.at_most(u64::MAX)));
+    let sides = sides.collect::<Option<Vec<_>>>().filter(|sides| (2..=3).contains(&sides.len()));
+    checked_volume(
+        &sides.ok_or_else(|| Error::invalid(format!("{} is not a size such as 80x24 or 32x32x32", quoted(text))))?,
+    )
 }
 
 /// A world with edges. Each side is at least 1, except the endless one of a tube or strip, which is 0.

@@ -6,8 +6,10 @@ mod course;
 mod folder;
 #[cfg(unix)]
 mod interrupt;
+mod pictures;
 mod plane;
 mod run;
+mod space;
 #[cfg(unix)]
 mod terminal;
 mod watch;

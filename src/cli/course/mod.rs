@@ -1,7 +1,7 @@
 //! `GOL` and `GOLUnlimited`, drop-ins for the course programs whose output is compared byte for byte.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use super::{FAILURE, INTERRUPTED, staged, tell};
 use crate::engine::Tuning;
 use crate::error::{Error, Result, quoted};
 use crate::format::pbm::{self, Raster};
-use crate::format::{Document, Placement, Text};
+use crate::format::{Document, Text};
 use crate::geometry::{Extent, Size};
 use crate::memory::Budget;
 use crate::rule::{Counted, Counts};
@@ -91,7 +91,7 @@ impl Job {
 
         let cells = read_board(file).map_err(|error| error.at(file.display()))?;
         let size = cells.size();
-        let document = Document::new(cells.into(), Placement::Framed(size)).in_world(Some(world), Some(size));
+        let document = Document::of_image(cells).in_world(Some(world), Some(size.into()));
         let universe =
             Universe::open(document, &Choices { rule: Some(rule.into()), ..Choices::default() }, Tuning::default())?;
         Ok(Self { stem, universe, frame: size.extent(), last })
@@ -120,16 +120,21 @@ impl Job {
             }
             self.universe.advance(generation.min(1))?;
             let cells = self.cells()?;
-            let mut name = self.stem.clone();
-            name.push(format!("{generation}.pbm"));
-            write_frame(Path::new(&name), &cells, generation, &login)
+            let name = frame_name(&self.stem, generation);
+            write_frame(&name, &cells, generation, &login)
                 .map_err(|error| error.at(format_args!("cannot write {}", name.display())))?;
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn stem(file: &Path) -> Option<OsString> {
+pub(super) fn frame_name(stem: &OsStr, generation: u64) -> PathBuf {
+    let mut name = stem.to_owned();
+    name.push(format!("{generation}.pbm"));
+    name.into()
+}
+
+pub(super) fn stem(file: &Path) -> Option<OsString> {
     if !file.as_os_str().as_encoded_bytes().ends_with(b".pbm") {
         return None;
     }

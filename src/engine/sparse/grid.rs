@@ -42,7 +42,7 @@ pub(super) struct Site {
 
 /// The key of the tile that holds a cell, and the cell's bit and row in it.
 #[inline]
-pub(super) fn place(Point { x, y }: Point) -> (Point, usize, usize) {
+pub(super) fn place(Point { x, y, .. }: Point) -> (Point, usize, usize) {
     let (width, height) = (TILE_WIDTH as i64, TILE_HEIGHT as i64);
     let key = Point::new(x.div_euclid(width), y.div_euclid(height));
     (key, DEPTH + x.rem_euclid(width) as usize, y.rem_euclid(height) as usize)

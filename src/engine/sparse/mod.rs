@@ -245,7 +245,7 @@ impl Engine for Sparse {
     fn pattern(&self) -> Result<Pattern> {
         let mut tiles = vec![Tiles::default(); self.kernel.planes()];
         for (key, planes) in self.live_tiles() {
-            let Point { x, y } = word_corner(key);
+            let Point { x, y, .. } = word_corner(key);
             // Half by half, so that one word after another goes to the same tile of the store.
             let first_half = bits::low_mask(64 - (x & 63) as usize);
             for (tiles, rows) in tiles.iter_mut().zip(planes) {

@@ -1,6 +1,7 @@
 //! Run-length encoding, with Golly's extensions.
 
 mod runs;
+pub(super) mod space;
 mod write;
 
 use super::detect::Preamble;
@@ -27,36 +28,44 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
         header.take_fields(&text.rest_of_line()?, position, &mut document)?;
     }
 
-    let mut runs = Runs::new(b'p'..=b'y', budget);
+    let pattern = read_body(text, &mut header, &mut document, budget)?;
+    if let Some((position, comment)) = &header.settings {
+        document.apply_own_world(comment, *position)?;
+    }
+    document.pattern = pattern.shifted(&header.corner(document.size.map(|volume| volume.size)));
+    Ok(document)
+}
+
+/// The runs, and the comments among and after them.
+fn read_body(text: &mut Text, header: &mut Header, document: &mut Document, budget: Budget) -> Result<Pattern> {
+    let mut runs = Runs::new(b'p'..=b'y', header.is_spatial, budget);
     let has_end = loop {
-        match runs.read_line(text, &mut document)? {
+        match runs.read_line(text, document)? {
             Some(b'!') => break true,
-            Some(b'#') => header.take_comment(&format!("#{}", text.rest_of_line()?), text.position(), &mut document)?,
+            Some(b'#') => header.take_comment(&format!("#{}", text.rest_of_line()?), text.position(), document)?,
             Some(_) => {}
             None => break false,
         }
     };
-    if !has_end && header.height.is_some_and(|height| runs.rows() < height) {
-        document
-            .warnings
-            .push(format!("there is no '!', and the rows end after number {}: is it cut off?", runs.rows()));
+    let (declared, found, unit) =
+        if header.is_spatial { (header.depth, runs.layers(), "layers") } else { (header.height, runs.rows(), "rows") };
+    if !has_end && declared.is_some_and(|declared| found < declared) {
+        document.warnings.push(format!("there is no '!', and the {unit} end after number {found}: is it cut off?"));
     }
     let pattern = runs.finish(text)?;
     while text.skip_whitespace().and_then(|()| text.peek())?.is_some() {
         document.notes.add_tagged(&text.rest_of_line()?)?;
     }
-    if let Some((position, comment)) = &header.settings {
-        document.apply_own_world(comment, *position)?;
-    }
-    document.pattern = pattern.shifted(&header.corner(document.size));
-    Ok(document)
+    Ok(pattern)
 }
 
 #[derive(Default)]
 struct Header {
+    is_spatial: bool,
     /// As declared, which is only a hint.
     width: Option<u64>,
     height: Option<u64>,
+    depth: Option<u64>,
     position: Option<Offset>,
     settings: Option<(Position, String)>,
 }
@@ -110,9 +119,8 @@ impl Header {
             match key {
                 "x" | "X" => self.width = side()?,
                 "y" | "Y" => self.height = side()?,
-                "z" | "Z" => {
-                    return Err(position(key).error("the pattern is three-dimensional, which Lifewarp does not run"));
-                }
+                "z" | "Z" if self.is_spatial => self.depth = side()?,
+                "z" | "Z" => return Err(position(key).error("expected a line '3D version=1' before a header with z")),
                 _ if is_rule && value.is_empty() => {}
                 _ if is_rule => document.set_rule(value.trim_end_matches([',', ';']), position(value))?,
                 _ if key.bytes().all(|byte| byte.is_ascii_alphabetic()) => {

@@ -48,6 +48,8 @@ pub(in crate::format) struct Runs {
     cells: Painter,
     /// The letters that start the states from 25 up.
     prefixes: RangeInclusive<u8>,
+    /// Whether `/` starts the next layer.
+    has_layers: bool,
     /// The next cell.
     at: Point,
     /// The live cells before it in its word, which are not yet painted.
@@ -57,13 +59,17 @@ pub(in crate::format) struct Runs {
 }
 
 impl Runs {
-    pub(in crate::format) fn new(prefixes: RangeInclusive<u8>, budget: Budget) -> Self {
-        Self { cells: Painter::new(budget), prefixes, at: Point::default(), word: 0, count: 0 }
+    pub(in crate::format) fn new(prefixes: RangeInclusive<u8>, has_layers: bool, budget: Budget) -> Self {
+        Self { cells: Painter::new(budget), prefixes, has_layers, at: Point::default(), word: 0, count: 0 }
     }
 
     /// The rows that have been begun.
     pub(super) fn rows(&self) -> u64 {
         self.at.y as u64 + u64::from(self.at.x > 0)
+    }
+
+    pub(super) fn layers(&self) -> u64 {
+        self.at.z as u64 + 1
     }
 
     /// Reads through the end of the line, a `!` or a `#`, and returns that byte, or `None` at the file's end.
@@ -86,6 +92,7 @@ impl Runs {
                     continue;
                 }
                 b'$' => None,
+                b'/' if self.has_layers => None,
                 _ if text.skip_blanks()? > 0 => continue,
                 _ => Some(read_state(text, &self.prefixes, document.is_two_state())?),
             };
@@ -93,7 +100,7 @@ impl Runs {
             let count = std::mem::take(&mut self.count).max(1);
             match state {
                 Some(state) => self.run(count, document.state(state, position)?),
-                None => self.end_rows(count),
+                None => self.end_rows(count, byte == b'/'),
             }
             .map_err(|error| error.at(position))?;
             text.allow_for(self.cells.bytes());
@@ -130,7 +137,7 @@ impl Runs {
     #[inline]
     fn flush(&mut self) -> Result<()> {
         if self.word != 0 {
-            self.cells.live_word(self.at, std::mem::take(&mut self.word))?;
+            self.cells.live_cells(Point { x: self.at.x & !63, ..self.at }, std::mem::take(&mut self.word))?;
         }
         Ok(())
     }
@@ -148,9 +155,14 @@ impl Runs {
         Ok(())
     }
 
-    fn end_rows(&mut self, count: u64) -> Result<()> {
+    fn end_rows(&mut self, count: u64, are_layers: bool) -> Result<()> {
         self.flush()?;
-        self.at = Point::new(0, self.at.y.checked_add_unsigned(count).ok_or_else(too_far)?);
+        let further = |place: i64| place.checked_add_unsigned(count).ok_or_else(too_far);
+        self.at = if are_layers {
+            Point::default().with_z(further(self.at.z)?)
+        } else {
+            Point { x: 0, y: further(self.at.y)?, ..self.at }
+        };
         Ok(())
     }
 

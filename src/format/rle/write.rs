@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::error::Result;
 use crate::format::Snapshot;
 use crate::format::golly::InGolly;
-use crate::geometry::{Extent, Point};
+use crate::geometry::{Extent, Offset, Point};
 use crate::states;
 use crate::store::bits;
 
@@ -33,9 +33,15 @@ pub(in crate::format) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Re
     }
     writeln!(sink, "x = {width}, y = {height}, rule = {}", golly.rule_field)?;
 
-    let mut encoder = Encoder { bytes: vec![0; BUFFER_BYTES + WORD_BYTES], ..Encoder::default() };
+    write_runs(snapshot, &corner, 0, sink)
+}
+
+/// The cells, counted from `corner` in layer `z`.
+pub(super) fn write_runs(snapshot: &Snapshot, corner: &Offset, z: i64, sink: &mut impl Write) -> Result<()> {
+    let mut encoder =
+        Encoder { end: Point::default().with_z(z), bytes: vec![0; BUFFER_BYTES + WORD_BYTES], ..Encoder::default() };
     let has_letters = snapshot.rule.states() > 2;
-    snapshot.pattern.try_for_each_in(&corner, Extent::EVERYWHERE, |at, words| {
+    snapshot.pattern.try_for_each_in(corner, Extent::EVERYWHERE, |at, words| {
         if has_letters {
             encoder.add_states(at, words)
         } else {
@@ -57,7 +63,7 @@ pub(in crate::format) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Re
 }
 
 /// Breaks a long line at spaces. A word that is longer than a line, such as an address, stays whole.
-fn write_wrapped(mut mark: &str, mut text: &str, sink: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_wrapped(mut mark: &str, mut text: &str, sink: &mut impl Write) -> io::Result<()> {
     while let Some((limit, _)) = text.char_indices().nth(LINE_LENGTH - mark.len()) {
         let is_break = |&(at, _): &(usize, &str)| at > 0;
         let before = text.match_indices(' ').take_while(|&(at, _)| at <= limit).filter(is_break).last();
@@ -83,10 +89,15 @@ struct Encoder {
 impl Encoder {
     #[inline]
     fn add(&mut self, at: Point, mut word: u64) {
+        if at.z != self.end.z {
+            self.end_run();
+            self.put(at.z.abs_diff(self.end.z), b'/');
+            self.end = Point::default().with_z(at.z);
+        }
         if at.y != self.end.y {
             self.end_run();
             self.put((at.y - self.end.y) as u64, b'$');
-            self.end = Point::new(0, at.y);
+            self.end = Point { x: 0, ..at };
         }
         while word != 0 {
             // Adding its lowest bit carries through the lowest run, and leaves one bit just beyond it.

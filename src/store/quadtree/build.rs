@@ -1,6 +1,7 @@
 //! Making a tree, from cells or from another tree.
 
 use std::hash::Hash;
+use std::sync::OnceLock;
 
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
@@ -51,7 +52,7 @@ impl Quadtree {
         tiers.reverse();
         let mut leaves = vec![Leaf::default(); squares.values.len() * planes];
         squares.values.iter().zip(leaves.chunks_exact_mut(planes)).skip(1).for_each(|(&id, leaf)| fill(id, leaf));
-        Self { planes, leaves, tiers }
+        Self { planes, leaves, tiers, densities: OnceLock::new() }
     }
 }
 
@@ -133,7 +134,12 @@ impl Leaves {
             places = parents.into_iter().map(|(at, quarters)| (at, tier.number(quarters))).collect();
             tiers.push(tier.values);
             if root_start.is_some() || places.is_empty() {
-                return Ok(Quadtree { planes: self.planes, leaves: self.leaves.values.concat(), tiers });
+                return Ok(Quadtree {
+                    planes: self.planes,
+                    leaves: self.leaves.values.concat(),
+                    tiers,
+                    densities: OnceLock::new(),
+                });
             }
             start = Offset::new(start.x >> 1, start.y >> 1);
         }

@@ -5,10 +5,12 @@
 //! answered a level at a time, with no recursion however deep the tree is.
 
 mod build;
+mod density;
 mod words;
 
 use std::ops::Add;
 use std::slice::ChunksExact;
+use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
 
@@ -36,6 +38,7 @@ pub(crate) struct Quadtree {
     leaves: Vec<Leaf>,
     /// The levels above the leaves, from the lowest. There is at least one, and the last square of all is the root.
     tiers: Vec<Vec<Quarters>>,
+    densities: OnceLock<Vec<Vec<f64>>>,
 }
 
 impl Quadtree {

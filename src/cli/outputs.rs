@@ -1,0 +1,186 @@
+//! All the `-o`s of one command.
+
+use std::io::{self, Write};
+
+use super::args::ResultArgs;
+use super::destination::{Destination, Medium};
+use super::sink::Sink;
+use super::staged::Staged;
+use super::warn;
+use crate::count::Count;
+use crate::error::{Error, Result};
+use crate::geometry::Bounds;
+use crate::render::{Camera, Film, Look, Recorder, png};
+use crate::universe::Universe;
+
+/// About the pixels on the longer side of an animation.
+const FILM_SIDE: u64 = 600;
+
+pub(super) struct Outputs {
+    pub(super) destinations: Vec<Destination>,
+    pub(super) look: Look,
+    /// The camera for a series of pictures.
+    steady: Option<Camera>,
+    recordings: Vec<(Destination, Box<dyn Recorder>, Sink)>,
+}
+
+/// Files that are written in full, and have yet to appear.
+#[must_use]
+pub(super) struct Ready(Vec<(Destination, Staged)>);
+
+impl Ready {
+    pub(super) fn and(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    pub(super) fn commit(self) -> Result<()> {
+        self.0.into_iter().try_for_each(|(destination, staged)| {
+            staged.commit().map_err(|error| destination.cannot_write(error.into()))
+        })
+    }
+}
+
+impl Outputs {
+    pub(super) fn new(args: &ResultArgs) -> Result<Self> {
+        if args.format.is_some() && args.output.len() != 1 {
+            return Err(Error::invalid("--format goes with a single -o; with several, each needs its extension"));
+        }
+        let destinations = args.output.iter().map(|name| Destination::new(name, args.format.as_deref()));
+        let destinations = destinations.collect::<Result<Vec<_>>>()?;
+        if args.json && destinations.iter().any(Destination::is_stdout) {
+            return Err(Error::invalid("--json and -o - cannot share standard output"));
+        }
+        if args.every.is_some() && !destinations.iter().any(Destination::samples) {
+            return Err(Error::invalid(
+                "--every needs a .gif, .html, .stl or .csv output, or one with {gen} in its name, such as -o 'frame{gen}.pbm'",
+            ));
+        }
+        let is_picture =
+            |destination: &Destination| matches!(destination.medium, Medium::Picture | Medium::Film(Film::Gif));
+        if (args.scale.is_some() || args.theme.is_some()) && !destinations.iter().any(is_picture) {
+            return Err(Error::invalid("--scale and --theme need a .png or .gif output"));
+        }
+        let look = Look { scale: args.scale, theme: args.theme.unwrap_or_default(), knows_rule: true };
+        Ok(Self { destinations, look, steady: None, recordings: Vec::new() })
+    }
+
+    /// Checks all that can be known beforehand, and starts the films. `scout` gives the bounds of all the
+    /// generations that will be sampled, and is only asked if a camera must hold still on the plane.
+    pub(super) fn begin(
+        &mut self,
+        first: &Universe,
+        samples: &Count,
+        scout: impl FnOnce() -> Result<Option<Bounds>>,
+    ) -> Result<()> {
+        self.destinations =
+            self.destinations.drain(..).map(|destination| destination.suited_to(first.rule())).collect();
+        self.destinations.iter().try_for_each(|destination| destination.check(first, samples))?;
+        self.destinations.iter().filter_map(|destination| destination.loss(first)).for_each(warn);
+
+        let has = |medium: Medium| self.destinations.iter().any(|other| other.medium == medium && other.samples());
+        let is_scouted = first.world().size().is_none() && (has(Medium::Picture) || has(Medium::Film(Film::Gif)));
+        let bounds = if is_scouted { scout()? } else { None };
+        let camera = |side: u64| Camera::framing(first, bounds.clone(), self.look.scale, side);
+        let has_pictures = self.destinations.iter().any(|other| other.medium == Medium::Picture);
+        if has(Medium::Picture) || (has_pictures && first.world().size().is_some()) {
+            self.steady = Some(camera(png::SIDE)?);
+        }
+        for destination in &self.destinations {
+            if let Medium::Film(film) = destination.medium {
+                let started = film
+                    .recorder(self.look, || camera(FILM_SIDE))
+                    .and_then(|recorder| Ok((recorder, Sink::open(destination)?)));
+                let (recorder, sink) = started.map_err(|error| destination.cannot_write(error))?;
+                self.recordings.push((destination.clone(), recorder, sink));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn samples(&self) -> bool {
+        self.destinations.iter().any(Destination::samples)
+    }
+
+    /// Takes one sampled generation. Each file of a series appears at once.
+    pub(super) fn sample(&mut self, universe: &Universe) -> Result<()> {
+        for (destination, recorder, sink) in &mut self.recordings {
+            recorder.record(universe, sink.writer()).map_err(|error| destination.cannot_write(error))?;
+        }
+        self.write(self.destinations.iter().filter(|destination| destination.is_series), universe, &|| false)?.commit()
+    }
+
+    /// The destinations that take only the last generation.
+    pub(super) fn singles(&self) -> impl Iterator<Item = &Destination> + Clone {
+        self.destinations.iter().filter(|destination| !destination.samples())
+    }
+
+    /// Ends the films, under their partial names if the run was cut short.
+    pub(super) fn finish_films(&mut self, last: &Universe, is_partial: bool) -> Result<Ready> {
+        let mut ready = Vec::new();
+        for (destination, mut recorder, mut sink) in self.recordings.drain(..) {
+            let closed = recorder.finish(last, sink.writer()).and_then(|()| Ok(sink.close()?));
+            let staged = closed.map_err(|error| destination.cannot_write(error))?;
+            let partial = destination.partial(&last.generation());
+            ready.extend(
+                staged.map(|staged| (destination, if is_partial { staged.renamed(&partial.name) } else { staged })),
+            );
+        }
+        Ok(Ready(ready))
+    }
+
+    /// Writes one generation to each destination, after checking them all. A tree, which has a quicker way
+    /// to be saved, is given up with an error once `should_stop` says so.
+    pub(super) fn write<'a>(
+        &self,
+        destinations: impl Iterator<Item = &'a Destination>,
+        universe: &Universe,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Ready> {
+        let destinations = Vec::from_iter(destinations.map(|destination| destination.at(&universe.generation())));
+        if destinations.is_empty() {
+            return Ok(Ready(Vec::new()));
+        }
+        let snapshot = universe.snapshot()?;
+        for destination in &destinations {
+            let bytes = destination.format().map_or(Ok(0), |format| format.checked_bytes(&snapshot));
+            let checked = bytes
+                .and_then(|bytes| if destination.is_stream() { Ok(()) } else { destination.check_space(bytes, "") });
+            checked.map_err(|error| destination.cannot_write(error))?;
+        }
+        let write = |destination: &Destination| {
+            let mut sink = Sink::open(destination)?;
+            let should_stop = &|| snapshot.pattern.as_tree().is_some() && should_stop();
+            let writer = Stoppable { sink: sink.writer(), should_stop };
+            match destination.format() {
+                Some(format) => format.write(&snapshot, writer)?,
+                None => {
+                    let own = || Camera::framing(universe, snapshot.pattern.bounds(), self.look.scale, png::SIDE);
+                    png::write(&snapshot.pattern, &self.steady.clone().map_or_else(own, Ok)?, self.look.theme, writer)?;
+                }
+            }
+            Ok(sink.close()?)
+        };
+        let mut ready = Vec::new();
+        for destination in destinations {
+            let staged = write(&destination).map_err(|error| destination.cannot_write(error))?;
+            ready.extend(staged.map(|staged| (destination, staged)));
+        }
+        Ok(Ready(ready))
+    }
+}
+
+struct Stoppable<'a> {
+    sink: &'a mut dyn Write,
+    should_stop: &'a dyn Fn() -> bool,
+}
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.should_stop)() { Err(io::Error::other("interrupted")) } else { self.sink.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}

@@ -1,0 +1,73 @@
+//! Saving a run that was cut short, and saying how to go on from it.
+
+use std::ffi::OsStr;
+
+use super::args::RunArgs;
+use super::destination::Destination;
+use super::outputs::Outputs;
+use super::tell;
+use crate::count::Count;
+use crate::error::{Result, printable};
+use crate::format::Format;
+use crate::universe::Universe;
+
+/// A tree that would take more bytes than this in the format asked for is not quick to save.
+const QUICK_BYTES: u64 = 32 << 20;
+
+pub(super) fn save_partial(outputs: &mut Outputs, universe: &Universe, args: &RunArgs, last: &Count) -> Result<()> {
+    let files = outputs.destinations.iter().filter(|destination| !destination.is_stream());
+    let mut partials = Vec::from_iter(files.map(|destination| destination.partial(&universe.generation())));
+    let Some(fallback) = partials.first().map(|first| first.as_fallback(universe.rule())) else { return Ok(()) };
+    partials.retain(|partial| partial.format().is_some());
+    let snapshot = universe.snapshot()?;
+    let most = if snapshot.pattern.as_tree().is_some() { QUICK_BYTES } else { u64::MAX };
+    for partial in &mut partials {
+        if partial.format().is_some_and(|format| !format.checked_bytes(&snapshot).is_ok_and(|bytes| bytes <= most)) {
+            *partial = partial.as_fallback(universe.rule());
+        }
+    }
+    drop(snapshot);
+    // Plaintext keeps not even the position.
+    let is_whole = |format: Format| format != Format::Plaintext && format.keeps_states(universe.rule());
+    let whole = partials.iter().filter(|partial| partial.format().is_some_and(is_whole));
+    let best = whole.min_by_key(|partial| !partial.format().is_some_and(Format::keeps_settings)).cloned();
+    let best = best.unwrap_or_else(|| {
+        partials.push(fallback.clone());
+        fallback
+    });
+    outputs.write(partials.iter(), universe, &|| false)?.commit()?;
+    tell(printable(&format!("life: saved {}; go on with:", best.name.display())));
+    tell(format_args!("  {}", printable(&command(&best, universe, args, last))));
+    outputs.finish_films(universe, true)?.commit()
+}
+
+fn command(partial: &Destination, universe: &Universe, RunArgs { results, .. }: &RunArgs, last: &Count) -> String {
+    let mut command = format!("life run {}", shell_word(partial.name.as_os_str()));
+    if partial.format().is_some_and(Format::keeps_settings) {
+        command += &format!(" --to {last}");
+    } else {
+        let (left, world) = (last.minus(&universe.generation()), universe.world());
+        command += &format!(" -g {left} -r {}", shell_word(universe.rule().to_string().as_ref()));
+        command += &match world.board.zip(world.volume()) {
+            Some((board, _)) if board.edges().is_none() => format!(":'{}'", board.suffix().unwrap_or_default()),
+            Some((_, volume)) => format!(" --world {} --size {volume}", world.kind()),
+            None => String::new(),
+        };
+    }
+    command.extend(results.every.iter().map(|every| format!(" --every {every}")));
+    command.extend(results.output.iter().map(|name| format!(" -o {}", shell_word(name.as_os_str()))));
+    command.extend(results.format.iter().map(|format| format!(" --format {}", shell_word(format.as_ref()))));
+    command.extend(results.json.then_some(" --json"));
+    command
+}
+
+/// A file's name as one word for a POSIX shell, and one that is not taken for an option.
+pub(super) fn shell_word(name: &OsStr) -> String {
+    let name = name.to_string_lossy();
+    let name = if name.starts_with('-') && name != "-" { format!("./{name}") } else { name.into_owned() };
+    if name.chars().all(|c| c.is_alphanumeric() || "-_./+,:@".contains(c)) {
+        name
+    } else {
+        format!("'{}'", name.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,70 @@
+//! `life stack`: the 3D view, or any other film, of the frames that `GOL` wrote.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::args::StackArgs;
+use super::interrupt::Interrupt;
+use super::outputs::Outputs;
+use super::{INTERRUPTED, course, run, tell};
+use crate::engine::Tuning;
+use crate::error::{Error, Result};
+use crate::format;
+use crate::memory::Budget;
+use crate::universe::{Choices, Universe};
+
+pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+    let mut outputs = Outputs::new(&args.results)?;
+    outputs.look.knows_rule = false;
+    if args.results.output.is_empty() || args.results.json {
+        return Err(Error::invalid("life stack takes a file to write, as in: life stack ship.pbm -o history.html"));
+    }
+    let stem =
+        course::stem(&args.base).ok_or_else(|| Error::invalid("the name must end in .pbm").at(args.base.display()))?;
+    let name = |generation: u64| course::frame_name(&stem, generation);
+    let most = args.generations.as_ref().map_or(u64::MAX, |count| count.at_most(u64::MAX));
+    let count = (0..=most).take_while(|&generation| name(generation).exists()).count() as u64;
+    if count == 0 || (args.generations.is_some() && count <= most) {
+        let (missing, base) = (name(count), args.base.display());
+        return Err(Error::malformed(format!(
+            "{} is missing; GOL writes the frames, as in: GOL {base} 3 0145678 100",
+            missing.display()
+        )));
+    }
+    let interval = args.results.every.as_ref().map_or(1, |every| every.at_most(count));
+    let samples = Vec::from_iter((0..count - 1).step_by(interval as usize).chain([count - 1]));
+
+    let mut universe = read(name(0))?;
+    interrupt.defer();
+    outputs.begin(&universe, &(samples.len() as u64).into(), || Ok(None))?;
+    for generation in samples {
+        let frame = read(name(generation))?;
+        if let (Some(first), Some(size)) = (universe.world().size(), frame.world().size())
+            && size != first
+        {
+            return Err(Error::malformed(format!(
+                "{} is {size}, but the first frame is {first}. Frames of differing sizes, as from GOLUnlimited, do not say \
+                 where they lie; use: life run {} --world infinite -g {} -o history.html",
+                name(generation).display(),
+                args.base.display(),
+                count - 1,
+            )));
+        }
+        if interrupt.is_pending() {
+            return Ok(INTERRUPTED.into());
+        }
+        universe = universe.with_cells(frame.pattern()?, generation.into())?;
+        outputs.sample(&universe)?;
+    }
+    run::save_result(&mut outputs, &universe, interrupt)?;
+    tell(format_args!("life: stacked generations 0 to {}", count - 1));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read(name: PathBuf) -> Result<Universe> {
+    let document = File::open(&name).map_err(Error::from).and_then(|file| format::read(file, Budget::default()));
+    document
+        .and_then(|document| Universe::open(document, &Choices::default(), Tuning::default()))
+        .map_err(|error| error.at(name.display()))
+}
