@@ -115,9 +115,7 @@ def space() -> None:
 
 
 def lidka() -> str:
-    """A methuselah by Andrzej Okrasinski and David Bell."""
-    Path("lidka.rle").write_text("bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!")
-    ours("lidka.rle", "-g", 0, "--size", "16x16", "-o", "board.pbm")
+    ours("lidka", "-g", 0, "--size", "16x16", "-o", "board.pbm")
     raster = Path("board.pbm").read_bytes()[-32:]
     Path("board.pbm").write_bytes(b"P4\n16 16\n" + raster)
     return "board.pbm"
@@ -153,6 +151,15 @@ def auto() -> None:
     against("sparse", "unlimited-novelty", golly_pattern("unlimited-novelty"), 2**18, 3)
     for name, power, _ in ORDERLY:
         against("hashlife", name, golly_pattern(name), 2**power, 3)
+
+
+def analysis() -> None:
+    """The searches take different soups, so only their times are compared."""
+    run = partial(timed, PROGRAMS / "life", "run", "lidka", "-g", 29055)
+    race("analyze Lidka against our own run", 0.1, partial(timed, PROGRAMS / "life", "analyze", "lidka"), run)
+    for threads, target in ((1, 1), (2, 1.8)):
+        us = partial(timed, PROGRAMS / "life", "search", "--soups", 10000, "--seed", 1, "--threads", threads)
+        race(f"search 10000 soups, {threads} thread(s)", target, us, lambda: replace(lifelib("B3/S23", 10000, driver="search"), population=None), 3)
 
 
 def files() -> None:
@@ -204,7 +211,7 @@ def memory() -> None:
         record(f"{world} {side}x{side}", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
 
 
-GROUPS = {group.__name__: group for group in (dense, rules, families, space, chaos, hashlife, auto, files, frames, memory)}
+GROUPS = {group.__name__: group for group in (dense, rules, families, space, chaos, hashlife, auto, analysis, files, frames, memory)}
 
 
 def main(names: list[str]) -> None:

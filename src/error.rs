@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Io,
     /// The reader at the other end of a pipe has gone.
     ClosedPipe,
+    /// The job was told to stop.
+    Interrupted,
 }
 
 impl Error {
@@ -43,6 +45,10 @@ impl Error {
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Limit, message: message.into() }
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
     }
 
     /// Puts the place, such as a file's name, in front of the message.

@@ -278,3 +278,26 @@ impl fmt::Display for Volume {
         self.depth.iter().try_for_each(|depth| write!(f, "x{depth}"))
     }
 }
+
+/// One of the eight ways to turn or reflect the plane about (0, 0).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Motion(u8);
+
+impl Motion {
+    pub(crate) const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const LEFT_RIGHT: Self = Self(1);
+    pub(crate) const UP_DOWN: Self = Self(2);
+    pub(crate) const HALF_TURN: Self = Self(3);
+    pub(crate) const CLOCKWISE: Self = Self(5);
+    pub(crate) const ANTICLOCKWISE: Self = Self(6);
+
+    pub(crate) fn swaps_axes(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    pub(crate) fn apply(self, Point { x, y, z }: Point) -> Point {
+        let (x, y) = if self.swaps_axes() { (y, x) } else { (x, y) };
+        Point { x: if self.0 & 1 != 0 { -x } else { x }, y: if self.0 & 2 != 0 { -y } else { y }, z }
+    }
+}

@@ -16,6 +16,7 @@
 // Some of the inner layers' items serve only the programs.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -37,6 +38,7 @@ mod store;
 mod universe;
 mod world;
 
+pub use analysis::{Analysis, Outcome};
 pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use format::Format;

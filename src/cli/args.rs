@@ -7,6 +7,8 @@ use std::time::Duration;
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
 use super::values;
+use crate::analysis::USUAL_HORIZON;
+use crate::analysis::search::Shard;
 use crate::count::Count;
 use crate::engine::{EngineKind, Tuning};
 use crate::error::{Error, Result};
@@ -14,7 +16,7 @@ use crate::format::{fields, parse_coordinate};
 use crate::geometry::{Size, Volume};
 use crate::kernel::Simd;
 use crate::memory::Budget;
-use crate::pattern::Seed;
+use crate::pattern::{Seed, Symmetry};
 use crate::render::{Scale, Theme};
 use crate::rule::Rule;
 use crate::universe::Choices;
@@ -40,6 +42,15 @@ const CONVERT_EXAMPLES: &str = "Examples:
 const STACK_EXAMPLES: &str = "Examples:
   life stack ship.pbm -o history.html         from ship0.pbm, ship1.pbm, ...
   life stack ship.pbm -g 50 -o history.stl    up to ship50.pbm, for a 3D printer";
+
+const ANALYZE_EXAMPLES: &str = "Examples:
+  life analyze ship.rle
+  life analyze --soup --seed 7 --size 80x24 --json";
+
+const SEARCH_EXAMPLES: &str = "Examples:
+  life search --soups 1e5 --symmetry D2_+2
+  life search --soups 1e9 --seed 7 --shard 0/100 --json > 0.json
+  life search --merge *.json";
 
 /// Conway's Game of Life, exact and at vector speed. With no command, it is `life watch`.
 #[derive(Parser)]
@@ -67,6 +78,12 @@ pub(super) enum Command {
     /// Make the 3D view of the frames that GOL wrote
     #[command(before_help = STACK_EXAMPLES)]
     Stack(StackArgs),
+    /// Say what a pattern is and what becomes of it
+    #[command(allow_negative_numbers = true, before_help = ANALYZE_EXAMPLES, alias = "analyse")]
+    Analyze(AnalyzeArgs),
+    /// Take a census of what random soups leave
+    #[command(before_help = SEARCH_EXAMPLES)]
+    Search(SearchArgs),
 }
 
 #[derive(Args)]
@@ -91,14 +108,17 @@ pub(super) struct WatchArgs {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("end").required(true))]
+#[command(group = ArgGroup::new("end").required(true).multiple(true))]
 pub(super) struct RunArgs {
     /// Advance by N generations: 1000, 1e9, 2^100
     #[arg(short, long, value_name = "N", group = "end")]
     pub(super) generations: Option<Count>,
     /// Advance to generation N
-    #[arg(long, value_name = "N", group = "end")]
+    #[arg(long, value_name = "N", group = "end", conflicts_with = "generations")]
     pub(super) to: Option<Count>,
+    /// Advance until it dies, repeats or settles, with -g or --to as the most [default: 100000]
+    #[arg(long, group = "end")]
+    pub(super) until_stable: bool,
     #[command(flatten)]
     pub(super) results: ResultArgs,
     #[command(flatten)]
@@ -123,7 +143,7 @@ impl ConvertArgs {
         if results.output.is_empty() {
             return Err(Error::invalid("give a source and the file to write, as in: life convert in.cells out.rle"));
         }
-        Ok(RunArgs { generations: Some(0.into()), to: None, results, source })
+        Ok(RunArgs { generations: Some(0.into()), to: None, until_stable: false, results, source })
     }
 }
 
@@ -138,6 +158,53 @@ pub(super) struct StackArgs {
     pub(super) generations: Option<Count>,
     #[command(flatten)]
     pub(super) results: ResultArgs,
+}
+
+#[derive(Args)]
+pub(super) struct AnalyzeArgs {
+    /// Give up after N generations
+    #[arg(long, value_name = "N", default_value_t = USUAL_HORIZON.into())]
+    pub(super) max_generations: Count,
+    /// Report as one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+}
+
+#[derive(Args)]
+#[command(mut_arg("engine", |engine| engine.hide(true)))]
+pub(super) struct SearchArgs {
+    /// How many soups the whole search has: 1000, 1e9
+    #[arg(long, value_name = "N", required_unless_present = "merge")]
+    pub(super) soups: Option<Count>,
+    /// The same seed gives the same soups
+    #[arg(long, value_name = "S")]
+    pub(super) seed: Option<u64>,
+    /// The size of each soup [default: 16x16]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub(super) soup_size: Option<Size>,
+    /// The rule [default: B3/S23]
+    #[arg(short, long)]
+    pub(super) rule: Option<Rule>,
+    /// C1 (the default), C2_4, C4_4, D2_+2, D4_+4 or D8_4
+    #[arg(long, value_name = "NAME")]
+    pub(super) symmetry: Option<Symmetry>,
+    /// Take only the soups whose number modulo K is I
+    #[arg(long, value_name = "I/K")]
+    pub(super) shard: Option<Shard>,
+    /// Give up on a soup after N generations [default: 100000]
+    #[arg(long, value_name = "N")]
+    pub(super) max_generations: Option<Count>,
+    /// Add up the JSON results of shards, and search nothing
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["soups", "seed", "soup_size", "rule", "symmetry", "shard", "max_generations"])]
+    pub(super) merge: Vec<PathBuf>,
+    /// Report as one JSON object, with every kind of object
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) tuning: TuningArgs,
 }
 
 #[derive(Args)]
@@ -186,7 +253,10 @@ pub(super) struct SourceArgs {
     /// Fill only a centred patch with soup
     #[arg(long, value_name = "WxH[xD]", value_parser = parse_volume, requires = "soup")]
     pub(super) soup_size: Option<Volume>,
-    /// The same seed gives the same soup
+    /// The soup's symmetry: C1, C2_4, C4_4, D2_+2, D4_+4 or D8_4
+    #[arg(long, value_name = "NAME", requires = "soup")]
+    pub(super) symmetry: Option<Symmetry>,
+    /// The same seed gives the same soup; S:N is soup N of a search
     #[arg(long, requires = "soup")]
     pub(super) seed: Option<Seed>,
     #[command(flatten)]
@@ -195,7 +265,7 @@ pub(super) struct SourceArgs {
 
 #[derive(Args)]
 #[command(next_help_heading = "Tuning (never changes the cells)")]
-struct TuningArgs {
+pub(super) struct TuningArgs {
     /// auto, dense, sparse, hashlife or reference
     #[arg(long, value_name = "NAME")]
     engine: Option<EngineKind>,
@@ -227,7 +297,13 @@ impl SourceArgs {
     }
 
     pub(super) fn tuning(&self) -> Tuning {
-        let TuningArgs { engine, simd, threads, memory } = self.tuning;
+        self.tuning.tuning()
+    }
+}
+
+impl TuningArgs {
+    pub(super) fn tuning(&self) -> Tuning {
+        let Self { engine, simd, threads, memory } = *self;
         Tuning {
             engine: engine.unwrap_or_default(),
             simd: simd.unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! The programs. This module is public only so that their `main` functions can reach it, and promises nothing.
 
+mod analyze;
 mod args;
 mod course;
 mod destination;
@@ -9,6 +10,7 @@ mod progress;
 mod report;
 mod resume;
 mod run;
+mod search;
 mod sink;
 mod source;
 mod stack;
@@ -38,6 +40,8 @@ pub fn life() -> ExitCode {
     let outcome = match call.command.unwrap_or(Command::Watch(call.watch)) {
         Command::Watch(args) => watch::watch(&args, &interrupt),
         Command::Run(args) => run::run(&args, &interrupt),
+        Command::Analyze(args) => analyze::analyze(&args, &interrupt),
+        Command::Search(args) => search::search(&args, &interrupt),
         Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
@@ -46,7 +50,11 @@ pub fn life() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         tell(format_args!("life: {error}"));
-        (if error.kind() == ErrorKind::Invalid { WRONG_CALL } else { FAILURE }).into()
+        ExitCode::from(match error.kind() {
+            ErrorKind::Invalid => WRONG_CALL,
+            ErrorKind::Interrupted => INTERRUPTED,
+            _ => FAILURE,
+        })
     })
 }
 

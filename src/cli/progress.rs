@@ -15,6 +15,8 @@ const REFRESH_TIME: Duration = Duration::from_millis(100);
 const TICKS: u64 = 1 << 40;
 
 pub(super) struct Progress {
+    /// What is counted.
+    unit: &'static str,
     first: Count,
     last: Count,
     /// Absent unless standard error is a terminal.
@@ -23,8 +25,14 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(first: Count, last: Count) -> Self {
-        Self { first, last, next_refresh: io::stderr().is_terminal().then(|| Instant::now() + QUIET_TIME), bar: None }
+    pub(super) fn new(unit: &'static str, first: Count, last: Count) -> Self {
+        Self {
+            unit,
+            first,
+            last,
+            next_refresh: io::stderr().is_terminal().then(|| Instant::now() + QUIET_TIME),
+            bar: None,
+        }
     }
 
     pub(super) fn show(&mut self, generation: &Count) {
@@ -40,7 +48,7 @@ impl Progress {
             bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         });
         bar.set_position(position);
-        bar.set_message(format!("generation {generation}"));
+        bar.set_message(format!("{} {generation}", self.unit));
     }
 }
 

@@ -8,8 +8,16 @@ use serde_json::{Value, json};
 use crate::pattern::Seed;
 use crate::universe::Universe;
 
+pub(super) fn exact(number: &dyn Display) -> Value {
+    number.to_string().parse().map_or(Value::Null, Value::Number)
+}
+
+/// A line for each label and value.
+pub(super) fn labelled<'a>(lines: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    Vec::from_iter(lines.into_iter().map(|(label, value)| format!("{label:<12}{value}"))).join("\n")
+}
+
 pub(super) fn json(universe: &Universe, stepping: Duration, seed: Option<Seed>) -> String {
-    let exact = |number: &dyn Display| number.to_string().parse().map_or(Value::Null, Value::Number);
     let census = universe.census();
     let axes = 2 + usize::from(universe.rule().is_spatial());
     let mut report = json!({
@@ -47,5 +55,5 @@ pub(super) fn text(universe: &Universe, stepping: Duration) -> String {
         ("world", universe.world().to_string()),
         ("time", format!("{stepping:.1?} on the {} engine", universe.engine())),
     ];
-    lines.map(|(name, value)| format!("{name:<12}{value}")).join("\n")
+    labelled(lines)
 }

@@ -11,7 +11,8 @@ use super::interrupt::Interrupt;
 use super::outputs::Outputs;
 use super::progress::Progress;
 use super::source::Start;
-use super::{FAILURE, INTERRUPTED, report, resume, tell};
+use super::{FAILURE, INTERRUPTED, analyze, report, resume, tell, warn};
+use crate::analysis::USUAL_HORIZON;
 use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Bounds;
@@ -23,8 +24,9 @@ const WORTH_KEEPING: Duration = Duration::from_secs(10);
 pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     let mut outputs = Outputs::new(&args.results)?;
     let start = Start::load(&args.source, args.source.soup)?;
-    let last = start.end(args.generations.as_ref(), args.to.as_ref())?.unwrap_or_default();
+    let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
     start.report_seed();
+    let last = if args.until_stable { end_state(&start.universe, last, interrupt)? } else { last.unwrap_or_default() };
     let Start { mut universe, seed, .. } = start;
     let interval =
         if outputs.samples() { args.results.every.clone().unwrap_or(1.into()) } else { last.plus(&1.into()) };
@@ -32,10 +34,7 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
 
     interrupt.defer();
     let samples = course.samples(&universe.generation());
-    match outputs.begin(&universe, &samples, || course.clone().scout(&universe)) {
-        Err(_) if interrupt.is_pending() => return Ok(INTERRUPTED.into()),
-        begun => begun?,
-    }
+    outputs.begin(&universe, &samples, || course.clone().scout(&universe))?;
     let mut stop = course.follow(&mut universe, |universe| outputs.sample(universe))?;
     if stop.is_none()
         && let Err(error) = save_result(&mut outputs, &universe, interrupt)
@@ -58,6 +57,19 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
         writeln!(io::stdout(), "{}", report::text(&universe, course.stepping))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The first generation of the end state, or `most` if that comes sooner.
+fn end_state(universe: &Universe, most: Option<Count>, interrupt: &Interrupt) -> Result<Count> {
+    let most = most.unwrap_or_else(|| universe.generation().plus(&USUAL_HORIZON.into()));
+    // An end state that begins in time may take longer than that to show itself.
+    let horizon = most.minus(&universe.generation()).at_most(1 << 60).max(USUAL_HORIZON / 10);
+    let lifespan = analyze::with_progress(universe, horizon, interrupt)?.lifespan();
+    let end = lifespan.map(|lifespan| universe.generation().plus(&lifespan.into())).filter(|end| *end <= most);
+    Ok(end.unwrap_or_else(|| {
+        warn(format_args!("it has not settled by generation {most}; -g allows more"));
+        most
+    }))
 }
 
 /// No file appears until all are written, so that a failure leaves the old ones as they were.
@@ -110,7 +122,7 @@ impl Course<'_> {
         universe: &mut Universe,
         mut sample: impl FnMut(&Universe) -> Result<()>,
     ) -> Result<Option<Stop>> {
-        let mut progress = Progress::new(universe.generation(), self.last.clone());
+        let mut progress = Progress::new("generation", universe.generation(), self.last.clone());
         sample(universe)?;
         while universe.generation() < self.last {
             let (target, started) = (universe.generation().plus(&self.interval).min(self.last.clone()), Instant::now());
@@ -137,7 +149,7 @@ impl Course<'_> {
         });
         match stop? {
             Some(Stop::Failed(error)) => Err(error),
-            Some(Stop::Interrupted) => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
+            Some(Stop::Interrupted) => Err(Error::interrupted()),
             None => Ok(all),
         }
     }

@@ -131,5 +131,9 @@ fn make_soup(args: &SourceArgs, density: f64, seed: Seed) -> Result<Document> {
     }
     engine::check(&choices.rule.unwrap_or(rule), &world, args.tuning())?;
     args.tuning().budget.check(pattern::flat_bytes(patch), format_args!("a {patch} soup"))?;
-    Ok(Document::new(pattern::soup_of(patch, density, seed)?, Placement::Framed(patch)).in_world(kind, size))
+    Ok(Document::new(
+        pattern::soup_of(patch, density, args.symmetry.unwrap_or_default(), seed)?,
+        Placement::Framed(patch),
+    )
+    .in_world(kind, size))
 }

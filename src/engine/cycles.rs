@@ -18,13 +18,27 @@ use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::store::Words;
 
-/// The least gap. Every engine's passes divide it, and so do the common periods.
+/// The least gap when skipping. Every engine's passes divide it, and so do the common periods.
 const GAP: u64 = 480;
 
 /// Looking takes at most about one part in this many of the time.
 const THRIFT: f64 = 60.0;
 
 const MOST_HASHES: usize = 1 << 16;
+
+/// Cells that can be compared from one time to another.
+pub(crate) trait Traced {
+    /// Passes words to `visit` that are the same at two times only if the cells are, and then nearly always.
+    fn trace(&self, visit: &mut dyn FnMut(&[u64]));
+
+    /// As [`Traced::trace`], but the words may also be the same for other cells, if that is much quicker.
+    fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
+        self.trace(visit);
+    }
+
+    /// About how many generations take as long as a trace.
+    fn trace_cost(&self) -> f64;
+}
 
 /// Cells that may come again.
 struct Suspect {
@@ -38,6 +52,7 @@ pub(crate) struct Cycles {
     age: u64,
     due: u64,
     gap: u64,
+    least_gap: u64,
     /// The age at which the gap is next chosen, and the end of the looks at every generation.
     epoch_end: u64,
     baby_steps_end: u64,
@@ -48,9 +63,20 @@ pub(crate) struct Cycles {
 }
 
 impl Cycles {
-    pub(crate) fn new(budget: Budget) -> Self {
+    pub(crate) fn new(least_gap: u64, budget: Budget) -> Self {
         let (seen, suspect, period) = Default::default();
-        Self { budget, age: 0, due: GAP, gap: GAP, epoch_end: 0, baby_steps_end: 0, seen, suspect, period }
+        Self {
+            budget,
+            age: 0,
+            due: least_gap,
+            gap: least_gap,
+            least_gap,
+            epoch_end: 0,
+            baby_steps_end: 0,
+            seen,
+            suspect,
+            period,
+        }
     }
 
     /// A number of generations after which the cells are proven to repeat. It need not be the least.
@@ -63,8 +89,21 @@ impl Cycles {
         self.due - self.age
     }
 
+    /// Has it look at every generation of one gap, if that is no more than `most`. Any period that has
+    /// already come round once is then found.
+    pub(crate) fn sweep(&mut self, most: u64) {
+        if self.gap <= most {
+            self.baby_steps_end = self.due + self.gap;
+        }
+    }
+
+    /// Whether it is in a sweep, or waiting to confirm a hint.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.suspect.is_some() || self.age < self.baby_steps_end
+    }
+
     /// Takes note that `engine` has advanced. It spares the work that could not pay within `left` more generations.
-    pub(crate) fn observe(&mut self, engine: &impl BoardEngine, generations: u64, left: u64) {
+    pub(crate) fn observe(&mut self, engine: &impl Traced, generations: u64, left: u64) {
         self.age += generations;
         if self.age < self.due {
             return;
@@ -78,14 +117,17 @@ impl Cycles {
         self.due = self.age + self.suspect.as_ref().map_or(stride, |suspect| suspect.lag);
     }
 
-    fn look(&mut self, engine: &impl BoardEngine, left: u64) {
-        let (mut hasher, mut words) = (FxHasher::default(), 0);
-        engine.trace(&mut |part| {
-            hasher.write(bytemuck::cast_slice(part));
-            words += part.len();
-        });
+    fn look(&mut self, engine: &impl Traced, left: u64) {
+        let mut hasher = FxHasher::default();
+        engine.sketch(&mut |part| hasher.write(bytemuck::cast_slice(part)));
+        let length = || {
+            let mut words = 0;
+            engine.trace(&mut |part| words += part.len());
+            words
+        };
         if let Some(earlier) = self.seen.remove(&hasher.finish())
             && self.age - earlier <= left / 2
+            && let words = length()
             && self.budget.allows(2 * 8 * words as u64)
             && let Ok(mut trace) = Words::zeroed(words)
         {
@@ -95,7 +137,8 @@ impl Cycles {
         }
         if self.age >= self.epoch_end {
             let affordable = engine.trace_cost() * THRIFT;
-            (self.epoch_end, self.gap) = (2 * self.age, (affordable as u64).next_multiple_of(GAP).max(GAP));
+            (self.epoch_end, self.gap) =
+                (2 * self.age, (affordable as u64).next_multiple_of(self.least_gap).max(self.least_gap));
             if self.age as f64 >= 2.0 * affordable * self.gap as f64 {
                 self.baby_steps_end = self.age + self.gap;
             }
@@ -109,7 +152,7 @@ impl Cycles {
     }
 }
 
-fn has_trace(engine: &impl BoardEngine, mut expected: &[u64]) -> bool {
+fn has_trace(engine: &impl Traced, mut expected: &[u64]) -> bool {
     let mut same = true;
     engine.trace(&mut |part| same &= expected.split_off(..part.len()) == Some(part));
     same && expected.is_empty()
@@ -123,7 +166,7 @@ pub(super) struct Skipping<E> {
 
 impl<E> Skipping<E> {
     pub(super) fn new(engine: E, budget: Budget) -> Self {
-        Self { engine, cycles: Cycles::new(budget) }
+        Self { engine, cycles: Cycles::new(GAP, budget) }
     }
 }
 

@@ -27,8 +27,10 @@ use crate::store::Bitmap;
 use crate::world::{Board, Edges, World, WorldKind};
 use auto::{OnBoard, OnPlane};
 use cycles::Skipping;
+pub(crate) use cycles::{Cycles, Traced};
 use reference::Reference;
 use reflect::Reflecting;
+pub(crate) use workers::most_threads;
 
 pub(crate) trait Engine: Send + Sync {
     fn kind(&self) -> EngineKind;
@@ -41,16 +43,17 @@ pub(crate) trait Engine: Send + Sync {
     fn pattern(&self) -> Result<Pattern>;
 
     fn census(&self) -> Census;
+
+    /// For an engine that has this more quickly than its census.
+    fn population(&self) -> Count {
+        self.census().population
+    }
 }
 
 /// An engine for bounded worlds, whose cells can be compared from one time to another.
-pub(crate) trait BoardEngine: Engine {
-    /// Passes words to `visit` that are the same at two times only if the cells are, and then nearly always.
-    fn trace(&self, visit: &mut dyn FnMut(&[u64]));
+pub(crate) trait BoardEngine: Engine + Traced {}
 
-    /// About how many generations take as long as a trace.
-    fn trace_cost(&self) -> f64;
-}
+impl<E: Engine + Traced> BoardEngine for E {}
 
 /// How many cells live, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

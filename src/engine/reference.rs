@@ -55,17 +55,6 @@ fn step_scattered(cells: &[(Point, u8)], rule: &Rule, world: &World) -> Result<P
     Ok(next.into())
 }
 
-/// The cells that are not in state 0, in reading order.
-pub(super) fn cells_from(pattern: &Pattern, corner: &Offset) -> Result<Vec<(Point, u8)>> {
-    let mut cells = Vec::new();
-    pattern.try_for_each_in(corner, Extent::EVERYWHERE, |at, words| {
-        cells
-            .extend(bits::ones(words[0]).map(|bit| (Point { x: at.x + bit as i64, ..at }, states::decode(words, bit))));
-        Ok(())
-    })?;
-    Ok(cells)
-}
-
 pub(super) struct Reference {
     pub(super) pattern: Pattern,
     pub(super) rule: Rule,
@@ -94,7 +83,7 @@ impl Engine for Reference {
                 .share()
                 .check(whole.unwrap_or(pattern.population().at_most(u64::MAX)).saturating_mul(CELL_BYTES), NAME)?;
             let corner = if world.board.is_some() { Offset::default() } else { pattern.corner_for(NAME, *budget)? };
-            step_scattered(&cells_from(pattern, &corner)?, rule, world)?.shifted(&corner)
+            step_scattered(&pattern.cells(&corner)?, rule, world)?.shifted(&corner)
         };
         Ok(1.into())
     }

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::auto::OnBoard;
-use super::{BoardEngine, Census, Engine, EngineKind, Tuning};
+use super::{Census, Engine, EngineKind, Traced, Tuning};
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Extent, Point, Size};
@@ -78,7 +78,7 @@ impl Engine for Reflecting {
     }
 }
 
-impl BoardEngine for Reflecting {
+impl Traced for Reflecting {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         self.flat.trace(visit);
     }

@@ -49,7 +49,7 @@ pub(super) fn stepped(cells: &Pattern, rule: &Rule, board: Board, generations: u
 }
 
 pub(crate) fn states_of(pattern: &Pattern) -> Vec<(Point, u8)> {
-    reference::cells_from(pattern, &Offset::default()).unwrap()
+    pattern.cells(&Offset::default()).unwrap()
 }
 
 pub(crate) fn cells_of(pattern: &Pattern) -> Vec<(i64, i64)> {

@@ -39,6 +39,6 @@ impl Workers {
 }
 
 /// The user's limit on threads, or the number of cores that this process may use.
-pub(super) fn most_threads(chosen: Option<usize>) -> usize {
+pub(crate) fn most_threads(chosen: Option<usize>) -> usize {
     chosen.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)).max(1)
 }

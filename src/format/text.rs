@@ -270,6 +270,13 @@ impl<'a> Text<'a> {
     }
 }
 
+/// The bytes as they are once unpacked and in UTF-8, for a parser that is not ours.
+impl Read for Text<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.read_binary(buffer).map_err(io::Error::other)
+    }
+}
+
 pub(super) fn is_whitespace(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

@@ -3,6 +3,7 @@
 mod density;
 mod painter;
 mod soup;
+mod symmetry;
 mod words;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub(crate) use painter::Painter;
 #[cfg(test)]
 pub(crate) use soup::soup;
 pub(crate) use soup::{Seed, soup_of};
+pub(crate) use symmetry::Symmetry;
 
 /// Where the (0, 0) of every tree lies. It is Golly's choice, so that a macrocell file is never cut up anew.
 pub(crate) const TREE_CENTRE: Point = Point::new(0, 1);

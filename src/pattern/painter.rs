@@ -35,8 +35,13 @@ impl Painter {
         if z != self.z {
             let entered =
                 self.resting.remove(&z).inspect(|planes| self.resting_bytes -= LAYER_BYTES + bytes_of(planes));
-            let left = std::mem::replace(&mut self.planes, entered.unwrap_or_else(|| vec![Tiles::default()]));
+            let is_new = entered.is_none();
+            let mut left = std::mem::replace(&mut self.planes, entered.unwrap_or_else(|| vec![Tiles::default()]));
             self.resting_bytes += LAYER_BYTES + bytes_of(&left);
+            // Most files have their layers in order, and never come back to one.
+            if is_new {
+                left.iter_mut().for_each(Tiles::shrink);
+            }
             self.resting.insert(std::mem::replace(&mut self.z, z), left);
             self.budget.share().check(self.resting_bytes, "the pattern")?;
         }

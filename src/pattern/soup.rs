@@ -1,13 +1,13 @@
 //! Random boards that repeat.
 //!
-//! The cells of a soup depend only on its size, density and seed, on every machine and in every
+//! The cells of a soup depend only on its size, density, symmetry and seed, on every machine and in every
 //! release. `docs/formats.md` states the recipe, and a test pins it.
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 
-use super::Pattern;
+use super::{Pattern, Symmetry};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Size, Volume};
 use crate::random;
@@ -54,8 +54,11 @@ pub(crate) fn soup(size: Size, density: f64, seed: Seed) -> Result<Bitmap> {
 }
 
 /// As [`soup`], in two dimensions or three.
-pub(crate) fn soup_of(volume: Volume, density: f64, seed: Seed) -> Result<Pattern> {
-    let Some(depth) = volume.depth else { return soup(volume.size, density, seed).map(Pattern::from) };
+pub(crate) fn soup_of(volume: Volume, density: f64, symmetry: Symmetry, seed: Seed) -> Result<Pattern> {
+    symmetry.check(volume)?;
+    let Some(depth) = volume.depth else {
+        return symmetry.impose(soup(volume.size, density, seed)?).map(Pattern::from);
+    };
     let layers = (0..depth).map(|z| Ok((z as i64, soup_layer(volume.size, density, seed, z as u64)?.into())));
     Ok(Pattern::from_layers(layers.collect::<Result<Vec<_>>>()?))
 }

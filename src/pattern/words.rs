@@ -78,6 +78,18 @@ impl Pattern {
         }
     }
 
+    /// The cells that are not in state 0, in reading order, each with its state.
+    pub(crate) fn cells(&self, corner: &Offset) -> Result<Vec<(Point, u8)>> {
+        let mut cells = Vec::new();
+        self.try_for_each_in(corner, Extent::EVERYWHERE, |at, words| {
+            cells.extend(
+                bits::ones(words[0]).map(|bit| (Point { x: at.x + bit as i64, ..at }, states::decode(words, bit))),
+            );
+            Ok(())
+        })?;
+        Ok(cells)
+    }
+
     /// If it is above 1.
     pub(crate) fn highest_state(&self) -> Option<u8> {
         let mut highest = 0;

@@ -100,6 +100,12 @@ impl Rule {
         self.next(0, 0) != 0
     }
 
+    /// The cells of a [`Block`] that can matter, with the centre.
+    pub(crate) fn reach(&self) -> Block {
+        let centre = 1 << (self.offsets().count() / 2);
+        if let Condition::Counted(counted) = self.condition { counted.neighbourhood.mask() | centre } else { 0x1FF }
+    }
+
     /// Whether a pattern that is turned or reflected does the same, turned or reflected.
     pub(crate) fn is_isotropic(&self) -> bool {
         match &self.condition {

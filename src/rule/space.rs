@@ -20,9 +20,9 @@ pub(super) fn parse(text: &str) -> Option<Result<Counted>> {
 }
 
 fn parse_lists(text: &str) -> Result<Counted> {
-    let suffixed =
+    let mut suffixed =
         Neighbourhood::SPATIAL.into_iter().filter_map(|each| Some((text.strip_suffix(each.suffix())?, each)));
-    let (lists, neighbourhood) = suffixed.last().unwrap_or((text, Neighbourhood::Cube));
+    let (lists, neighbourhood) = suffixed.next_back().unwrap_or((text, Neighbourhood::Cube));
     let most = neighbourhood.mask().count_ones();
     let count = |digits: &str| {
         let wrong = || Error::invalid(format!("{} is not a neighbour count (0 to {most})", quoted(digits)));

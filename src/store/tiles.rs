@@ -65,6 +65,11 @@ impl Tiles {
         if granted { Ok(()) } else { Err(refused(bytes as usize)) }
     }
 
+    /// Gives back the room for growth.
+    pub(crate) fn shrink(&mut self) {
+        self.tiles.shrink_to_fit();
+    }
+
     pub(crate) fn population(&self) -> u64 {
         self.tiles.iter().flat_map(|tile| &tile.1).map(|word| u64::from(word.count_ones())).sum()
     }

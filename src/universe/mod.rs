@@ -105,7 +105,7 @@ impl Universe {
 
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> Count {
-        self.census().population
+        self.engine.population()
     }
 
     /// The smallest rectangle around the live cells, if there are any.
@@ -140,6 +140,10 @@ impl Universe {
     pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
         let Self { rule, world, generation, notes, tuning, .. } = self;
         Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, notes, budget: tuning.budget })
+    }
+
+    pub(crate) fn budget(&self) -> Budget {
+        self.tuning.budget
     }
 
     pub(crate) fn notes(&self) -> &Notes {

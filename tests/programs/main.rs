@@ -1,6 +1,7 @@
 //! The programs, run as users run them.
 #![cfg(feature = "cli")]
 
+mod analysis;
 mod convert;
 mod course;
 mod folder;

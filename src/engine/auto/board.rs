@@ -2,7 +2,7 @@
 
 use crate::count::Count;
 use crate::engine::sparse::{self, Sparse};
-use crate::engine::{BoardEngine, Census, Engine, EngineKind, Tuning, dense};
+use crate::engine::{BoardEngine, Census, Engine, EngineKind, Traced, Tuning, dense};
 use crate::error::Result;
 use crate::geometry::Offset;
 use crate::pattern::Pattern;
@@ -162,7 +162,7 @@ impl Engine for OnBoard {
     }
 }
 
-impl BoardEngine for OnBoard {
+impl Traced for OnBoard {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         match self.engine() {
             Some(engine) => {
@@ -175,6 +175,6 @@ impl BoardEngine for OnBoard {
     }
 
     fn trace_cost(&self) -> f64 {
-        self.engine().map_or(1.0, BoardEngine::trace_cost)
+        self.engine().map_or(1.0, |engine| engine.trace_cost())
     }
 }

@@ -218,6 +218,10 @@ impl Engine for OnPlane {
         }
     }
 
+    fn population(&self) -> Count {
+        if let Mode::Tiles(tiles) = &self.mode { tiles.population() } else { self.census().population }
+    }
+
     fn census(&self) -> Census {
         match &self.mode {
             Mode::Idle(pattern) => Census::of(pattern),

@@ -38,7 +38,7 @@ mod transpose;
 use std::sync::Arc;
 
 use super::workers::{Workers, most_threads};
-use super::{BoardEngine, Census, Engine, EngineKind, Tuning, has_deep_surroundings};
+use super::{BoardEngine, Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Size};
@@ -187,7 +187,7 @@ impl<I: Isa> Engine for Dense<I> {
     }
 }
 
-impl<I: Isa> BoardEngine for Dense<I> {
+impl<I: Isa> Traced for Dense<I> {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         let on_board = census::on_board(&self.plan);
         let mut row = on_board.clone();

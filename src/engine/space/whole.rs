@@ -9,7 +9,7 @@ use std::cell::Cell;
 use super::WORD_CELLS;
 use crate::count::Count;
 use crate::engine::workers::{Workers, most_threads};
-use crate::engine::{BoardEngine, Census, Engine, EngineKind};
+use crate::engine::{Census, Engine, EngineKind, Traced};
 use crate::error::Result;
 use crate::geometry::{Bounds, Extent, Offset, Point, Size};
 use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, Vector};
@@ -225,12 +225,12 @@ impl<I: Isa> Engine for Whole<I> {
     }
 
     fn pattern(&self) -> Result<Pattern> {
-        let layers = self.workers.map(0..self.cut.depth, |z| {
+        let layers = (0..self.cut.depth).map(|z| {
             let mut cells = Bitmap::empty(self.cut.size)?;
             self.for_each_word(z, |at, word| bits::set_window(cells.row_mut(at.y as usize), at.x, word));
             Ok((z as i64, cells.into()))
         });
-        Ok(Pattern::from_layers(layers.into_iter().collect::<Result<Vec<_>>>()?))
+        Ok(Pattern::from_layers(layers.collect::<Result<Vec<_>>>()?))
     }
 
     fn census(&self) -> Census {
@@ -247,7 +247,7 @@ impl<I: Isa> Engine for Whole<I> {
     }
 }
 
-impl<I: Isa> BoardEngine for Whole<I> {
+impl<I: Isa> Traced for Whole<I> {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         (0..self.cut.depth).for_each(|z| visit(&Vec::from_iter(self.words(z))));
     }

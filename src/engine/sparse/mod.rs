@@ -30,7 +30,7 @@ mod tests;
 mod visit;
 
 use super::workers::{Workers, most_threads};
-use super::{BoardEngine, Census, Engine, EngineKind, Tuning, has_deep_surroundings};
+use super::{Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Extent, Offset, Point};
@@ -258,17 +258,32 @@ impl Engine for Sparse {
         Ok(Pattern::from(tiles).shifted(&self.origin))
     }
 
+    fn population(&self) -> Count {
+        let count = with_isa!(self.kernel.backend(), |isa| isa.enable(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for (_, planes) in self.grid.tiles() {
+                    for row in planes[0] {
+                        count += u64::from(row.count_ones());
+                    }
+                }
+                count
+            },
+        ));
+        count.into()
+    }
+
     fn census(&self) -> Census {
-        let rows = self.grid.tiles().flat_map(|tile| &tile.1[0]);
         let extents = self.grid.tiles().filter_map(|(key, planes)| bits::extent(word_corner(key), &planes[0]));
         Census {
-            population: rows.map(|row| u64::from(row.count_ones())).sum::<u64>().into(),
+            population: self.population(),
             bounds: extents.reduce(Extent::union).map(|extent| Bounds::from(extent).shifted(&self.origin)),
         }
     }
 }
 
-impl BoardEngine for Sparse {
+impl Traced for Sparse {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         let mut tiles = Vec::from_iter(self.live_tiles());
         tiles.sort_unstable_by_key(|(key, _)| (key.y, key.x));
