@@ -10,14 +10,20 @@
 #include "classifier.h"
 #include "upattern.h"
 
+#ifdef __AVX512F__
+using Universe = apg::upattern<apg::VTile44, 28, 44>;
+#else
+using Universe = apg::upattern<apg::VTile28, 28>;
+#endif
+
 int main(int, char** argv) {
-    apg::lifetree<uint32_t, BITPLANES> tree(1000);
-    apg::base_classifier<BITPLANES> classifier(&tree, "b3s23");
+    apg::lifetree<uint32_t, 1> tree(1000);
+    apg::base_classifier<1> classifier(&tree, "b3s23");
     std::mt19937_64 random(1);
     int64_t objects = 0;
     auto start = std::chrono::steady_clock::now();
     for (int left = std::stoi(argv[1]); left > 0; left--) {
-        apg::upattern<apg::VTile44, 28, 44> universe;
+        Universe universe;
         for (int block = 0; block < 4; block++) universe.emplace_uint64(0, block % 2 * 8, block / 2 * 8, random());
         for (int age = 0, same = 0, before = -1; same < 3 && age < 100000; age += 36) {
             universe.advance(0, 0, 36);

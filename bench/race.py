@@ -18,6 +18,7 @@ from functools import partial
 from pathlib import Path
 
 from runners import PROGRAMS, Run, bgolly, bytewise, golly_pattern, lifelib, ours, timed
+from terminal import Viewer
 
 # Golly's patterns, the power of two to run each to, and that of bgolly's quickest step.
 ORDERLY = (
@@ -72,10 +73,14 @@ def against_lifelib(
 
 def dense() -> None:
     """lifelib's torus is a true one only when each side is a power of two times its tile's."""
-    against_lifelib("torus 896x1408", 4, board(896, 1408), 2000, "torus", 1)
-    against_lifelib("torus 3584x5632", 8, board(3584, 5632), 1000, "torus", 1)
-    against_lifelib("torus 3584x5632", 13, "board.pbm", 1000, "torus", 2)
-    against_lifelib("torus 14336x11264", 30, board(14336, 11264), 300, "torus", 2)
+    rows = 44 if "avx512f" in Path("/proc/cpuinfo").read_text() else 56
+    for width, height, generations, threads, target in (
+        (896, 32 * rows, 2000, 1, 4),
+        (3584, 128 * rows, 1000, 1, 8),
+        (3584, 128 * rows, 1000, 2, 13),
+        (14336, 256 * rows, 300, 2, 30),
+    ):
+        against_lifelib(f"torus {width}x{height}", target, board(width, height), generations, "torus", threads)
 
     def soup(size: str) -> Run:
         return replace(ours("--soup", "--seed", 1, "--size", size, "-g", 2000), population=None)
@@ -90,7 +95,8 @@ def rules() -> None:
 
 def families() -> None:
     """Isotropic and Generations rules. The third is as hard as any: a random choice of letters."""
-    for rule in ("B2-a/S12", "B2ce3aiy4-w/S1e23-k5", "B2ik3acek4aciz5aijr6ein7c/S2ae3-cnq4eijrty5-aik6ak8", "/2/3", "345/2/4"):
+    hardest = "B2ik3acek4aciz5aijr6ein7c/S2ae3-cnq4eijrty5-aik6ak8"
+    for rule in ("B2-a/S12", "B2ce3aiy4-w/S1e23-k5", hardest, "/2/3", "345/2/4"):
         is_generations, name = rule.count("/") == 2, rule[:14]
         against_lifelib(f"{name} 4096x4096", 2, board(4096, 4096), 100, "torus", 1, rule)
         ours("board.pbm", "-r", rule, "-g", 0, "-o", "board.rle")
@@ -108,8 +114,9 @@ def space() -> None:
     """A 512x512x512 torus against a plain loop over bytes."""
     soup = ("--soup=0.25", "--seed", 1, "--size", "512x512x512", "-r", "3D4..7/5..7")
     ours(*soup, "-g", 0, "-o", "soup.rle3")
-    ((us, _),) = race("512x512x512 to 10", 30, partial(ours, *soup, "-g", 10, "--threads", 1), partial(bytewise, "soup.rle3", 10), 1)
-    for name, run in (("running", us), ("loading and saving", ours("soup.rle3", "-g", 10, "-o", "out.rle3"))):
+    us = partial(ours, *soup, "-g", 10, "--threads", 1)
+    race("512x512x512 to 10", 30, us, partial(bytewise, "soup.rle3", 10), rounds=1)
+    for name, run in (("running", us()), ("loading and saving", ours("soup.rle3", "-g", 10, "-o", "out.rle3"))):
         bits = 8 * run.peak_bytes / 512**3
         record(f"  its peak memory, {name}", f"{bits:7.2f} bits a cell, at most 3", bits <= 3)
 
@@ -155,11 +162,34 @@ def auto() -> None:
 
 def analysis() -> None:
     """The searches take different soups, so only their times are compared."""
+
+    def peer() -> Run:
+        return replace(lifelib("B3/S23", 10000, driver="search"), population=None)
+
     run = partial(timed, PROGRAMS / "life", "run", "lidka", "-g", 29055)
     race("analyze Lidka against our own run", 0.1, partial(timed, PROGRAMS / "life", "analyze", "lidka"), run)
     for threads, target in ((1, 1), (2, 1.8)):
         us = partial(timed, PROGRAMS / "life", "search", "--soups", 10000, "--seed", 1, "--threads", threads)
-        race(f"search 10000 soups, {threads} thread(s)", target, us, lambda: replace(lifelib("B3/S23", 10000, driver="search"), population=None), 3)
+        race(f"search 10000 soups, {threads} thread(s)", target, us, peer, rounds=3)
+
+
+def viewer() -> None:
+    """The viewer on a pseudo-terminal of 200x50, which is read as fast as it writes."""
+    with Viewer("--soup", "--size", "4096x4096", "--fps", 60) as life:
+        life.read_for(1)
+        frames = life.read_for(3) / 3
+        record("a 4096x4096 soup at --fps 60", f"{frames:7.1f} frames a second", frames >= 59)
+        life.press(" ")
+        life.read_for(0.5)
+        busy = life.seconds_busy()
+        life.read_for(2)
+        record("  paused", f"{life.seconds_busy() - busy:7.2f} s of processor in 2 s", life.seconds_busy() == busy)
+    with Viewer(golly_pattern("totalperiodic")) as life:
+        life.read_for(0.5)
+        life.press("g2^40\r")
+        life.read_for(1)
+        slowest = max(life.press(key) for key in "oi" * 20)
+        record("a key during a giant step", f"{1000 * slowest:7.1f} ms at most", slowest <= 0.05)
 
 
 def files() -> None:
@@ -211,7 +241,10 @@ def memory() -> None:
         record(f"{world} {side}x{side}", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
 
 
-GROUPS = {group.__name__: group for group in (dense, rules, families, space, chaos, hashlife, auto, analysis, files, frames, memory)}
+GROUPS = {
+    group.__name__: group
+    for group in (dense, rules, families, space, chaos, hashlife, auto, analysis, viewer, files, frames, memory)
+}
 
 
 def main(names: list[str]) -> None:

@@ -51,6 +51,11 @@ impl Error {
         Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
     }
 
+    /// Puts advice after the message.
+    pub(crate) fn and(self, advice: impl fmt::Display) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
     /// Puts the place, such as a file's name, in front of the message.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

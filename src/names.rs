@@ -13,3 +13,13 @@ pub(crate) fn named<T: Copy>(table: &[(T, &str)], text: &str, what: &str) -> Res
         Error::invalid(format!("{} is not {what}; choose from {}", quoted(text), names.join(", ")))
     })
 }
+
+/// The name that `text` is most likely a slip for.
+pub(crate) fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let text = String::from_iter(text.chars().take(40)).to_lowercase();
+    let distances = names.into_iter().map(|name| (strsim::osa_distance(&text, &name.to_lowercase()), name));
+    distances
+        .filter(|&(distance, name)| distance <= name.len().div_ceil(4) || (text.len() > 3 && name.contains(&text)))
+        .min()
+        .map(|best| best.1)
+}

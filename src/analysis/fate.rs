@@ -44,7 +44,7 @@ impl Inquiry<'_> {
     pub(super) fn analysis(mut self, horizon: u64) -> Result<Analysis> {
         let (rule, world) = (self.start.rule(), self.start.world());
         let mut sorter = (!rule.is_spatial()).then(|| Sorter::new(rule));
-        let (mut cycles, mut watch) = (Cycles::new(GAP, self.start.budget()), Watch::new(8 * GAP));
+        let (mut cycles, mut watch) = (Cycles::new(GAP, self.start.budget()), Watch::new());
         let (mut universe, mut age, mut given_up) = (self.start.fork()?, 0, None);
         while given_up.is_none() || cycles.is_busy() {
             let step =

@@ -23,9 +23,6 @@ use crate::universe::{Choices, Universe};
 /// The least generations between two looks at a soup's population.
 const GAP: u64 = 36;
 
-/// The age at which a soup is first searched for rare periods.
-const RIPE_AGE: u64 = 4000;
-
 /// A soup is given up on when it has this many cells, and as many again as its own area.
 const MOST_CELLS: u64 = 100_000;
 
@@ -184,7 +181,7 @@ impl Search {
     fn objects_of(&self, number: u64, sorter: &mut Sorter) -> Result<Option<Vec<Rc<str>>>> {
         let Settings { seed, size, symmetry, max_generations, .. } = self.settings;
         let soup = pattern::soup_of(size.into(), 0.5, symmetry, Seed { series: seed, number })?;
-        let (mut universe, mut watch, mut age) = (self.blank.with_cells(soup, 0.into())?, Watch::new(RIPE_AGE), 0u64);
+        let (mut universe, mut watch, mut age) = (self.blank.with_cells(soup, 0.into())?, Watch::new(), 0u64);
         while !self.is_stopped.load(Relaxed) {
             let step = (age / 50).max(1).next_multiple_of(GAP).min(max_generations - age);
             universe.advance(step)?;

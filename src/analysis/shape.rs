@@ -66,20 +66,37 @@ impl Shape {
 
     /// The next generation. The rule has no birth on 0.
     pub(super) fn stepped(&self, rule: &Rule) -> Self {
-        // Each cell tells itself its state, and if it is alive, tells all that see it.
-        let mut news = Vec::<(i64, i64, Block, u8)>::with_capacity(9 * self.len());
-        for &Cell { y, x, state } in &self.0 {
-            let told = rule.offsets().zip(0..).filter(|&(offset, _)| state == 1 || offset == [0; 3]);
-            news.extend(told.map(|([dx, dy, _], bit)| {
-                (y - dy, x - dx, Block::from(state == 1) << bit, state * u8::from(dx | dy == 0))
-            }));
+        let (mut next, mut rest) = (Vec::with_capacity(2 * self.len()), &self.0[..]);
+        let mut y = i64::MIN;
+        while let Some(first) = rest.first() {
+            y = y.max(first.y - 1);
+            let mut unread = rest;
+            let mut rows = [y - 1, y, y + 1]
+                .map(|y| unread.split_off(..unread.iter().take_while(|cell| cell.y == y).count()).unwrap_or_default());
+            rest = &rest[rows[0].len()..];
+            // The block slides along the rows, and jumps over the gaps. `x` is its middle.
+            let (mut block, mut x, mut state): (Block, _, _) = (0, i64::MIN, 0);
+            loop {
+                if block & 0b110_110_110 == 0 && state == 0 {
+                    let Some(nearest) = rows.iter().filter_map(|row| row.first()).map(|cell| cell.x).min() else {
+                        break;
+                    };
+                    x = nearest - 2;
+                }
+                let mut column = [0; 3];
+                for (row, entering) in rows.iter_mut().zip(&mut column) {
+                    if row.first().is_some_and(|cell| cell.x == x + 2) {
+                        (*entering, *row) = (row[0].state, &row[1..]);
+                    }
+                }
+                let [top, middle, bottom] = column.map(|state| Block::from(state == 1));
+                (block, x) = (block >> 1 & 0b011_011_011 | top << 2 | middle << 5 | bottom << 8, x + 1);
+                let state = rule.next(std::mem::replace(&mut state, column[1]), block);
+                next.extend((state != 0).then_some(Cell { y, x, state }));
+            }
+            y += 1;
         }
-        news.sort_unstable_by_key(|item| (item.0, item.1));
-        let next = news.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(|items| {
-            let (block, state) = items.iter().fold((0, 0), |(block, state), item| (block | item.2, state | item.3));
-            Cell { y: items[0].0, x: items[0].1, state: rule.next(state, block) }
-        });
-        Self(next.filter(|cell| cell.state != 0).collect())
+        Self(next)
     }
 
     /// The index of the cell at this place, or else of the next one after it.

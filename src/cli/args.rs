@@ -24,7 +24,7 @@ use crate::world::{World, WorldKind, parse_volume};
 
 const EXAMPLES: &str = "Examples:
   life 1 0 2 1 0 2 1 2 2 2                   animate a glider, given as X Y pairs
-  life --soup --world klein                  animate a random board
+  life gosper-gun                            explore a built-in pattern; ? lists the keys
   life run board.pbm -g 1000 -o later.pbm    advance a board and save it";
 
 const RUN_EXAMPLES: &str = "Examples:
@@ -65,7 +65,7 @@ pub(super) struct Life {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Animate a pattern in the terminal
+    /// Animate, explore and edit a pattern in the terminal
     #[command(allow_negative_numbers = true, before_help = EXAMPLES)]
     Watch(WatchArgs),
     /// Advance a pattern; report it and save it
@@ -84,6 +84,15 @@ pub(super) enum Command {
     /// Take a census of what random soups leave
     #[command(before_help = SEARCH_EXAMPLES)]
     Search(SearchArgs),
+    /// List the built-in patterns
+    #[command(before_help = "Example:\n  life patterns")]
+    Patterns,
+    /// Print a script that completes commands in a shell
+    #[command(before_help = "Example:\n  life completions bash > ~/.local/share/bash-completion/completions/life")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    #[command(before_help = "Example:\n  life man | man -l -")]
+    Man,
 }
 
 #[derive(Args)]
@@ -100,6 +109,12 @@ pub(super) struct WatchArgs {
     /// Print frame after frame as text, even on a terminal
     #[arg(long)]
     pub(super) plain: bool,
+    /// The character for a live cell
+    #[arg(long, value_name = "C", default_value = "O", value_parser = values::glyph)]
+    pub(super) alive: char,
+    /// The character for a dead cell
+    #[arg(long, value_name = "C", default_value = " ", value_parser = values::glyph)]
+    pub(super) dead: char,
     /// The part of an unbounded world to show, from (0, 0) [default: 80x24]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub(super) window: Option<Size>,
@@ -207,7 +222,7 @@ pub(super) struct SearchArgs {
     pub(super) tuning: TuningArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct ResultArgs {
     /// Save as .rle .mc .cells .lif .pbm .rle3 (or with .gz), or .png .gif .html .stl .csv; - is standard output. Repeatable
     #[arg(short, long, value_name = "FILE")]
@@ -229,9 +244,9 @@ pub(super) struct ResultArgs {
     pub(super) json: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct SourceArgs {
-    /// A pattern file, - for standard input, an apgcode, or the live cells as X Y X Y ...
+    /// A pattern file, - for standard input, a built-in pattern, an apgcode, or the live cells as X Y X Y ...
     #[arg(value_name = "SOURCE")]
     pub(super) words: Vec<OsString>,
     /// The rule, such as B36/S23, B2-a/S12, 345/2/4 or HighLife, perhaps with one of Golly's grids, such as :T80,24 [default: the file's, or B3/S23]
@@ -263,7 +278,7 @@ pub(super) struct SourceArgs {
     tuning: TuningArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Tuning (never changes the cells)")]
 pub(super) struct TuningArgs {
     /// auto, dense, sparse, hashlife or reference

@@ -4,6 +4,7 @@ mod analyze;
 mod args;
 mod course;
 mod destination;
+mod gallery;
 mod interrupt;
 mod outputs;
 mod progress;
@@ -22,9 +23,9 @@ use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::error::{ErrorKind, printable};
+use crate::error::{ErrorKind, Result, printable};
 use args::{Command, Life};
 pub use course::{gol, gol_unlimited};
 use interrupt::Interrupt;
@@ -42,6 +43,12 @@ pub fn life() -> ExitCode {
         Command::Run(args) => run::run(&args, &interrupt),
         Command::Analyze(args) => analyze::analyze(&args, &interrupt),
         Command::Search(args) => search::search(&args, &interrupt),
+        Command::Patterns => gallery::list(),
+        Command::Completions { shell } => print(|text| {
+            clap_complete::generate(shell, &mut Life::command(), "life", text);
+            Ok(())
+        }),
+        Command::Man => print(manual),
         Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
@@ -56,6 +63,31 @@ pub fn life() -> ExitCode {
             _ => FAILURE,
         })
     })
+}
+
+fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<ExitCode> {
+    let mut text = Vec::new();
+    write(&mut text)?;
+    io::stdout().write_all(&text)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// One page, with a section for each command.
+fn manual(text: &mut Vec<u8>) -> io::Result<()> {
+    let life = Life::command().disable_help_subcommand(true);
+    let page = clap_mangen::Man::new(life.clone());
+    page.render_title(text)?;
+    page.render_name_section(text)?;
+    for command in life.get_subcommands() {
+        let page = clap_mangen::Man::new(command.clone().bin_name(format!("life {}", command.get_name())));
+        let mut section = Vec::new();
+        page.render_synopsis_section(&mut section)?;
+        page.render_description_section(&mut section)?;
+        page.render_options_section(&mut section)?;
+        writeln!(text, ".SH \"LIFE {}\"", command.get_name().to_uppercase())?;
+        text.extend(String::from_utf8_lossy(&section).replace(".SH ", ".SS ").bytes());
+    }
+    Ok(())
 }
 
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic if nobody listens.

@@ -6,7 +6,6 @@ use super::args::ResultArgs;
 use super::destination::{Destination, Medium};
 use super::sink::Sink;
 use super::staged::Staged;
-use super::warn;
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
@@ -76,7 +75,6 @@ impl Outputs {
         self.destinations =
             self.destinations.drain(..).map(|destination| destination.suited_to(first.rule())).collect();
         self.destinations.iter().try_for_each(|destination| destination.check(first, samples))?;
-        self.destinations.iter().filter_map(|destination| destination.loss(first)).for_each(warn);
 
         let has = |medium: Medium| self.destinations.iter().any(|other| other.medium == medium && other.samples());
         let is_scouted = first.world().size().is_none() && (has(Medium::Picture) || has(Medium::Film(Film::Gif)));
@@ -96,6 +94,11 @@ impl Outputs {
             }
         }
         Ok(())
+    }
+
+    /// What the files will not say of the run, though it matters.
+    pub(super) fn losses(&self, universe: &Universe) -> impl Iterator<Item = String> {
+        self.destinations.iter().filter_map(|destination| destination.loss(universe))
     }
 
     pub(super) fn samples(&self) -> bool {

@@ -35,6 +35,7 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     interrupt.defer();
     let samples = course.samples(&universe.generation());
     outputs.begin(&universe, &samples, || course.clone().scout(&universe))?;
+    outputs.losses(&universe).for_each(warn);
     let mut stop = course.follow(&mut universe, |universe| outputs.sample(universe))?;
     if stop.is_none()
         && let Err(error) = save_result(&mut outputs, &universe, interrupt)

@@ -6,6 +6,7 @@ use std::io;
 use std::path::Path;
 
 use super::args::SourceArgs;
+use super::gallery::{self, GALLERY};
 use super::{tell, warn};
 use crate::count::Count;
 use crate::engine;
@@ -13,6 +14,7 @@ use crate::error::{Error, Result, quoted};
 use crate::format::{self, Document, Placement, apgcode, fields, parse_coordinate};
 use crate::geometry::{Point, Size, Volume};
 use crate::memory::Budget;
+use crate::names::nearest;
 use crate::pattern::{self, Pattern, Seed};
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -23,6 +25,8 @@ pub(super) const SCREEN: Size = Size::new(80, 24);
 
 /// The world of a soup in three dimensions that names none.
 const CUBE: Volume = Volume { size: Size::new(24, 24), depth: Some(24) };
+
+const COMMANDS: [&str; 9] = ["watch", "run", "convert", "stack", "analyze", "search", "patterns", "completions", "man"];
 
 const TORUS: Option<WorldKind> = Some(WorldKind::plain(Edges::Torus));
 
@@ -81,11 +85,26 @@ fn read_file(name: &Path, budget: Budget) -> Result<Document> {
     match name.as_os_str().as_encoded_bytes() {
         b"-" => format::read(io::stdin().lock(), budget),
         code if apgcode::recognises(code) && !name.exists() && name.extension().is_none() => format::read(code, budget),
-        _ => format::read(File::open(name)?, budget),
+        _ if name.exists() => format::read(File::open(name)?, budget),
+        _ => match name.to_str().and_then(gallery::find) {
+            Some(exhibit) => exhibit.document(),
+            None => File::open(name)
+                .map_err(|error| with_suggestion(error.into(), name))
+                .and_then(|file| format::read(file, budget)),
+        },
     }
 }
 
-fn is_coordinates(word: &OsString) -> bool {
+/// A bare word that is no file may be a slip for a command or a built-in pattern.
+fn with_suggestion(error: Error, name: &Path) -> Error {
+    let Some(word) = name.to_str().filter(|word| !word.contains(['.', '/', '\\'])) else { return error };
+    match nearest(word, GALLERY.iter().map(|exhibit| exhibit.name).chain(COMMANDS)) {
+        Some(known) => error.and(format_args!("did you mean {known}?")),
+        None => error.and("life patterns lists the built-in ones"),
+    }
+}
+
+pub(super) fn is_coordinates(word: &OsString) -> bool {
     let text = word.to_string_lossy();
     fields(&text).next().is_some() && fields(&text).all(|field| parse_coordinate(field).is_ok())
 }
@@ -95,7 +114,11 @@ fn read_coordinates(words: &[OsString], is_spatial: bool) -> Result<Document> {
     let numbers = fields(&text).map(parse_coordinate).collect::<Result<Vec<i64>>>().map_err(|error| {
         if !is_coordinates(&words[0]) {
             let first = quoted(&words[0].to_string_lossy());
-            return Error::invalid(format!("{first} is not a command or a coordinate, and a source is only one file"));
+            let error =
+                Error::invalid(format!("{first} is not a command or a coordinate, and a source is only one file"));
+            return nearest(&words[0].to_string_lossy(), COMMANDS)
+                .into_iter()
+                .fold(error, |error, known| error.and(format_args!("did you mean {known}?")));
         }
         error.at("in the coordinates")
     })?;

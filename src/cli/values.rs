@@ -44,6 +44,12 @@ pub(super) fn memory(text: &str) -> Result<u64> {
     bytes.map(|bytes| bytes as u64).ok_or_else(|| expected("an amount of memory such as 512M or 4G", text))
 }
 
+/// One character that fills one column of a terminal.
+pub(super) fn glyph(text: &str) -> Result<char> {
+    let glyph = text.parse::<char>().ok().filter(|c| !c.is_control() && ratatui::text::Span::raw(text).width() == 1);
+    glyph.ok_or_else(|| expected("a single character, one column wide", text))
+}
+
 pub(super) fn threads(text: &str) -> Result<usize> {
     let threads = text.trim().parse().ok().filter(|threads| (1..=MOST_THREADS).contains(threads));
     threads.ok_or_else(|| expected(&format!("a number of threads from 1 to {MOST_THREADS}"), text))

@@ -72,6 +72,12 @@ impl Pattern {
         matches!(self.store, Store::Layers(_))
     }
 
+    /// One layer of a pattern that has them.
+    pub(crate) fn layer(&self, z: i64) -> Self {
+        let layer = if let Store::Layers(layers) = &self.store { layers.get(&z) } else { None };
+        layer.map_or_else(Self::default, |layer| layer.clone().shifted(&self.origin))
+    }
+
     /// Each layer that may hold cells, with its z, in order.
     pub(crate) fn layers(&self) -> Vec<(i64, Self)> {
         match &self.store {
@@ -147,6 +153,19 @@ impl Pattern {
             Store::Tiles(tiles) => tiles[0].len() as f64 * 2048.0,
             Store::Tree(tree) => tree.leaf_places() * 1024.0,
             Store::Layers(layers) => layers.values().map(Self::occupied_area).sum(),
+        }
+    }
+
+    /// About the memory that it takes.
+    pub(crate) fn bytes(&self) -> u64 {
+        match &self.store {
+            Store::Bitmap(planes) => planes.iter().map(|plane| Bitmap::bytes(plane.size())).sum(),
+            Store::Tiles(planes) => planes.iter().map(Tiles::bytes).sum(),
+            Store::Tree(tree) => {
+                (136 * tree.planes() * tree.leaves().len() + 24 * tree.tiers().iter().map(Vec::len).sum::<usize>())
+                    as u64
+            }
+            Store::Layers(layers) => layers.values().map(|layer| LAYER_BYTES + layer.bytes()).sum(),
         }
     }
 

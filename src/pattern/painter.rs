@@ -59,13 +59,29 @@ impl Painter {
         Ok(())
     }
 
-    /// Paints `length` cells of a row from `at` on. The last one's place fits a machine word.
-    pub(crate) fn run(&mut self, at: Point, length: u64, state: u8) -> Result<()> {
+    /// Paints the cells of `mask` from a word for each of their planes, the first at `at`.
+    pub(super) fn cells(&mut self, at: Point, words: &[u64], mask: u64) -> Result<()> {
         self.enter(at.z)?;
-        while self.planes.len() < states::planes_for(u16::from(state) + 1) {
+        self.widen(words.len())?;
+        for (index, plane) in self.planes.iter_mut().enumerate() {
+            plane.reserve(2, self.budget)?;
+            plane.set_word(at, states::widened(words, index) & mask);
+        }
+        Ok(())
+    }
+
+    fn widen(&mut self, planes: usize) -> Result<()> {
+        while self.planes.len() < planes {
             self.budget.share().check(2 * self.bytes(), "the pattern")?;
             self.planes.push(if self.planes.len() == 1 { self.planes[0].clone() } else { Tiles::default() });
         }
+        Ok(())
+    }
+
+    /// Paints `length` cells of a row from `at` on. The last one's place fits a machine word.
+    pub(crate) fn run(&mut self, at: Point, length: u64, state: u8) -> Result<()> {
+        self.enter(at.z)?;
+        self.widen(states::planes_for(u16::from(state) + 1))?;
         let budget = self.budget.less(self.bytes() - self.planes[0].bytes());
         for (_, plane) in
             self.planes.iter_mut().enumerate().filter(|(plane, _)| states::encode(state) >> plane & 1 == 1)

@@ -1,10 +1,11 @@
 //! A pattern's cells as words, and so as any other store.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, Sign};
 
-use super::{Pattern, Store, TREE_CENTRE};
+use super::{Painter, Pattern, Store, TREE_CENTRE};
 use crate::error::Result;
 use crate::geometry::{Extent, Offset, Point, Size};
 use crate::memory::Budget;
@@ -88,6 +89,22 @@ impl Pattern {
             Ok(())
         })?;
         Ok(cells)
+    }
+
+    /// A copy in which some cells, counted from `corner`, have other states. No cell is given twice.
+    pub(crate) fn edited(&self, corner: &Offset, changes: &[(Point, u8)], budget: Budget) -> Result<Self> {
+        let (mut painter, mut changed) = (Painter::new(budget), BTreeMap::<i64, Tiles>::new());
+        for &(at, state) in changes {
+            changed.entry(at.z).or_default().set_word(at, 1);
+            painter.run(at, 1, state)?;
+        }
+        self.try_for_each_in(corner, Extent::EVERYWHERE, |at, words| {
+            let pair = changed
+                .get(&at.z)
+                .map_or([0; 2], |tiles| [at.x, at.x.wrapping_add(64)].map(|x| tiles.word(Point { x, ..at })));
+            painter.cells(at, words, !bits::window(&pair, at.x & 63))
+        })?;
+        Ok(Self::from(painter).shifted(corner))
     }
 
     /// If it is above 1.

@@ -70,6 +70,8 @@ pub(crate) struct Camera {
     pub(crate) shading: Shading,
     /// The layers that [`Shading::Depth`] spans.
     pub(crate) layers: [i64; 2],
+    /// Whether the time matters more than a lone cell in a large, busy board.
+    pub(crate) is_hasty: bool,
 }
 
 impl Camera {
@@ -109,7 +111,7 @@ impl Camera {
             _ => Shading::Density,
         };
         let dots = Size::new(columns as usize / scale.zoom, rows as usize / scale.zoom);
-        Ok(Self { corner: Offset::new(x, y), dots, scale, shading, layers: bounds.layers })
+        Ok(Self { corner: Offset::new(x, y), dots, scale, shading, layers: bounds.layers, is_hasty: false })
     }
 
     pub(super) fn pixels(&self) -> Size {
@@ -123,7 +125,7 @@ impl Camera {
             // A soup is half full and its ash a thirtieth, so the root spreads them over the shades.
             let shade =
                 |density: f32| if density > 0.0 { 1 + (254.0 * (2.0 * density).sqrt().min(1.0)) as u8 } else { 0 };
-            return Ok(pattern.densities(corner, shift, *dots)?.into_iter().map(shade).collect());
+            return Ok(pattern.densities(corner, shift, *dots, self.is_hasty)?.into_iter().map(shade).collect());
         }
         let mut shades = vec![0; dots.width * dots.height];
         let reach = |dots: usize| [0, ((dots as i128) << shift.min(64)).min(i64::MAX.into()) as i64 - 1];

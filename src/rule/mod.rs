@@ -134,6 +134,9 @@ impl FromStr for Rule {
         let plain = String::from_iter(names::notation(text).unwrap_or(text).split_whitespace());
         let rule = space::parse(&plain).map_or_else(|| notation::parse(&plain), |counted| counted.map(Self::from));
         rule.map_err(|error| match foreign::family(&plain) {
+            Some(_) if names::nearest(&plain).is_some() => {
+                Error::invalid(format!("the rule {} is unknown, or a rule table; did you mean {}?", quoted(text), names::nearest(&plain).unwrap_or_default()))
+            }
             Some(family) => Error::invalid(format!(
                 "the rule {} is {family}, which Lifewarp does not run; it runs rules such as B36/S23, B2-a/S12 and 345/2/4",
                 quoted(text)

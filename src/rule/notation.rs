@@ -36,7 +36,7 @@ pub(super) fn parse(text: &str) -> Result<Rule> {
 }
 
 pub(super) fn example(rule: &str) -> impl Fn(Error) -> Error {
-    move |error| Error::invalid(format!("{error}; a correct rule is {rule}"))
+    move |error| error.and(format_args!("a correct rule is {rule}"))
 }
 
 /// The letter may end the text or any part of it.

@@ -41,9 +41,7 @@ impl Universe {
     /// Generation 0, with the pattern where it is. Fails if a live cell is outside the world, the
     /// world cannot run the rule, the rule lacks a cell's state, or memory cannot hold it.
     pub fn new(pattern: Pattern, rule: Rule, world: World) -> Result<Self, Error> {
-        if let Some(state) = pattern.highest_state().filter(|&state| u16::from(state) >= rule.states()) {
-            return Err(Error::invalid(format!("the pattern has cells in state {state}, which {rule} lacks")));
-        }
+        check_states(&pattern, &rule)?;
         let document = Document::new(pattern, Placement::Exact).in_world(Some(world.kind()), world.volume());
         Self::open(document, &Choices { rule: Some(rule), ..Choices::default() }, Tuning::default())
     }
@@ -66,6 +64,16 @@ impl Universe {
         let (rule, world, tuning) = (self.rule.clone(), self.world.clone(), self.tuning);
         let engine = engine::start(pattern, rule.clone(), &world, tuning)?;
         Ok(Self { rule, world, generation, notes: self.notes.clone(), tuning, engine })
+    }
+
+    /// These cells and this run's notes, as a source that another rule or world can be chosen for.
+    pub(crate) fn reopened(&self, pattern: Pattern, generation: Count, choices: &Choices) -> Result<Self> {
+        check_states(&pattern, choices.rule.as_ref().unwrap_or(&self.rule))?;
+        let mut document =
+            Document::new(pattern, Placement::Loose).in_world(Some(self.world.kind()), self.world.volume());
+        (document.rule, document.generation, document.notes) =
+            (Some(Ok(self.rule.clone())), generation, self.notes.clone());
+        Self::open(document, choices, self.tuning)
     }
 
     /// A copy that runs on by itself.
@@ -142,6 +150,10 @@ impl Universe {
         Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, notes, budget: tuning.budget })
     }
 
+    pub(crate) fn tuning(&self) -> Tuning {
+        self.tuning
+    }
+
     pub(crate) fn budget(&self) -> Budget {
         self.tuning.budget
     }
@@ -156,6 +168,13 @@ impl Universe {
 
     pub(crate) fn engine(&self) -> EngineKind {
         self.engine.kind()
+    }
+}
+
+fn check_states(pattern: &Pattern, rule: &Rule) -> Result<()> {
+    match pattern.highest_state().filter(|&state| u16::from(state) >= rule.states()) {
+        Some(state) => Err(Error::invalid(format!("the pattern has cells in state {state}, which {rule} lacks"))),
+        None => Ok(()),
     }
 }
 

@@ -9,8 +9,12 @@ mod folder;
 mod interrupt;
 mod pictures;
 mod plane;
+#[cfg(unix)]
+mod pty;
 mod run;
 mod space;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod viewer;
 mod watch;

@@ -1,16 +1,20 @@
-//! `life watch`: the classic animation, an `O` for a live cell and a space for a dead one.
+//! `life watch`: the classic animation, a character for each cell, and the viewer that a key turns it into.
 
+mod classic;
 mod plain;
-mod terminal;
+mod viewer;
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::args::WatchArgs;
+use crossterm::event::KeyEvent;
+
+use super::args::{SourceArgs, WatchArgs};
 use super::interrupt::Interrupt;
-use super::source::{SCREEN, Start};
+use super::source::{SCREEN, Start, is_coordinates};
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Size;
@@ -18,56 +22,86 @@ use crate::pattern::Pattern;
 use crate::store::Bitmap;
 use crate::universe::Universe;
 
+/// The characters for a dead cell and a live one.
+type Glyphs = [char; 2];
+
+/// Why the animation ended.
+enum Ending {
+    Exit(ExitCode),
+    Key(KeyEvent),
+}
+
 /// Where frames go.
 trait Screen {
     /// Shows the cells from (0, 0) to `size`, or as many as fit.
-    fn draw(&mut self, pattern: Pattern, size: Size) -> Result<()>;
+    fn draw(&mut self, pattern: Pattern, size: Size, glyphs: Glyphs) -> Result<()>;
 
-    /// Waits for the time of the next frame, unless the user ends the program.
-    fn wait(&mut self, until: Instant) -> Result<ControlFlow<ExitCode>>;
+    /// Waits for the time of the next frame, unless the user ends the animation.
+    fn wait(&mut self, until: Instant) -> Result<ControlFlow<Ending>>;
 }
 
 pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<ExitCode> {
-    // With no source at all, show something alive.
-    let soup = args.source.soup.or(args.source.words.is_empty().then_some(0.5));
-    let mut start = Start::load(&args.source, soup)?;
+    let is_plain = args.plain || !io::stdout().is_terminal();
+    let is_listed = args.source.words.first().is_some_and(|word| is_coordinates(word) && !Path::new(word).exists());
+    let is_classic = is_plain || is_listed || args.generations.is_some() || args.to.is_some() || !classic::has_keys();
+    let start = load(&args.source, is_classic)?;
     let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
     let size = match (start.universe.world().size(), args.window) {
         (Some(_), Some(_)) => return Err(Error::invalid("--window is for an unbounded world; add --world infinite")),
         (size, window) => size.or(window).unwrap_or(SCREEN),
     };
-    if args.plain || !io::stdout().is_terminal() {
+    let mut universe = start.universe.fork()?;
+    if is_plain {
         args.source.tuning().budget.check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
         start.report_seed();
-        return animate(&mut start.universe, size, last, args.frame_time, plain::Plain);
+        drop(start);
+        return animate(&mut universe, size, last, args, plain::Plain).map(|_| ExitCode::SUCCESS);
     }
-    let outcome = animate(&mut start.universe, size, last, args.frame_time, terminal::Terminal::enter(interrupt)?);
+    let ending = is_classic.then(|| animate(&mut universe, size, last, args, classic::Classic::enter(interrupt)?));
+    let outcome = match ending.transpose() {
+        Ok(Some(Ending::Exit(code))) => Ok(code),
+        Ok(Some(Ending::Key(key))) => viewer::view(&start.universe, universe, Some(key), args, interrupt),
+        Ok(None) => viewer::view(&start.universe, universe, None, args, interrupt),
+        Err(error) => Err(error),
+    };
     start.report_seed();
     outcome
+}
+
+/// With no source at all it is a soup, which in the viewer fills the screen.
+fn load(source: &SourceArgs, is_classic: bool) -> Result<Start> {
+    if !source.words.is_empty() || source.soup.is_some() {
+        return Start::load(source, source.soup);
+    }
+    let (mut source, choices) = (source.clone(), source.choices()?);
+    if !is_classic && choices.size.is_none() && choices.world.is_none() && !choices.is_spatial() {
+        source.size = Some(viewer::roomiest_board().into());
+    }
+    Start::load(&source, Some(0.5))
 }
 
 fn animate(
     universe: &mut Universe,
     size: Size,
     last: Option<Count>,
-    frame_time: Duration,
+    args: &WatchArgs,
     mut screen: impl Screen,
-) -> Result<ExitCode> {
+) -> Result<Ending> {
     let mut due = Instant::now();
     loop {
-        screen.draw(universe.pattern()?, size)?;
+        screen.draw(universe.pattern()?, size, [args.dead, args.alive])?;
         if last == Some(universe.generation()) || universe.population().is_zero() {
-            return Ok(ExitCode::SUCCESS);
+            return Ok(Ending::Exit(ExitCode::SUCCESS));
+        }
+        // Counting from the last deadline keeps the pace; after a stall there is no hurry to catch up.
+        due = (due + args.frame_time).max(Instant::now());
+        if let ControlFlow::Break(ending) = screen.wait(due)? {
+            return Ok(ending);
         }
         universe.advance(1)?;
-        // Counting from the last deadline keeps the pace; after a stall there is no hurry to catch up.
-        due = (due + frame_time).max(Instant::now());
-        if let ControlFlow::Break(code) = screen.wait(due)? {
-            return Ok(code);
-        }
     }
 }
 
-fn row_text(cells: &Bitmap, y: usize) -> impl Iterator<Item = u8> {
-    (0..cells.size().width).map(move |x| if cells.get(x, y) { b'O' } else { b' ' })
+fn row_text(cells: &Bitmap, y: usize, glyphs: Glyphs) -> String {
+    (0..cells.size().width).map(|x| glyphs[usize::from(cells.get(x, y))]).collect()
 }

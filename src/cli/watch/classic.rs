@@ -14,7 +14,7 @@ use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
 
-use super::{Screen, row_text};
+use super::{Ending, Glyphs, Screen, row_text};
 use crate::cli::INTERRUPTED;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::source::SCREEN;
@@ -25,15 +25,15 @@ use crate::pattern::Pattern;
 /// The longest that a signal goes unanswered.
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
 
-pub(super) struct Terminal<'a> {
+pub(super) struct Classic<'a> {
     interrupt: &'a Interrupt,
     /// Whether keys come to us. Then they are not echoed, which would spoil the board.
     has_keys: bool,
     /// The terminal's size and rows as last drawn.
-    shown: Option<(Size, Vec<Vec<u8>>)>,
+    shown: Option<(Size, Vec<String>)>,
 }
 
-impl<'a> Terminal<'a> {
+impl<'a> Classic<'a> {
     pub(super) fn enter(interrupt: &'a Interrupt) -> Result<Self> {
         interrupt.defer();
         let mut terminal = Self { interrupt, has_keys: false, shown: None };
@@ -42,7 +42,7 @@ impl<'a> Terminal<'a> {
     }
 
     fn take_over(&mut self) -> io::Result<()> {
-        self.has_keys = io::stdin().is_terminal() && is_foreground() && terminal::enable_raw_mode().is_ok();
+        self.has_keys = has_keys() && terminal::enable_raw_mode().is_ok();
         execute!(io::stdout(), Hide)
     }
 
@@ -58,13 +58,13 @@ impl<'a> Terminal<'a> {
         }
     }
 
-    fn on_event(&mut self, event: Event) -> Result<ControlFlow<ExitCode>> {
+    fn on_event(&mut self, event: Event) -> Result<ControlFlow<Ending>> {
         let Some(key) = event.as_key_press_event() else {
             return Ok(ControlFlow::Continue(()));
         };
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Char('c'), true) => return Ok(ControlFlow::Break(INTERRUPTED.into())),
-            (KeyCode::Char('q'), false) => return Ok(ControlFlow::Break(ExitCode::SUCCESS)),
+            (KeyCode::Char('c'), true) => return Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED.into()))),
+            (KeyCode::Char('q'), false) => return Ok(ControlFlow::Break(Ending::Exit(ExitCode::SUCCESS))),
             #[cfg(unix)]
             (KeyCode::Char('z'), true) => {
                 self.hand_back();
@@ -72,21 +72,21 @@ impl<'a> Terminal<'a> {
                 rustix::process::kill_current_process_group(rustix::process::Signal::TSTP).map_err(io::Error::from)?;
                 self.take_over()?;
             }
-            _ => {}
+            _ => return Ok(ControlFlow::Break(Ending::Key(key))),
         }
         Ok(ControlFlow::Continue(()))
     }
 }
 
-impl Screen for Terminal<'_> {
-    fn draw(&mut self, pattern: Pattern, size: Size) -> Result<()> {
+impl Screen for Classic<'_> {
+    fn draw(&mut self, pattern: Pattern, size: Size, glyphs: Glyphs) -> Result<()> {
         let screen = match terminal::size() {
             Ok((columns @ 1.., rows @ 1..)) => Size::new(columns.into(), rows.into()),
             _ => SCREEN,
         };
         let visible = Size::new(size.width.min(screen.width), size.height.min(screen.height));
         let cells = pattern.window(&Offset::default(), visible)?;
-        let rows: Vec<Vec<u8>> = (0..visible.height).map(|y| row_text(&cells, y).collect()).collect();
+        let rows: Vec<String> = (0..visible.height).map(|y| row_text(&cells, y, glyphs)).collect();
 
         let mut frame = Vec::new();
         let before = self.shown.take().filter(|shown| shown.0 == screen).map(|shown| shown.1);
@@ -96,7 +96,7 @@ impl Screen for Terminal<'_> {
         for (y, row) in rows.iter().enumerate() {
             if before.as_ref().is_none_or(|before| before[y] != *row) {
                 queue!(frame, MoveTo(0, y as u16))?;
-                frame.extend(row);
+                frame.extend(row.bytes());
             }
         }
         self.shown = Some((screen, rows));
@@ -104,18 +104,18 @@ impl Screen for Terminal<'_> {
         Ok(io::stdout().flush()?)
     }
 
-    fn wait(&mut self, until: Instant) -> Result<ControlFlow<ExitCode>> {
+    fn wait(&mut self, until: Instant) -> Result<ControlFlow<Ending>> {
         loop {
             let pause = until.saturating_duration_since(Instant::now()).min(SIGNAL_CHECK);
             if !self.has_keys {
                 std::thread::sleep(pause);
             } else if event::poll(pause)?
-                && let ControlFlow::Break(code) = self.on_event(event::read()?)?
+                && let ControlFlow::Break(ending) = self.on_event(event::read()?)?
             {
-                return Ok(ControlFlow::Break(code));
+                return Ok(ControlFlow::Break(ending));
             }
             if self.interrupt.is_pending() {
-                return Ok(ControlFlow::Break(INTERRUPTED.into()));
+                return Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED.into())));
             }
             if Instant::now() >= until {
                 return Ok(ControlFlow::Continue(()));
@@ -124,10 +124,14 @@ impl Screen for Terminal<'_> {
     }
 }
 
-impl Drop for Terminal<'_> {
+impl Drop for Classic<'_> {
     fn drop(&mut self) {
         self.hand_back();
     }
+}
+
+pub(super) fn has_keys() -> bool {
+    io::stdin().is_terminal() && is_foreground()
 }
 
 /// A background job that changed the terminal's mode would be stopped.

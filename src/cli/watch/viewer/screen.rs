@@ -1,0 +1,178 @@
+//! Laying out and drawing one frame.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Clear, List, ListState, Paragraph, Wrap};
+
+use super::Viewer;
+use super::canvas::{self, Dot};
+use super::dialogs::Dialog;
+use super::input::KEYS;
+use super::view::View;
+use crate::cli::gallery::GALLERY;
+use crate::count::Count;
+use crate::error::{Result, printable};
+use crate::geometry::{Offset, Point};
+use crate::render::Shading;
+
+/// For how many frames each dot has been set, while the view has stayed the same.
+#[derive(Default)]
+pub(super) struct Ages {
+    seen: Option<(View, Count)>,
+    frames: Vec<u8>,
+}
+
+impl Ages {
+    /// The young are green, and the old blue.
+    fn recolour(&mut self, shades: &mut [u8], view: &View, generation: &Count) {
+        let last = self.seen.replace((view.clone(), generation.clone())).filter(|seen| seen.0 == *view);
+        if last.is_none() {
+            self.frames = vec![0; shades.len()];
+        }
+        let has_passed = last.is_none_or(|last| last.1 != *generation);
+        for (shade, frames) in shades.iter_mut().zip(&mut self.frames) {
+            *frames = if *shade == 0 { 0 } else { frames.saturating_add(has_passed.into()).max(1) };
+            *shade = if *shade == 0 { 0 } else { 255 - (36 * frames.ilog2()) as u8 };
+        }
+    }
+}
+
+impl Viewer {
+    /// All but the status line, for which a board of a character a cell that fills the screen leaves no room.
+    pub(super) fn board_area(&self, screen: Rect) -> Rect {
+        let is_full = self.view.distance == 1
+            && self.universe().world().size().is_some_and(|size| size.height == usize::from(screen.height));
+        Rect { height: if is_full { screen.height } else { screen.height.saturating_sub(1) }, ..screen }
+    }
+
+    pub(super) fn draw(&mut self, frame: &mut Frame) {
+        let screen = frame.area();
+        self.view.area = self.board_area(screen);
+        let drawn = match self.dialog {
+            _ if self.view.dots().cells() == 0 => Ok(()),
+            Some(Dialog::Keys) => {
+                self.draw_keys(frame, screen);
+                Ok(())
+            }
+            Some(Dialog::Gallery(index)) => {
+                self.draw_gallery(frame, Rect { height: screen.height - 1, ..screen }, index)
+            }
+            _ => self.draw_board(frame),
+        };
+        self.report(drawn);
+
+        let is_bare = self.view.area == screen && self.is_playing && self.is_touched;
+        let text =
+            self.dialog.as_ref().map(Dialog::line).or(self.notice.clone()).map(|text| format!(" {}", printable(&text)));
+        let is_at_last_row = self
+            .editor
+            .cursor
+            .as_ref()
+            .is_some_and(|cursor| self.view.dot_of(cursor)[1] + 1 == i64::from(screen.height));
+        let is_hidden = is_bare || (self.view.area == screen && is_at_last_row);
+        let Some(text) = text.or((!is_hidden).then(|| self.status(screen.width.into()))) else { return };
+        // A long message takes more lines, and breaks anywhere.
+        let letters = Vec::from_iter(text.chars());
+        let lines =
+            Vec::from_iter(letters.chunks(screen.width.max(1).into()).map(|line| Line::from(String::from_iter(line))));
+        let rows = lines.len().min(screen.height.into()) as u16;
+        let area = Rect { y: screen.height - rows, height: rows, ..screen };
+        if matches!(self.dialog, Some(Dialog::Prompt(..))) {
+            frame.set_cursor_position((lines.last().map_or(0, Line::width) as u16, screen.height.saturating_sub(1)));
+        }
+        frame.render_widget(Clear, area);
+        frame.render_widget(Paragraph::new(lines).reversed(), area);
+    }
+
+    fn draw_board(&mut self, frame: &mut Frame) -> Result<()> {
+        let (now, view, rule) = (&self.timeline.now, &self.view, self.timeline.start.rule());
+        let (camera, whole) = (view.camera(rule.states()), self.world_bounds());
+        let (mut shades, mut shading) = match (self.slice, whole.as_ref().or(now.bounds.as_ref())) {
+            (Some(z), _) => (camera.shades(&now.pattern.layer(z))?, camera.shading),
+            (None, Some(frame)) if rule.is_spatial() => {
+                (self.turn.shades(&now.pattern, now.population.at_most(u64::MAX), frame, view)?, Shading::Depth)
+            }
+            _ => (camera.shades(&now.pattern)?, camera.shading),
+        };
+        if let Some(ages) = &mut self.ages {
+            ages.recolour(&mut shades, view, &now.generation);
+            shading = Shading::Depth;
+        }
+        let mut dots = Vec::from_iter(shades.into_iter().map(Dot::from));
+        let size = view.dots();
+        let mut put = |x: i64, y: i64, dot: Dot| {
+            if size.contains(Point::new(x, y)) {
+                dots[y as usize * size.width + x as usize] = dot.max(dots[y as usize * size.width + x as usize]);
+            }
+        };
+        if let Some(far) =
+            whole.filter(|_| self.slice.is_some() || !rule.is_spatial()).and_then(|whole| whole.to_extent())
+        {
+            let ([left, top], [right, bottom]) = (view.dot_of(&Offset::default()), view.dot_of(&far.high.into()));
+            for x in (left - 1).max(0)..=(right + 1).min(size.width as i64) {
+                [top - 1, bottom + 1].into_iter().for_each(|y| put(x, y, Dot::Edge));
+            }
+            for y in top.max(0)..=bottom.min(size.height as i64) {
+                [left - 1, right + 1].into_iter().for_each(|x| put(x, y, Dot::Edge));
+            }
+        }
+        let cursor = self.editor.cursor.as_ref().map(|cursor| view.dot_of(cursor));
+        if let Some(([x, y], stamp)) = cursor.zip(self.editor.stamp.as_ref()) {
+            let shift = view.shift().min(63);
+            stamp.iter().for_each(|(at, _)| put(x + (at.x >> shift), y + (at.y >> shift), Dot::Ghost));
+        }
+        canvas::paint(
+            frame.buffer_mut(),
+            view,
+            &dots,
+            shading,
+            cursor.filter(|_| self.editor.stamp.is_none()),
+            self.looks,
+        );
+        Ok(())
+    }
+
+    fn draw_keys(&self, frame: &mut Frame, screen: Rect) {
+        let notes = self.universe().notes();
+        let title = [notes.name.as_deref().unwrap_or("Lifewarp")].into_iter().chain(notes.author.as_deref());
+        let [heading, body] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(screen);
+        frame.render_widget(Line::from(format!(" {}", printable(&Vec::from_iter(title).join(" - ")))).bold(), heading);
+        let lines = |entries: &[(&str, &'static str)]| {
+            let lines = entries.iter().flat_map(|&(keys, deed)| match keys {
+                "" => vec![Line::default(), Line::from(format!(" {deed}")).bold()],
+                _ => vec![Line::from(format!("  {keys:9}{deed}"))],
+            });
+            Paragraph::new(Vec::from_iter(lines))
+        };
+        let (first, second) = KEYS.split_at(KEYS.iter().position(|entry| entry.1 == "Edit").unwrap_or(0));
+        let [left, right] = Layout::horizontal([Constraint::Max(40); 2]).areas(body);
+        frame.render_widget(lines(first), left);
+        frame.render_widget(lines(second), right);
+    }
+
+    fn draw_gallery(&self, frame: &mut Frame, area: Rect, index: usize) -> Result<()> {
+        let [list, rest] = Layout::horizontal([Constraint::Length(21), Constraint::Fill(1)]).areas(area);
+        let [words, picture] = Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]).areas(rest);
+        let names = List::new(GALLERY.iter().map(|exhibit| exhibit.name)).highlight_symbol("> ").scroll_padding(3);
+        frame.render_stateful_widget(names, list, &mut ListState::default().with_selected(Some(index)));
+        let exhibit = &GALLERY[index];
+        let text = vec![
+            Line::from(format!("{}, {}", exhibit.name, exhibit.fact)).bold(),
+            exhibit.description.into(),
+            exhibit.discoverer.into(),
+        ];
+        frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), words);
+
+        let (pattern, mut view) = (exhibit.document()?.pattern, View { area: picture, ..View::default() });
+        pattern.bounds().iter().for_each(|bounds| view.fit(bounds, 0));
+        view.distance += u32::from(view.distance == 1);
+        let camera = view.camera(3);
+        if camera.dots.cells() > 0 {
+            let dots = Vec::from_iter(camera.shades(&pattern)?.into_iter().map(Dot::from));
+            canvas::paint(frame.buffer_mut(), &view, &dots, camera.shading, None, self.looks);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! The viewer and editor, driven through a pseudo-terminal.
+
+use crate::folder::{Folder, GLIDER};
+use crate::pty::Terminal;
+
+/// The viewer, paused at generation 0.
+fn paused(folder: &Folder, line: &str) -> Terminal {
+    let mut terminal = Terminal::run(folder, 80, 24, line);
+    terminal.wait_for("? keys");
+    terminal.press(" 0", "gen 0 ");
+    terminal
+}
+
+#[test]
+fn a_key_turns_the_classic_animation_into_the_viewer() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::run(&folder, 80, 24, GLIDER);
+    terminal.wait_for("O");
+    terminal.press("0", "gen 0 ");
+    assert_eq!(terminal.rows()[..3], [" O", "  O", "OOO"]);
+    terminal.press("g1e30\r", "gen 1.000e30");
+    terminal.press("?", "exponential speed");
+    terminal.send(" q");
+    assert_eq!(terminal.finish(), 0);
+}
+
+#[test]
+fn it_steps_both_ways_and_tells_the_period() {
+    let folder = Folder::new();
+    let mut terminal = paused(&folder, "thunderbird");
+    terminal.press("n", "gen 1 ");
+    terminal.press("g300\r", "gen 300 ");
+    terminal.press("b", "gen 299 ");
+    terminal.press(" ", "period 2 since 243");
+}
+
+#[test]
+fn a_gun_is_watched_out_to_2_to_the_60() {
+    let folder = Folder::new();
+    let mut terminal = paused(&folder, "gosper-gun");
+    terminal.press("Fg2^60\r", "gen 2^60 ");
+    assert!(terminal.rows()[..23].iter().filter(|row| row.contains(|c| ('⠁'..='⣿').contains(&c))).count() >= 11);
+    terminal.press("e\r", "too large to edit");
+}
+
+#[test]
+fn edits_are_drawn_stamped_undone_and_saved() {
+    let folder = Folder::with("out.rle", "old");
+    let mut terminal = paused(&folder, "block --size 30x20");
+    terminal.press("Ce\rl\r", "pop 2 ");
+    // A stroke of the mouse, over five cells of two columns each.
+    terminal.press("\x1b[<0;21;5M\x1b[<32;29;5M\x1b[<0;29;5m", "pop 7 ");
+    terminal.press("u", "pop 2 ");
+    terminal.press("\x1b[200~x = 3, y = 2\r3o$o!\x1b[201~r\r", "pop 6 ");
+    terminal.press("\x1b[200~3o$q!\x1b[201~", "the paste: line 1, column 4");
+    terminal.press("RB36/S23\rq", "quit without saving");
+    terminal.press("nsno/out.rle\r", "cannot write no/out.rle");
+    terminal.press("sout.rle\r", "replace out.rle?");
+    assert_eq!(folder.text("out.rle"), "old");
+    terminal.press("y", "saved out.rle");
+    terminal.send("q");
+    assert_eq!(terminal.finish(), 0);
+    assert_eq!(folder.cells("out.rle -g 0"), "9 2 10 2 10 3 10 4 15 10 16 10");
+    assert!(folder.text("out.rle").contains("B36/S23:T30,20"));
+}
+
+#[test]
+fn three_dimensions_are_turned_and_sliced() {
+    let folder = Folder::new();
+    let mut terminal = paused(&folder, "bays-4555");
+    let dots = |terminal: &Terminal| terminal.rows()[..23].concat().matches('█').count() / 2;
+    assert_eq!(dots(&terminal), 6);
+    terminal.press("LLLLLL", "turned 90,0");
+    assert_eq!(dots(&terminal), 5);
+    terminal.press("v]", "z=2");
+    assert_eq!(dots(&terminal), 2);
+}
+
+#[test]
+fn no_size_or_name_harms_it_and_a_signal_saves_the_edits() {
+    let folder = Folder::with("in.rle", "#N \x1b]0;title\x07\nx = 1, y = 1\n2o$2o!");
+    let mut terminal = paused(&folder, "in.rle");
+    terminal.press("?", "]0;title");
+    for (columns, rows) in [(1, 1), (2, 2), (30, 1), (1, 30)] {
+        terminal.resize(columns, rows);
+        terminal.send(" pj\rfoooF\rS?");
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    terminal.resize(80, 24);
+    terminal.press(" C", "pop 0 ");
+    folder.shell(&format!("kill -TERM {}", terminal.process_id()));
+    assert_eq!(terminal.finish(), 130);
+    assert!(!terminal.received.windows(2).any(|bytes| bytes == b"\x1b]"));
+    assert_eq!(folder.report("unsaved-1.mc -g 0")["population"], 0);
+}
