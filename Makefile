@@ -15,7 +15,7 @@ test:
 	cargo test --locked
 
 bench:
-	cargo build --release --locked
+	cargo build --release --locked --features "$(FEATURES)"
 	LIFE_BIN="$(TARGET)/release" python3 bench/race.py $(GROUPS)
 
 clean:

@@ -6,6 +6,7 @@
 docs/performance.md gives the method. Needs Linux, g++, Python's venv and Debian's golly package.
 """
 
+import json
 import os
 import random
 import shutil
@@ -192,6 +193,24 @@ def viewer() -> None:
         record("a key during a giant step", f"{1000 * slowest:7.1f} ms at most", slowest <= 0.05)
 
 
+def cluster() -> None:
+    """Needs Open MPI, and a build with the feature: make bench GROUPS=cluster FEATURES=mpi."""
+    soup = ("--soup", "--seed", 1, "--size", "32768x32768")
+    mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", 2)
+
+    def shared(*options: object) -> Run:
+        run = timed(*mpirun, PROGRAMS / "life", "run", *soup, "--mpi", "--threads", 1, "--json", *options)
+        return replace(run, population=json.loads(run.output)["population"])
+
+    if "MPI_Init" not in timed("nm", "-D", PROGRAMS / "life").output:
+        print("cluster: this build has no MPI")
+        return
+    alone = partial(ours, *soup, "-g", 500, "--threads", 2)
+    race("2 ranks against 2 threads, 32768x32768 to 500", 0.85, partial(shared, "-g", 500), alone, rounds=3)
+    peak, allowed = shared("-g", 8, "-o", "out.pbm").peak_bytes, 32768**2 / 2 * 2.5 / 8 + 32e6
+    record("  a rank's peak memory", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
+
+
 def files() -> None:
     """Loading and saving a soup as RLE, and the same with ten times the cells."""
 
@@ -243,7 +262,8 @@ def memory() -> None:
 
 GROUPS = {
     group.__name__: group
-    for group in (dense, rules, families, space, chaos, hashlife, auto, analysis, viewer, files, frames, memory)
+    for group in (dense, rules, families, space, chaos, hashlife, auto, analysis, viewer, cluster)
+    + (files, frames, memory)
 }
 
 

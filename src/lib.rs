@@ -20,6 +20,8 @@ mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "mpi")]
+mod cluster;
 mod count;
 mod engine;
 mod error;

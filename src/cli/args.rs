@@ -134,6 +134,9 @@ pub(super) struct RunArgs {
     /// Advance until it dies, repeats or settles, with -g or --to as the most [default: 100000]
     #[arg(long, group = "end")]
     pub(super) until_stable: bool,
+    /// Share a bounded board among the ranks of mpirun
+    #[arg(long, conflicts_with = "until_stable")]
+    pub(super) mpi: bool,
     #[command(flatten)]
     pub(super) results: ResultArgs,
     #[command(flatten)]
@@ -158,7 +161,7 @@ impl ConvertArgs {
         if results.output.is_empty() {
             return Err(Error::invalid("give a source and the file to write, as in: life convert in.cells out.rle"));
         }
-        Ok(RunArgs { generations: Some(0.into()), to: None, until_stable: false, results, source })
+        Ok(RunArgs { generations: Some(0.into()), to: None, until_stable: false, mpi: false, results, source })
     }
 }
 
@@ -284,7 +287,7 @@ pub(super) struct TuningArgs {
     /// auto, dense, sparse, hashlife or reference
     #[arg(long, value_name = "NAME")]
     engine: Option<EngineKind>,
-    /// auto, avx512, avx2 or portable
+    /// auto, avx512, avx2, neon or portable
     #[arg(long, value_name = "NAME")]
     simd: Option<Simd>,
     /// The most threads [default: one a core]

@@ -10,6 +10,7 @@ use crate::format::{self, Format};
 use crate::render::{FILMS, Film};
 use crate::rule::Rule;
 use crate::universe::Universe;
+use crate::world::World;
 
 const MOST_PADDING: usize = 64;
 
@@ -125,10 +126,10 @@ impl Destination {
     }
 
     /// Finds out before a long run what would stop it from being written, when so many generations are sampled.
-    pub(super) fn check(&self, universe: &Universe, samples: &Count) -> Result<()> {
+    pub(super) fn check(&self, rule: &Rule, world: &World, first: &Count, samples: &Count) -> Result<()> {
         let checked = || {
             match self.medium {
-                Medium::Cells(format) => format.check_dimensions(universe.rule())?,
+                Medium::Cells(format) => format.check_dimensions(rule)?,
                 Medium::Film(film) => film.check_frames(samples)?,
                 Medium::Picture => {}
             }
@@ -141,9 +142,9 @@ impl Destination {
             if self.is_stream() {
                 return Ok(());
             }
-            let first = self.at(&universe.generation());
+            let first = self.at(first);
             staged::Staged::create(&first.name)?;
-            let bytes = self.format().zip(universe.world().size()).map_or(0, |(format, size)| format.fixed_bytes(size));
+            let bytes = self.format().zip(world.size()).map_or(0, |(format, size)| format.fixed_bytes(size));
             first.check_space(bytes.saturating_mul(files), if files > 1 { "; save fewer with --every" } else { "" })
         };
         checked().map_err(|error| self.cannot_write(error))

@@ -12,6 +12,8 @@ mod report;
 mod resume;
 mod run;
 mod search;
+#[cfg(feature = "mpi")]
+mod shared;
 mod sink;
 mod source;
 mod stack;
@@ -25,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{ErrorKind, Result, printable};
+use crate::error::{Error, ErrorKind, Result, printable};
 use args::{Command, Life};
 pub use course::{gol, gol_unlimited};
 use interrupt::Interrupt;
@@ -52,17 +54,19 @@ pub fn life() -> ExitCode {
         Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
-    outcome.unwrap_or_else(|error| {
-        if error.kind() == ErrorKind::ClosedPipe {
-            return ExitCode::SUCCESS;
-        }
-        tell(format_args!("life: {error}"));
-        ExitCode::from(match error.kind() {
-            ErrorKind::Invalid => WRONG_CALL,
-            ErrorKind::Interrupted => INTERRUPTED,
-            _ => FAILURE,
-        })
-    })
+    outcome.unwrap_or_else(|error| complain(&error).into())
+}
+
+/// Tells of an error, and returns the exit code for it.
+fn complain(error: &Error) -> u8 {
+    let code = match error.kind() {
+        ErrorKind::ClosedPipe => return 0,
+        ErrorKind::Invalid => WRONG_CALL,
+        ErrorKind::Interrupted => INTERRUPTED,
+        _ => FAILURE,
+    };
+    tell(format_args!("life: {error}"));
+    code
 }
 
 fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<ExitCode> {

@@ -74,7 +74,9 @@ impl Outputs {
     ) -> Result<()> {
         self.destinations =
             self.destinations.drain(..).map(|destination| destination.suited_to(first.rule())).collect();
-        self.destinations.iter().try_for_each(|destination| destination.check(first, samples))?;
+        self.destinations
+            .iter()
+            .try_for_each(|destination| destination.check(first.rule(), first.world(), &first.generation(), samples))?;
 
         let has = |medium: Medium| self.destinations.iter().any(|other| other.medium == medium && other.samples());
         let is_scouted = first.world().size().is_none() && (has(Medium::Picture) || has(Medium::Film(Film::Gif)));

@@ -10,6 +10,7 @@ use super::destination::Destination;
 use super::interrupt::Interrupt;
 use super::outputs::Outputs;
 use super::progress::Progress;
+use super::report::Summary;
 use super::source::Start;
 use super::{FAILURE, INTERRUPTED, analyze, report, resume, tell, warn};
 use crate::analysis::USUAL_HORIZON;
@@ -22,6 +23,14 @@ use crate::universe::Universe;
 const WORTH_KEEPING: Duration = Duration::from_secs(10);
 
 pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+    if args.mpi {
+        #[cfg(feature = "mpi")]
+        return super::shared::run(args, interrupt);
+        #[cfg(not(feature = "mpi"))]
+        return Err(Error::invalid(
+            "this build has no MPI; install an MPI library and libclang, and then: cargo install --path . --features mpi",
+        ));
+    }
     let mut outputs = Outputs::new(&args.results)?;
     let start = Start::load(&args.source, args.source.soup)?;
     let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
@@ -53,9 +62,9 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     }
 
     if args.results.json {
-        writeln!(io::stdout(), "{}", report::json(&universe, course.stepping, seed))?;
+        writeln!(io::stdout(), "{}", report::json(&Summary::of(&universe, course.stepping), seed))?;
     } else if !outputs.destinations.iter().any(Destination::is_stream) {
-        writeln!(io::stdout(), "{}", report::text(&universe, course.stepping))?;
+        writeln!(io::stdout(), "{}", report::text(&Summary::of(&universe, course.stepping)))?;
     }
     Ok(ExitCode::SUCCESS)
 }

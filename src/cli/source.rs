@@ -18,7 +18,7 @@ use crate::names::nearest;
 use crate::pattern::{self, Pattern, Seed};
 use crate::rule::Rule;
 use crate::universe::Universe;
-use crate::world::{Edges, WorldKind};
+use crate::world::{Edges, World, WorldKind};
 
 /// The classic terminal, and the world of a source that names none.
 pub(super) const SCREEN: Size = Size::new(80, 24);
@@ -43,21 +43,10 @@ impl Start {
         let (choices, tuning) = (args.choices()?, args.tuning());
         tuning.simd.backend()?;
         let seed = soup.map(|_| args.seed.unwrap_or_else(Seed::draw));
-        let universe = match (&args.words[..], soup.zip(seed)) {
-            ([], Some((density, seed))) => Universe::open(make_soup(args, density, seed)?, &choices, tuning)?,
-            ([], None) => return Err(Error::invalid("give a source: a file, coordinates X Y X Y ..., or --soup")),
-            ([word, ..], Some(_)) => {
-                let word = quoted(&word.to_string_lossy());
-                return Err(Error::invalid(format!("{word} and --soup are two sources; a density goes as --soup=0.3")));
-            }
-            ([name], None) if Path::new(name).exists() || !is_coordinates(name) => {
-                let place = if name == "-" { "standard input".into() } else { name.to_string_lossy() };
-                let document = read_file(Path::new(name), tuning.budget).map_err(|error| error.at(&place))?;
-                document.warnings.iter().for_each(|warning| warn(format_args!("{place}: {warning}")));
-                Universe::open(document, &choices, tuning).map_err(|error| error.at(&place))?
-            }
-            (words, None) => Universe::open(read_coordinates(words, choices.is_spatial())?, &choices, tuning)?,
-        };
+        let (document, place) = read(args, soup.zip(seed))?;
+        let placed = |error: Error| place.iter().fold(error, Error::at);
+        document.warnings.iter().for_each(|warning| warn(placed(Error::malformed(warning))));
+        let universe = Universe::open(document, &choices, tuning).map_err(placed)?;
         Ok(Self { universe, seed, seed_was_drawn: args.seed.is_none() })
     }
 
@@ -70,14 +59,34 @@ impl Start {
 
     /// The generation that `-g` or `--to` ends at.
     pub(super) fn end(&self, generations: Option<&Count>, to: Option<&Count>) -> Result<Option<Count>> {
-        let now = self.universe.generation();
-        match to {
-            Some(to) if *to < now => Err(Error::invalid(format!("--to {to} is before the source's generation, {now}"))),
-            Some(to) => Ok(Some(to.clone())),
-            None => {
-                generations.map(|count| now.plus(count)).map(|end| end.check_as_generation().map(|()| end)).transpose()
-            }
+        end(&self.universe.generation(), generations, to)
+    }
+}
+
+pub(super) fn end(now: &Count, generations: Option<&Count>, to: Option<&Count>) -> Result<Option<Count>> {
+    match to {
+        Some(to) if to < now => Err(Error::invalid(format!("--to {to} is before the source's generation, {now}"))),
+        Some(to) => Ok(Some(to.clone())),
+        None => generations.map(|count| now.plus(count)).map(|end| end.check_as_generation().map(|()| end)).transpose(),
+    }
+}
+
+/// The source, and the name of its file if it has one. `soup` is the density and seed, if it is a soup.
+pub(super) fn read(args: &SourceArgs, soup: Option<(f64, Seed)>) -> Result<(Document, Option<String>)> {
+    match (&args.words[..], soup) {
+        ([], Some((density, seed))) => Ok((make_soup(args, density, seed)?, None)),
+        ([], None) => {
+            Err(Error::invalid("give a source: a file, a built-in pattern, coordinates X Y X Y ..., or --soup"))
         }
+        ([word, ..], Some(_)) => {
+            let word = quoted(&word.to_string_lossy());
+            Err(Error::invalid(format!("{word} and --soup are two sources; a density goes as --soup=0.3")))
+        }
+        ([name], None) if Path::new(name).exists() || !is_coordinates(name) => {
+            let place = if name == "-" { "standard input".into() } else { name.to_string_lossy().into_owned() };
+            Ok((read_file(Path::new(name), args.tuning().budget).map_err(|error| error.at(&place))?, Some(place)))
+        }
+        (words, None) => Ok((read_coordinates(words, args.choices()?.is_spatial())?, None)),
     }
 }
 
@@ -140,10 +149,10 @@ fn read_coordinates(words: &[OsString], is_spatial: bool) -> Result<Document> {
     Ok(if is_spatial { document } else { document.in_world(TORUS, Some(SCREEN.into())) })
 }
 
-fn make_soup(args: &SourceArgs, density: f64, seed: Seed) -> Result<Document> {
+/// A soup's size and world, and a source that has all but its cells.
+pub(super) fn frame_soup(args: &SourceArgs) -> Result<(Volume, World, Document)> {
     let choices = args.choices()?;
-    let (usual, rule) =
-        if choices.is_spatial() { (CUBE, Rule::default_in_space()) } else { (SCREEN.into(), Rule::default()) };
+    let usual = if choices.is_spatial() { CUBE } else { SCREEN.into() };
     let (kind, size) = if args.soup_size.is_some() { (None, None) } else { (TORUS, Some(usual)) };
     let world = choices.world(kind, size)?;
     let room = world.size().and(world.volume());
@@ -152,11 +161,14 @@ fn make_soup(args: &SourceArgs, density: f64, seed: Seed) -> Result<Document> {
     if room.is_some_and(|room| sides(patch).into_iter().zip(sides(room)).any(|(side, room)| side > room)) {
         return Err(Error::invalid(format!("the soup is {patch}, too large for the {world} world")));
     }
-    engine::check(&choices.rule.unwrap_or(rule), &world, args.tuning())?;
+    Ok((patch, world, Document::new(Pattern::default(), Placement::Framed(patch)).in_world(kind, size)))
+}
+
+fn make_soup(args: &SourceArgs, density: f64, seed: Seed) -> Result<Document> {
+    let ((patch, world, mut document), choices) = (frame_soup(args)?, args.choices()?);
+    let usual = if choices.is_spatial() { Rule::default_in_space() } else { Rule::default() };
+    engine::check(&choices.rule.unwrap_or(usual), &world, args.tuning())?;
     args.tuning().budget.check(pattern::flat_bytes(patch), format_args!("a {patch} soup"))?;
-    Ok(Document::new(
-        pattern::soup_of(patch, density, args.symmetry.unwrap_or_default(), seed)?,
-        Placement::Framed(patch),
-    )
-    .in_world(kind, size))
+    document.pattern = pattern::soup_of(patch, density, args.symmetry.unwrap_or_default(), seed)?;
+    Ok(document)
 }

@@ -42,6 +42,12 @@ impl Staged {
         self.file.as_file().try_clone()
     }
 
+    /// Where it is until then.
+    #[cfg(feature = "mpi")]
+    pub(super) fn path(&self) -> &Path {
+        self.file.path()
+    }
+
     /// The same content, to appear under another name in the same folder.
     pub(super) fn renamed(self, name: &Path) -> Self {
         Self { target: self.target.with_file_name(name.file_name().unwrap_or_default()), ..self }

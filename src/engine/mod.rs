@@ -2,7 +2,7 @@
 
 mod auto;
 mod cycles;
-mod dense;
+pub(crate) mod dense;
 mod hashlife;
 mod reference;
 mod reflect;

@@ -24,12 +24,11 @@ use std::str::FromStr;
 
 use crate::count::{Count, MOST_BITS};
 use crate::error::{Error, Result};
-use crate::geometry::Volume;
+use crate::geometry::{Size, Volume};
 use crate::memory::Budget;
 use crate::names::{name_of, named};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::store::Bitmap;
 use crate::world::{Edges, World, WorldKind};
 pub(crate) use coordinates::{fields, parse_coordinate};
 use detect::{Kind, Preamble};
@@ -81,9 +80,9 @@ impl Document {
     }
 
     /// An image is a torus of its size.
-    pub(crate) fn of_image(cells: Bitmap) -> Self {
-        let size = cells.size().into();
-        Self::new(cells.into(), Placement::Framed(size)).in_world(Some(WorldKind::plain(Edges::Torus)), Some(size))
+    pub(crate) fn of_image(cells: Pattern, size: Size) -> Self {
+        Self::new(cells, Placement::Framed(size.into()))
+            .in_world(Some(WorldKind::plain(Edges::Torus)), Some(size.into()))
     }
 
     /// The same, with the world that it is in unless the user chooses another.

@@ -7,6 +7,7 @@ use super::{Document, Notes, Snapshot, settings};
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Size};
 use crate::memory::Budget;
+use crate::pattern::Pattern;
 use crate::store::Bitmap;
 use crate::world::{MOST_SIDE, checked_size};
 
@@ -22,13 +23,12 @@ pub(crate) enum Raster {
     Raw,
 }
 
-/// A PBM's content.
-pub(crate) struct Image {
-    pub(crate) cells: Bitmap,
+/// All that comes before the cells.
+pub(crate) struct Header {
+    raster: Raster,
+    pub(crate) size: Size,
     settings: Option<(Position, String)>,
     notes: Notes,
-    /// Whether there is more than the header declares.
-    has_surplus: bool,
 }
 
 /// Any Netpbm file, so that a grey or colour one is named as such.
@@ -37,13 +37,11 @@ pub(super) fn recognises(start: &[u8]) -> bool {
 }
 
 pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
-    let image = read_image(text, budget)?;
-    let size = image.cells.size();
-    let mut document = Document { notes: image.notes, ..Document::of_image(image.cells) };
-    if let Some((position, comment)) = image.settings {
-        settings::apply(&comment, &mut document).map_err(|error| position.error(error))?;
-    }
-    if image.has_surplus {
+    let header = Header::read(text)?;
+    let (cells, size) = (header.read_cells(text, budget)?, header.size);
+    let mut document = header.into_document(cells.into())?;
+    skip_blanks(text, &mut |_, _| Ok(()))?;
+    if text.peek()?.is_some() {
         document
             .warnings
             .push(format!("the file goes on after the {size} cells that it declares; the rest is ignored"));
@@ -51,35 +49,65 @@ pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
     Ok(document)
 }
 
-pub(crate) fn read_image(text: &mut Text, budget: Budget) -> Result<Image> {
-    let raster = read_magic(text)?;
-    let (mut settings, mut notes) = (None, Notes::default());
-    let mut keep = |position, comment: String| {
-        notes.add_labelled(&comment)?;
-        if settings::recognises(&comment) {
-            settings = Some((position, comment));
+impl Header {
+    /// Reads up to the first cell.
+    pub(crate) fn read(text: &mut Text) -> Result<Self> {
+        let raster = read_magic(text)?;
+        let (mut settings, mut notes) = (None, Notes::default());
+        let mut keep = |position, comment: String| {
+            notes.add_labelled(&comment)?;
+            if settings::recognises(&comment) {
+                settings = Some((position, comment));
+            }
+            Ok(())
+        };
+        let size = Size::new(read_side(text, "width", &mut keep)?, read_side(text, "height", &mut keep)?);
+        if text.peek()? == Some(b'#') {
+            text.rest_of_line()?;
         }
-        Ok(())
-    };
-    let size = Size::new(read_side(text, "width", &mut keep)?, read_side(text, "height", &mut keep)?);
-    // Whatever runs the board needs a second copy of it.
-    budget.check(Bitmap::bytes(size).saturating_mul(2), format_args!("a {size} board"))?;
-    text.allow_for(Bitmap::bytes(size));
+        match text.peek()? {
+            Some(byte) if is_whitespace(byte) && raster == Raster::Raw => text.start_binary()?,
+            Some(byte) if is_whitespace(byte) => {}
+            _ => return Err(text.expected(format_args!("a line break and the {size} cells"))),
+        }
+        Ok(Self { raster, size, settings, notes })
+    }
 
-    if text.peek()? == Some(b'#') {
-        text.rest_of_line()?;
+    pub(crate) fn read_cells(&self, text: &mut Text, budget: Budget) -> Result<Bitmap> {
+        let size = self.size;
+        // Whatever runs the board needs a second copy of it.
+        budget.check(Bitmap::bytes(size).saturating_mul(2), format_args!("a {size} board"))?;
+        text.allow_for(Bitmap::bytes(size));
+        read_rows(size, |y, row| match self.raster {
+            Raster::Plain => read_plain_row(text, size, y, row),
+            Raster::Raw => read_raw_row(size, y, row, |bytes| text.read_binary(bytes)),
+        })
     }
-    match text.peek()? {
-        Some(byte) if is_whitespace(byte) && raster == Raster::Raw => text.start_binary()?,
-        Some(byte) if is_whitespace(byte) => {}
-        _ => return Err(text.expected(format_args!("a line break and the {size} cells"))),
+
+    /// Some rows of a raw image, from a file in which the first row is at `start`.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn read_band(
+        size: Size,
+        file: std::fs::File,
+        start: u64,
+        rows: std::ops::Range<usize>,
+    ) -> Result<Bitmap> {
+        use std::io::{Read, Seek};
+        let mut file = io::BufReader::with_capacity(1 << 20, file);
+        file.seek(io::SeekFrom::Start(start + Raster::Raw.bytes(Size { height: rows.start, ..size })))?;
+        let mut read =
+            |bytes: &mut [u8]| Ok(io::copy(&mut file.by_ref().take(bytes.len() as u64), &mut &mut *bytes)? as usize);
+        read_rows(Size { height: rows.len(), ..size }, |y, row| read_raw_row(size, rows.start + y, row, &mut read))
     }
-    let cells = read_rows(size, |y, row| match raster {
-        Raster::Plain => read_plain_row(text, size, y, row),
-        Raster::Raw => read_raw_row(text, size, y, row),
-    })?;
-    skip_blanks(text, &mut |_, _| Ok(()))?;
-    Ok(Image { cells, settings, notes, has_surplus: text.peek()?.is_some() })
+
+    /// `cells` lie where the image does.
+    pub(crate) fn into_document(self, cells: Pattern) -> Result<Document> {
+        let mut document = Document { notes: self.notes, ..Document::of_image(cells, self.size) };
+        if let Some((position, comment)) = self.settings {
+            settings::apply(&comment, &mut document).map_err(|error| position.error(error))?;
+        }
+        Ok(document)
+    }
 }
 
 fn read_magic(text: &mut Text) -> Result<Raster> {
@@ -164,9 +192,9 @@ fn read_plain_row(text: &mut Text, size: Size, y: usize, row: &mut [u64]) -> Res
     Ok(())
 }
 
-fn read_raw_row(text: &mut Text, size: Size, y: usize, row: &mut [u64]) -> Result<()> {
+fn read_raw_row(size: Size, y: usize, row: &mut [u64], read: impl FnOnce(&mut [u8]) -> Result<usize>) -> Result<()> {
     let bytes = &mut bytemuck::cast_slice_mut(row)[..size.width.div_ceil(8)];
-    if text.read_binary(bytes)? < bytes.len() {
+    if read(bytes)? < bytes.len() {
         return Err(Error::malformed(format!("the file is cut off in row {} of a {size} image", y + 1)));
     }
     row.iter_mut().for_each(|word| *word = mirror_bytes(u64::from_le(*word)));
@@ -184,10 +212,7 @@ fn mirror_bytes(word: u64) -> u64 {
 pub(super) fn write(snapshot: &Snapshot, raster: Raster, sink: &mut impl Write) -> Result<()> {
     let (corner, size) = frame(snapshot)?;
     let cells = snapshot.pattern.window(&corner, size)?;
-    let magic = if raster == Raster::Plain { "P1" } else { "P4" };
-    writeln!(sink, "{magic}\n# {}", settings::line(snapshot, &corner))?;
-    snapshot.notes.write(["# Name: ", "# Author: ", "# "], sink)?;
-    writeln!(sink, "{} {}", size.width, size.height)?;
+    raster.write_header(snapshot, &corner, size, sink)?;
     Ok(raster.write(&cells, sink)?)
 }
 
@@ -231,6 +256,19 @@ impl Raster {
 
     pub(crate) fn bytes(self, size: Size) -> u64 {
         self.row_bytes(size.width as u64).saturating_mul(size.height as u64)
+    }
+
+    pub(crate) fn write_header(
+        self,
+        snapshot: &Snapshot,
+        corner: &Offset,
+        size: Size,
+        sink: &mut impl Write,
+    ) -> io::Result<()> {
+        let magic = if self == Self::Plain { "P1" } else { "P4" };
+        writeln!(sink, "{magic}\n# {}", settings::line(snapshot, corner))?;
+        snapshot.notes.write(["# Name: ", "# Author: ", "# "], sink)?;
+        writeln!(sink, "{} {}", size.width, size.height)
     }
 
     /// Writes the rows alone, with no header.

@@ -52,7 +52,7 @@ pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
         }
         Ok(())
     })?;
-    let mut document = Document::of_image(cells);
+    let mut document = Document::of_image(cells.into(), size);
     document.warnings.extend(has_greys.then(|| "the image is not black and white; its darker pixels are alive".into()));
     Ok(document)
 }

@@ -85,6 +85,12 @@ impl<'a> Text<'a> {
         })
     }
 
+    /// The bytes that have been read, once unpacked and in UTF-8.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn offset(&self) -> u64 {
+        self.unpacked - (self.end - self.start) as u64
+    }
+
     pub(super) fn position(&self) -> Position {
         self.position
     }

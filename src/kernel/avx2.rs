@@ -3,12 +3,14 @@
 
 use std::arch::x86_64::*;
 
-use super::vector::{Isa, MOST_LANES, Vector};
-use super::x86::{declare_isa, intrinsic};
+use super::intrinsics::{declare_isa, intrinsic};
+use super::vector::{Dialect, Isa, MOST_LANES, Vector};
 
 declare_isa! {
-    Avx2, Ymm(__m256i), 4 lanes, features ["avx2", "popcnt", "bmi1", "bmi2"],
+    Avx2, Ymm(__m256i), 4 lanes, detected by std::arch::is_x86_feature_detected, features ["avx2", "popcnt", "bmi1", "bmi2"],
     operators [BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256],
+
+    const DIALECT: Option<Dialect> = Some(Dialect::Avx2);
 
     /// The only permutation that is chosen at run time moves half lanes.
     #[inline(always)]

@@ -3,12 +3,15 @@
 
 use std::arch::x86_64::*;
 
-use super::vector::{Isa, MOST_LANES, Vector};
-use super::x86::{declare_isa, intrinsic};
+use super::intrinsics::{declare_isa, intrinsic};
+use super::vector::{Dialect, Isa, MOST_LANES, Vector};
 
 declare_isa! {
-    Avx512, Zmm(__m512i), 8 lanes, features ["avx512f", "avx512bw", "avx512vl", "popcnt", "bmi1", "bmi2"],
+    Avx512, Zmm(__m512i), 8 lanes, detected by std::arch::is_x86_feature_detected,
+    features ["avx512f", "avx512bw", "avx512vl", "popcnt", "bmi1", "bmi2"],
     operators [BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512],
+
+    const DIALECT: Option<Dialect> = Some(Dialect::Avx512);
 }
 
 impl Vector for Zmm {

@@ -33,10 +33,18 @@ impl<Wire: Copy> Gate<Wire> {
 
     /// The same function, with the input that was number `order[n]` as number `n`.
     pub(super) fn reordered(self, order: [usize; 3]) -> Self {
-        let old_row = |row: u8| (0..3).map(|n| (row >> (2 - n) & 1) << (2 - order[n])).sum::<u8>();
-        let table = (0..8).map(|row| (self.table >> old_row(row) & 1) << row).sum();
-        Self { inputs: order.map(|n| self.inputs[n]), table }
+        Self { inputs: order.map(|n| self.inputs[n]), table: reordered_table(self.table, order) }
     }
+}
+
+pub(super) const fn reordered_table(table: u8, [first, second, third]: [usize; 3]) -> u8 {
+    let (mut result, mut row) = (0, 0u8);
+    while row < 8 {
+        let old_row = (row >> 2) << (2 - first) | (row >> 1 & 1) << (2 - second) | (row & 1) << (2 - third);
+        result |= (table >> old_row & 1) << row;
+        row += 1;
+    }
+    result
 }
 
 /// A node's value, as it was `delay` columns ago. What a column adds up to thus serves three cells.

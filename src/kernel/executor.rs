@@ -1,13 +1,13 @@
 //! Runs any circuit, a gate at a time over a block of vectors.
 //!
 //! A gate's table must be a constant in the machine code, so there is a piece of code for each of
-//! the 256 tables, and the jump to the right one is paid once a block.
+//! the 80 tables that differ by more than the order of their inputs, and the jump to the right one is paid once a block.
 
 use std::cell::Cell;
 
 use seq_macro::seq;
 
-use super::circuit::{Circuit, MOST_DELAY, Node, Tap};
+use super::circuit::{Circuit, MOST_DELAY, Node, Tap, reordered_table};
 use super::{Isa, Strip, Vector};
 
 /// Vectors that a gate's loop takes at a turn.
@@ -18,6 +18,20 @@ const BLOCK: usize = 6 * BATCH;
 
 /// A wire holds its node's values for a block, after the last few of the block before.
 const WIRE: usize = MOST_DELAY + BLOCK;
+
+const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+/// The first of the orders that gives the least table.
+const fn least_order(table: u8) -> usize {
+    let (mut best, mut order) = (0, 1);
+    while order < ORDERS.len() {
+        if reordered_table(table, ORDERS[order]) < reordered_table(table, ORDERS[best]) {
+            best = order;
+        }
+        order += 1;
+    }
+    best
+}
 
 /// A circuit, arranged for the executor.
 pub(super) struct Program {
@@ -30,7 +44,12 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub(super) fn new(circuit: Circuit) -> Self {
+    pub(super) fn new(mut circuit: Circuit) -> Self {
+        for node in &mut circuit.nodes {
+            if let Node::Gate(gate) = node {
+                *gate = gate.reordered(ORDERS[least_order(gate.table)]);
+            }
+        }
         let (delays, mut last_reader) = (circuit.delays(), vec![0; circuit.nodes.len()]);
         for (index, node) in circuit.nodes.iter().enumerate() {
             node.inputs().iter().for_each(|tap| last_reader[tap.node] = index);
@@ -52,7 +71,7 @@ impl Program {
         self.scratch_size
     }
 
-    /// All engines share this one copy of the 256 gates.
+    /// All engines share this one copy of the gates.
     #[inline(never)]
     pub(super) fn run<I: Isa>(&self, isa: I, strip: Strip<I::Vector>, scratch: &[Cell<I::Vector>]) {
         isa.enable(
@@ -82,7 +101,9 @@ impl Program {
                 Node::Gate(gate) => {
                     let batches = |tap: Tap| wire(tap).as_chunks().0;
                     let (a, b, c) = (batches(gate.inputs[0]), batches(gate.inputs[1]), batches(gate.inputs[2]));
-                    let gates: &[Apply<I>; 256] = &const { seq!(TABLE in 0..=255 { [#(apply::<I, TABLE>,)*] }) };
+                    let gates: &[Apply<I>; 256] = &const {
+                        seq!(TABLE in 0..=255 { [#(if least_order(TABLE) == 0 { apply::<I, TABLE> } else { apply::<I, 0> },)*] })
+                    };
                     gates[usize::from(gate.table)](isa, [a, b, c, target.as_chunks().0]);
                 }
             }

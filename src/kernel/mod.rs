@@ -17,9 +17,13 @@ mod circuit;
 mod compile;
 mod conway;
 mod executor;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod intrinsics;
 mod logic;
 #[cfg_attr(not(target_arch = "x86_64"), path = "native/absent.rs")]
 mod native;
+#[cfg(target_arch = "aarch64")]
+pub(crate) mod neon;
 pub(crate) mod portable;
 mod simd;
 mod strip;
@@ -28,8 +32,6 @@ mod sums;
 mod tests;
 mod vector;
 mod walk;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::cell::Cell;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -42,6 +42,8 @@ pub(crate) enum Backend {
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(super::neon::Neon),
     Portable(Portable<2>),
     #[cfg(test)]
     Wide(Portable<8>),
@@ -55,6 +57,8 @@ macro_rules! with_isa {
             $crate::kernel::Backend::Avx512($isa) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::kernel::Backend::Avx2($isa) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::kernel::Backend::Neon($isa) => $body,
             $crate::kernel::Backend::Portable($isa) => $body,
             #[cfg(test)]
             $crate::kernel::Backend::Wide($isa) => $body,
@@ -92,6 +96,8 @@ impl Simd {
             Self::Avx512 => Avx512::detect().map(Backend::Avx512),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Avx2::detect().map(Backend::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => super::neon::Neon::detect().map(Backend::Neon),
             Self::Portable => Some(Backend::Portable(Portable)),
             #[cfg(test)]
             Self::Wide => Some(Backend::Wide(Portable)),

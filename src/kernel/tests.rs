@@ -36,6 +36,12 @@ proptest! {
     }
 }
 
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn kernels_follow_on_neon_by_default() {
+    assert_eq!(Simd::available().next(), Some(Simd::Neon));
+}
+
 #[test]
 fn the_check_tells_rules_that_differ_in_one_arrangement() {
     let kernel = Kernel::new(&"B36/S23".parse().unwrap(), Layout::Dealt, Simd::Auto.backend().unwrap());

@@ -19,6 +19,8 @@ use crate::store::{Bitmap, Canvas, Quadtree, Tiles};
 pub(crate) use painter::Painter;
 #[cfg(test)]
 pub(crate) use soup::soup;
+#[cfg(feature = "mpi")]
+pub(crate) use soup::soup_rows;
 pub(crate) use soup::{Seed, soup_of};
 pub(crate) use symmetry::Symmetry;
 

@@ -50,7 +50,7 @@ impl fmt::Display for Seed {
 
 /// Each cell is alive with chance `density`, which is from 0 to 1.
 pub(crate) fn soup(size: Size, density: f64, seed: Seed) -> Result<Bitmap> {
-    soup_layer(size, density, seed, 0)
+    soup_rows(size, density, seed, 0)
 }
 
 /// As [`soup`], in two dimensions or three.
@@ -59,16 +59,18 @@ pub(crate) fn soup_of(volume: Volume, density: f64, symmetry: Symmetry, seed: Se
     let Some(depth) = volume.depth else {
         return symmetry.impose(soup(volume.size, density, seed)?).map(Pattern::from);
     };
-    let layers = (0..depth).map(|z| Ok((z as i64, soup_layer(volume.size, density, seed, z as u64)?.into())));
+    let layers = (0..depth)
+        .map(|z| Ok((z as i64, soup_rows(volume.size, density, seed, (z * volume.size.height) as u64)?.into())));
     Ok(Pattern::from_layers(layers.collect::<Result<Vec<_>>>()?))
 }
 
-fn soup_layer(size: Size, density: f64, seed: Seed, z: u64) -> Result<Bitmap> {
+/// The rows from `first` on of any soup that is as wide.
+pub(crate) fn soup_rows(size: Size, density: f64, seed: Seed, first: u64) -> Result<Bitmap> {
     let key = random::word(random::word(seed.series, 0), seed.number);
     let digit_keys: [u64; 32] = std::array::from_fn(|digit| random::word(key, digit as u64));
     let threshold = (density * (1u64 << 32) as f64).round() as u64;
     let mut cells = Bitmap::empty(size)?;
-    for (word, index) in cells.words_mut().iter_mut().zip(z * Bitmap::bytes(size) / 8..) {
+    for (word, index) in cells.words_mut().iter_mut().zip(first * size.width.div_ceil(64) as u64..) {
         *word = u32::try_from(threshold).map_or(!0, |threshold| below(threshold, &digit_keys, index));
     }
     cells.trim();

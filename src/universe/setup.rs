@@ -28,7 +28,7 @@ impl Choices {
     }
 
     /// The rule and world to run a source in, with its pattern placed there.
-    pub(super) fn settle(&self, document: &mut Document) -> Result<(Rule, World)> {
+    pub(crate) fn settle(&self, document: &mut Document) -> Result<(Rule, World)> {
         let own_rule = document.rule.as_ref().and_then(|rule| rule.as_ref().ok()).filter(|_| self.rule.is_none());
         let is_spatial = self.is_spatial() || document.pattern.is_spatial() || own_rule.is_some_and(Rule::is_spatial);
         if is_spatial && own_rule == Some(&Rule::default()) {

@@ -98,3 +98,9 @@ fn pipes_work_both_ways_and_close_quietly() {
     );
     assert_eq!((stderr(&output), output.stdout), (String::new(), b"P1\n".into()));
 }
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn a_build_without_mpi_says_how_to_get_one() {
+    Folder::new().refuses("run --soup -g 1 --mpi", 2, "--features mpi");
+}

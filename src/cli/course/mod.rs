@@ -91,7 +91,7 @@ impl Job {
 
         let cells = read_board(file).map_err(|error| error.at(file.display()))?;
         let size = cells.size();
-        let document = Document::of_image(cells).in_world(Some(world), Some(size.into()));
+        let document = Document::of_image(cells.into(), size).in_world(Some(world), Some(size.into()));
         let universe =
             Universe::open(document, &Choices { rule: Some(rule.into()), ..Choices::default() }, Tuning::default())?;
         Ok(Self { stem, universe, frame: size.extent(), last })
@@ -145,9 +145,9 @@ pub(super) fn stem(file: &Path) -> Option<OsString> {
 
 fn read_board(file: &Path) -> Result<Bitmap> {
     let mut text = Text::open(File::open(file)?)?;
-    let image = pbm::read_image(&mut text, Budget::default())?;
+    let cells = pbm::Header::read(&mut text)?.read_cells(&mut text, Budget::default())?;
     text.finish()?;
-    Ok(image.cells)
+    Ok(cells)
 }
 
 /// The name for the frames' first line, with nothing in it that could end that line.

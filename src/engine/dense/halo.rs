@@ -98,6 +98,11 @@ impl<I: Isa> Halo<I> {
         (0..self.plan.planes).map(|_| Words::zeroed(self.parcels.len() * self.plan.pitch() * I::LANES)).collect()
     }
 
+    /// Whether it is filled from that slab's outbox.
+    pub(super) fn reads(&self, slab: usize) -> bool {
+        self.deliveries.iter().any(|delivery| delivery.route.slab == slab)
+    }
+
     pub(super) fn walls(&self) -> &[Wall<I>] {
         &self.walls
     }

@@ -26,6 +26,8 @@
 //! of the pass while it is in the first-level cache, moving up two rows each time (`slab`). Memory
 //! is read once a pass, and threads meet once a pass.
 
+#[cfg(any(test, feature = "mpi"))]
+pub(crate) mod band;
 mod census;
 mod halo;
 mod plan;
@@ -35,6 +37,7 @@ mod slab;
 mod tests;
 mod transpose;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::workers::{Workers, most_threads};
@@ -74,7 +77,10 @@ struct Dense<I: Isa> {
     plan: Plan,
     kernel: Kernel,
     seams: Seams<I>,
+    /// The slabs that are here: all of them, unless the board is shared among processes.
+    own: Range<usize>,
     slabs: Vec<Slab>,
+    /// These are for all slabs.
     halos: Vec<Halo<I>>,
     /// Each slab's copy of the rows that halos are made from: as the next pass reads them, and as it writes them.
     outboxes: [Vec<Outbox>; 2],
@@ -83,21 +89,62 @@ struct Dense<I: Isa> {
     updates: u64,
 }
 
+/// What all the slabs of a pass read.
+struct Common<'a, I: Isa> {
+    isa: I,
+    depth: usize,
+    kernel: &'a Kernel,
+    seams: &'a Seams<I>,
+    halos: &'a [Halo<I>],
+    posted: &'a [Outbox],
+}
+
+impl<I: Isa> Common<'_, I> {
+    fn pass(&self, slab: &mut Slab, outbox: &mut Outbox) {
+        let Self { isa, depth, kernel, seams, halos, posted } = *self;
+        let halo = &halos[slab.index()];
+        isa.enable(
+            #[inline(always)]
+            || {
+                for plane in 0..outbox.len() {
+                    halo.fill(slab, plane, depth, posted, seams);
+                }
+                slab.pass(isa, depth, kernel, seams, halo.walls());
+                halo.post(slab, outbox);
+            },
+        );
+    }
+}
+
 impl<I: Isa> Dense<I> {
     fn new(isa: I, plan: Plan, cells: &[Arc<Bitmap>], kernel: Kernel, edges: Edges) -> Result<Self> {
+        Self::for_slabs(isa, plan, 0..plan.slabs, cells, kernel, edges, Workers::new(plan.slabs))
+    }
+
+    /// `cells` start at the first row of the `own` slabs.
+    fn for_slabs(
+        isa: I,
+        plan: Plan,
+        own: Range<usize>,
+        cells: &[Arc<Bitmap>],
+        kernel: Kernel,
+        edges: Edges,
+        workers: Workers,
+    ) -> Result<Self> {
         let board = PlainBoard { edges, size: plan.size };
         let (seams, halos) = (Seams::new(isa, &plan, board), Halo::for_slabs(isa, &plan, board));
-        let outboxes = || halos.iter().map(Halo::new_outbox).collect::<Result<Vec<_>>>();
-        let mut outboxes = [outboxes()?, outboxes()?];
-        let workers = Workers::new(plan.slabs);
-        let slabs = workers.map(outboxes[0].iter_mut().enumerate(), |(index, outbox)| {
+        let is_read = |slab: usize| own.contains(&slab) || halos[own.clone()].iter().any(|halo| halo.reads(slab));
+        let outbox = |slab: usize| if is_read(slab) { halos[slab].new_outbox() } else { Ok(Outbox::new()) };
+        let outboxes = || (0..plan.slabs).map(outbox).collect::<Result<Vec<_>>>();
+        let (mut outboxes, first_row) = ([outboxes()?, outboxes()?], plan.slab_rows(own.start).start);
+        let slabs = workers.map(own.clone().zip(&mut outboxes[0][own.clone()]), |(index, outbox)| {
             let mut slab = Slab::new(plan, index)?;
             isa.enable(
                 #[inline(always)]
                 || {
                     for (plane, cells) in cells.iter().enumerate() {
                         let ring = slab.ring(isa, plane);
-                        transpose::deal(isa, &plan, index, cells, ring);
+                        transpose::deal(isa, &plan, index, cells, first_row, ring);
                         for y in 0..plan.height {
                             seams.mend(ring.row(y as isize));
                         }
@@ -108,38 +155,38 @@ impl<I: Isa> Dense<I> {
             Ok(slab)
         });
         let slabs = slabs.into_iter().collect::<Result<_>>()?;
-        Ok(Self { isa, plan, kernel, seams, slabs, halos, outboxes, workers, updates: 0 })
+        Ok(Self { isa, plan, kernel, seams, own, slabs, halos, outboxes, workers, updates: 0 })
     }
 
-    fn advance(&mut self, generations: u64) {
-        let Self { isa, plan, kernel, seams, slabs, halos, outboxes, workers, .. } = self;
-        workers.enter(|| {
-            for done in (0..generations).step_by(plan.depth) {
-                let depth = (generations - done).min(plan.depth as u64) as usize;
-                let [posted, next] = &mut *outboxes;
-                workers.map(slabs.iter_mut().zip(&*halos).zip(next), |((slab, halo), outbox)| {
-                    isa.enable(
-                        #[inline(always)]
-                        || {
-                            for plane in 0..plan.planes {
-                                halo.fill(slab, plane, depth, posted, seams);
-                            }
-                            slab.pass(*isa, depth, kernel, seams, halo.walls());
-                            halo.post(slab, outbox);
-                        },
-                    );
-                });
-                outboxes.swap(0, 1);
-            }
-        });
+    /// Makes the kernel ready, and returns the generations for a stride. They do not depend on which slabs are here.
+    fn begin_stride(&mut self, most: &Count) -> u64 {
+        // However small the board, a generation takes about as long as this many cells.
+        let cost = (self.plan.size.cells() / (self.plan.slabs / self.own.len()) as u64).max(1 << 14);
+        self.kernel.prepare(most.at_most(u64::MAX).saturating_mul(cost).saturating_add(self.updates));
+        let slowness = if self.own.len() == self.plan.slabs { self.kernel.slowness() as u64 } else { 1 };
+        let generations =
+            most.at_most((STRIDE_UPDATES / cost / slowness).max(1).next_multiple_of(self.plan.depth as u64));
+        self.updates = self.updates.saturating_add(generations * cost);
+        generations
+    }
+
+    /// Has `pass` take the slabs through each pass, and fill the outboxes.
+    fn passes(&mut self, generations: u64, mut pass: impl FnMut(&Common<I>, &mut [Slab], &mut [Outbox])) {
+        for done in (0..generations).step_by(self.plan.depth) {
+            let Self { isa, plan, kernel, seams, slabs, halos, outboxes: [posted, next], .. } = self;
+            let depth = (generations - done).min(plan.depth as u64) as usize;
+            pass(&Common { isa: *isa, depth, kernel, seams, halos, posted }, slabs, next);
+            self.outboxes.swap(0, 1);
+        }
     }
 
     fn gather(&self, plane: usize) -> Result<Bitmap> {
-        let mut cells = Bitmap::empty(self.plan.size)?;
+        let height = self.own.clone().map(|slab| self.plan.slab_rows(slab).len()).sum();
+        let mut cells = Bitmap::empty(Size { height, ..self.plan.size })?;
         let pitch = cells.pitch();
         let mut rest = cells.words_mut();
-        let shares = self.slabs.iter().enumerate().map(|(index, slab)| {
-            (slab, rest.split_off_mut(..self.plan.slab_rows(index).len() * pitch).unwrap_or_default())
+        let shares = self.slabs.iter().map(|slab| {
+            (slab, rest.split_off_mut(..self.plan.slab_rows(slab.index()).len() * pitch).unwrap_or_default())
         });
         self.workers.map(shares, |(slab, share)| {
             self.isa.enable(
@@ -158,14 +205,12 @@ impl<I: Isa> Engine for Dense<I> {
     }
 
     fn stride(&mut self, most: &Count) -> Result<Count> {
-        // However small the board, a generation takes about as long as this many cells.
-        let cost = self.plan.size.cells().max(1 << 14);
-        self.kernel.prepare(most.at_most(u64::MAX).saturating_mul(cost).saturating_add(self.updates));
-        let generations = most.at_most(
-            (STRIDE_UPDATES / cost / self.kernel.slowness() as u64).max(1).next_multiple_of(self.plan.depth as u64),
-        );
-        self.advance(generations);
-        self.updates = self.updates.saturating_add(generations * cost);
+        let (generations, workers) = (self.begin_stride(most), self.workers.clone());
+        workers.enter(|| {
+            self.passes(generations, |common, slabs, next| {
+                workers.map(slabs.iter_mut().zip(next), |(slab, outbox)| common.pass(slab, outbox));
+            });
+        });
         Ok(generations.into())
     }
 

@@ -63,7 +63,10 @@ impl Plan {
         threads: impl FnOnce() -> usize,
     ) -> Self {
         let useful = (size.cells() / CELLS_A_THREAD).min(size.height as u64 / 64) as usize;
-        let slabs = if useful > 1 { useful.min(threads()) } else { 1 };
+        Self::cheapest(size, planes, lanes, is_deep, if useful > 1 { useful.min(threads()) } else { 1 })
+    }
+
+    pub(super) fn cheapest(size: Size, planes: usize, lanes: usize, is_deep: bool, slabs: usize) -> Self {
         let plans = (0..=lanes.ilog2())
             .flat_map(|log| DEPTHS.map(|depth| Self::new(size, planes, lanes, 1 << log, slabs, depth)));
         let leanest = plans.clone().min_by_key(Self::bytes).unwrap_or(Self::new(size, planes, lanes, 1, 1, 1));

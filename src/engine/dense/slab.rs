@@ -60,6 +60,10 @@ impl Slab {
         Ok(Self { plan, index, words, first: plan.depth })
     }
 
+    pub(super) fn index(&self) -> usize {
+        self.index
+    }
+
     /// The number of the slab's first band.
     pub(super) fn first_band(&self) -> usize {
         self.index * self.plan.down

@@ -1,12 +1,16 @@
 //! The dense engine against the reference engine, under plans far odder than it would choose.
 
+use std::sync::mpsc;
+
 use proptest::prelude::*;
 
+use super::band::{Link, Parcel, Share};
 use super::plan::Plan;
 use super::*;
-use crate::engine::tests::{advance, aged, any_rule, assert_same, seeded, soup, stepped};
+use crate::engine::tests::{advance, aged, any_rule, any_simd, assert_same, seeded, soup, stepped};
 use crate::geometry::Offset;
 use crate::kernel::{Backend, LONG_JOB, Simd};
+use crate::rule::tests::rules;
 
 const FAST_EDGES: [Edges; 5] = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
 
@@ -109,5 +113,53 @@ fn chosen_plans_keep_to_the_memory_bound() {
             let bytes = Plan::choose(size, 1, lanes, true, || threads).bytes() + Bitmap::bytes(size);
             assert!(bytes <= size.cells() * 5 / 16 + 28_000_000, "{size}, {lanes} lanes, {threads} threads: {bytes}");
         }
+    }
+}
+
+/// A process, as a thread with a channel to and from each other.
+struct Channels(Vec<mpsc::Sender<Vec<u64>>>, Vec<mpsc::Receiver<Vec<u64>>>);
+
+impl Link for Channels {
+    fn exchange(
+        &self,
+        outgoing: Vec<Parcel<&[u64]>>,
+        incoming: Vec<Parcel<&mut [u64]>>,
+        meanwhile: &mut dyn FnMut() -> bool,
+    ) {
+        outgoing.into_iter().for_each(|parcel| self.0[parcel.rank].send(parcel.words.to_vec()).unwrap());
+        while meanwhile() {}
+        incoming.into_iter().for_each(|parcel| parcel.words.copy_from_slice(&self.1[parcel.rank].recv().unwrap()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn bands_add_up_to_the_board(
+        (width, height) in (1..200usize, prop_oneof![5..12usize, 12..300usize]),
+        (ranks, threads, simd) in (1..=5usize, 1..=3usize, any_simd()),
+        rule in rules(Just(2), true),
+        edges in prop::sample::select(&FAST_EDGES),
+        seed: u64,
+    ) {
+        let (start, board) = (Pattern::from(soup(width, height, seed)), Board::new(edges, Size::new(width, height)));
+        let expected = stepped(&start, &rule, board, 30);
+        let mut links = Vec::from_iter((0..ranks).map(|_| Channels(Vec::new(), Vec::new())));
+        for (from, to) in (0..ranks * ranks).map(|pair| (pair / ranks, pair % ranks)) {
+            let (sender, receiver) = mpsc::channel();
+            links[from].0.push(sender);
+            links[to].1.push(receiver);
+        }
+        let rows_of = |cells: &Pattern, rows: Range<usize>| cells.window(&Offset::new(0, rows.start), Size::new(width, rows.len())).unwrap();
+        let run = |rank: usize, link: Channels| {
+            let share = Share::new(board.size, edges, &rule, [rank, ranks], simd.backend().unwrap(), threads);
+            let (mut band, mut left) = (share.start(rows_of(&start, share.needed_rows())).unwrap(), 30);
+            while left > 0 {
+                left -= band.stride(&left.into(), &link);
+            }
+            assert_eq!(band.cells().unwrap(), *rows_of(&expected, share.rows()));
+        };
+        std::thread::scope(|scope| links.into_iter().enumerate().for_each(|(rank, link)| drop(scope.spawn(move || run(rank, link)))));
     }
 }

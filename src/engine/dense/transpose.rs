@@ -18,11 +18,18 @@ const LOW_HALVES: [u64; 6] = [
     0x0000_0000_FFFF_FFFF,
 ];
 
-/// Fills slab number `slab` from the board, leaving its pads and halos alone.
+/// Fills slab number `slab` from the board's rows from `first_row` on, leaving its pads and halos alone.
 #[inline(always)]
-pub(super) fn deal<I: Isa>(isa: I, plan: &Plan, slab: usize, cells: &Bitmap, ring: Ring<'_, I::Vector>) {
+pub(super) fn deal<I: Isa>(
+    isa: I,
+    plan: &Plan,
+    slab: usize,
+    cells: &Bitmap,
+    first_row: usize,
+    ring: Ring<'_, I::Vector>,
+) {
     let span = plan.span;
-    let tops: Vec<usize> = (0..plan.down).map(|band| plan.top(slab * plan.down + band)).collect();
+    let tops: Vec<usize> = (0..plan.down).map(|band| plan.top(slab * plan.down + band) - first_row).collect();
     let mut plain = vec![0; (span + 1) * I::LANES];
     let mut square = [isa.splat(0); 64];
     for y in 0..plan.height {

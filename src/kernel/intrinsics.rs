@@ -1,4 +1,4 @@
-//! What the AVX2 and AVX-512 back ends have in common.
+//! What the back ends for real instruction sets have in common.
 
 /// Calls intrinsics from a method of a vector type.
 macro_rules! intrinsic {
@@ -12,7 +12,7 @@ macro_rules! intrinsic {
 /// Declares an instruction set's proof and vector types, with all that follows from their size and features.
 macro_rules! declare_isa {
     (
-        $isa:ident, $vector:ident($register:ty), $lanes:literal lanes, features [$($feature:tt),+],
+        $isa:ident, $vector:ident($register:ty), $lanes:literal lanes, detected by $($detect:ident)::+, features [$($feature:tt),+],
         operators [$($operator:ident $method:ident $intrinsic:ident),+],
         $($more:item)*
     ) => {
@@ -25,14 +25,14 @@ macro_rules! declare_isa {
 
         impl $isa {
             pub(super) fn detect() -> Option<Self> {
-                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+                use $($detect)::+ as is_detected;
+                ($(is_detected!($feature))&&+).then_some(Self(()))
             }
         }
 
         impl Isa for $isa {
             type Vector = $vector;
             const LANES: usize = $lanes;
-            const DIALECT: Option<super::vector::Dialect> = Some(super::vector::Dialect::$isa);
 
             #[inline(always)]
             fn enable<R>(self, work: impl FnOnce() -> R) -> R {
