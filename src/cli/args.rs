@@ -23,15 +23,19 @@ use crate::universe::Choices;
 use crate::world::{World, WorldKind, parse_volume};
 
 const EXAMPLES: &str = "Examples:
-  life 1 0 2 1 0 2 1 2 2 2                   animate a glider, given as X Y pairs
-  life gosper-gun                            explore a built-in pattern; ? lists the keys
-  life run board.pbm -g 1000 -o later.pbm    advance a board and save it";
+  life 1 0 2 1 0 2 1 2 2 2                  animate a glider, given as X Y pairs
+  life gosper-gun                           explore a pattern; ? lists the keys
+  life run board.pbm -g 1000 -o later.pbm   advance a board and save it";
+
+const WATCH_EXAMPLES: &str = "Examples:
+  life watch gosper-gun
+  life watch 1 0 2 1 0 2 1 2 2 2 --world reflect --size 40x20
+  life watch --soup -r HighLife --fps 30";
 
 const RUN_EXAMPLES: &str = "Examples:
-  life run board.pbm -g 1000 -o later.pbm
-  life run gun.rle -g 2^100 -o later.mc
+  life run gosper-gun -g 2^100 -o later.mc
   life run --soup --size 4096x4096 -r B36/S23 -g 1e4 --json
-  life run gun.rle -g 200 -o history.html -o gun.gif
+  life run gosper-gun -g 200 -o history.html -o gun.gif
   life run board.pbm -g 100 --every 10 -o 'frame{gen:3}.pbm'";
 
 const CONVERT_EXAMPLES: &str = "Examples:
@@ -52,7 +56,7 @@ const SEARCH_EXAMPLES: &str = "Examples:
   life search --soups 1e9 --seed 7 --shard 0/100 --json > 0.json
   life search --merge *.json";
 
-/// Conway's Game of Life, exact and at vector speed. With no command, it is `life watch`.
+/// Conway's Game of Life, exact and at vector speed. The default command is watch.
 #[derive(Parser)]
 #[command(name = "life", version, args_conflicts_with_subcommands = true, before_help = EXAMPLES)]
 #[command(allow_negative_numbers = true)]
@@ -66,10 +70,11 @@ pub(super) struct Life {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Animate, explore and edit a pattern in the terminal
-    #[command(allow_negative_numbers = true, before_help = EXAMPLES)]
+    #[command(allow_negative_numbers = true, before_help = WATCH_EXAMPLES)]
     Watch(WatchArgs),
     /// Advance a pattern; report it and save it
     #[command(allow_negative_numbers = true, before_help = RUN_EXAMPLES)]
+    #[command(override_usage = "life run <SOURCE> <-g N|--to N|--until-stable> [OPTIONS]")]
     Run(RunArgs),
     /// Save a pattern in another format
     #[command(allow_negative_numbers = true, before_help = CONVERT_EXAMPLES)]
@@ -131,7 +136,9 @@ pub(super) struct RunArgs {
     /// Advance to generation N
     #[arg(long, value_name = "N", group = "end", conflicts_with = "generations")]
     pub(super) to: Option<Count>,
-    /// Advance until it dies, repeats or settles, with -g or --to as the most [default: 100000]
+    /// Advance until it dies, repeats or settles
+    ///
+    /// -g or --to is then the most, by default 100000.
     #[arg(long, group = "end")]
     pub(super) until_stable: bool,
     /// Share a bounded board among the ranks of mpirun
@@ -144,7 +151,7 @@ pub(super) struct RunArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("words", |words| words.value_name("IN OUT").help("The source, and the file to write; - is standard input or output")))]
+#[command(mut_arg("words", |words| words.value_name("IN OUT").help("The source and the file to write; - is standard input or output").long_help(None)))]
 pub(super) struct ConvertArgs {
     #[command(flatten)]
     results: ResultArgs,
@@ -211,14 +218,14 @@ pub(super) struct SearchArgs {
     /// Take only the soups whose number modulo K is I
     #[arg(long, value_name = "I/K")]
     pub(super) shard: Option<Shard>,
-    /// Give up on a soup after N generations [default: 100000]
+    /// Give up on a soup after N [default: 100000]
     #[arg(long, value_name = "N")]
     pub(super) max_generations: Option<Count>,
-    /// Add up the JSON results of shards, and search nothing
+    /// Only add up the JSON results of shards
     #[arg(long, value_name = "FILE", num_args = 1..)]
     #[arg(conflicts_with_all = ["soups", "seed", "soup_size", "rule", "symmetry", "shard", "max_generations"])]
     pub(super) merge: Vec<PathBuf>,
-    /// Report as one JSON object, with every kind of object
+    /// Report every kind of object, as JSON
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
@@ -227,13 +234,17 @@ pub(super) struct SearchArgs {
 
 #[derive(Args, Default)]
 pub(super) struct ResultArgs {
-    /// Save as .rle .mc .cells .lif .pbm .rle3 (or with .gz), or .png .gif .html .stl .csv; - is standard output. Repeatable
+    /// Save as .rle .mc .cells .lif .pbm .rle3 .png .gif .html .stl or .csv
+    ///
+    /// It can be repeated. Adding .gz compresses a pattern, and - is standard output.
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Vec<PathBuf>,
-    /// Instead of the extension: any of those, or pbm-plain
+    /// Instead of the extension: one of them, or pbm-plain
     #[arg(long, value_name = "NAME")]
     pub(super) format: Option<String>,
-    /// Take every Kth generation for .gif, .html, .stl, .csv or a name with {gen} [default: 1]
+    /// Take every Kth generation, for a film or {gen}
+    ///
+    /// Films are .gif, .html, .stl and .csv. A name with {gen} gives a file for each generation taken.
     #[arg(long, value_name = "K", value_parser = values::interval)]
     pub(super) every: Option<Count>,
     /// Pixels to a cell in a picture, such as 8 or 1/16
@@ -249,13 +260,17 @@ pub(super) struct ResultArgs {
 
 #[derive(Args, Clone)]
 pub(super) struct SourceArgs {
-    /// A pattern file, - for standard input, a built-in pattern, an apgcode, or the live cells as X Y X Y ...
+    /// A file, a built-in pattern, an apgcode, or live cells as X Y ...
+    ///
+    /// - is standard input.
     #[arg(value_name = "SOURCE")]
     pub(super) words: Vec<OsString>,
-    /// The rule, such as B36/S23, B2-a/S12, 345/2/4 or HighLife, perhaps with one of Golly's grids, such as :T80,24 [default: the file's, or B3/S23]
+    /// Such as B36/S23, B2-a/S12, 345/2/4 or HighLife
+    ///
+    /// One of Golly's grids may follow, such as :T80,24. The default is the file's rule, or B3/S23.
     #[arg(short, long, value_parser = values::rule)]
     rule: Option<(Rule, Option<World>)>,
-    /// infinite, torus, flat, cylinder, klein, mirror or reflect
+    /// infinite torus flat cylinder klein mirror reflect
     #[arg(long, value_name = "KIND")]
     pub(super) world: Option<WorldKind>,
     /// The world's size; alone, it means a torus

@@ -5,6 +5,7 @@ mod args;
 mod course;
 mod destination;
 mod gallery;
+mod help;
 mod interrupt;
 mod outputs;
 mod progress;
@@ -25,7 +26,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::FromArgMatches;
 
 use crate::error::{Error, ErrorKind, Result, printable};
 use args::{Command, Life};
@@ -38,7 +39,8 @@ const INTERRUPTED: u8 = 130;
 
 /// The main function of `life`.
 pub fn life() -> ExitCode {
-    let call = Life::parse_from(args::split_pairs(std::env::args_os()));
+    let matches = help::command().get_matches_from(args::split_pairs(std::env::args_os()));
+    let call = Life::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let interrupt = Interrupt::install();
     let outcome = match call.command.unwrap_or(Command::Watch(call.watch)) {
         Command::Watch(args) => watch::watch(&args, &interrupt),
@@ -47,10 +49,10 @@ pub fn life() -> ExitCode {
         Command::Search(args) => search::search(&args, &interrupt),
         Command::Patterns => gallery::list(),
         Command::Completions { shell } => print(|text| {
-            clap_complete::generate(shell, &mut Life::command(), "life", text);
+            clap_complete::generate(shell, &mut help::command(), "life", text);
             Ok(())
         }),
-        Command::Man => print(manual),
+        Command::Man => print(help::manual),
         Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
@@ -74,24 +76,6 @@ fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<ExitCode>
     write(&mut text)?;
     io::stdout().write_all(&text)?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// One page, with a section for each command.
-fn manual(text: &mut Vec<u8>) -> io::Result<()> {
-    let life = Life::command().disable_help_subcommand(true);
-    let page = clap_mangen::Man::new(life.clone());
-    page.render_title(text)?;
-    page.render_name_section(text)?;
-    for command in life.get_subcommands() {
-        let page = clap_mangen::Man::new(command.clone().bin_name(format!("life {}", command.get_name())));
-        let mut section = Vec::new();
-        page.render_synopsis_section(&mut section)?;
-        page.render_description_section(&mut section)?;
-        page.render_options_section(&mut section)?;
-        writeln!(text, ".SH \"LIFE {}\"", command.get_name().to_uppercase())?;
-        text.extend(String::from_utf8_lossy(&section).replace(".SH ", ".SS ").bytes());
-    }
-    Ok(())
 }
 
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic if nobody listens.

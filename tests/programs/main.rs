@@ -7,6 +7,8 @@ mod course;
 mod folder;
 #[cfg(unix)]
 mod interrupt;
+#[cfg(unix)]
+mod manual;
 mod pictures;
 mod plane;
 #[cfg(unix)]

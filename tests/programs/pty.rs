@@ -26,7 +26,7 @@ impl Terminal {
         let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let mode_before = format!("{:?}", pair.master.get_termios());
         let mut command = CommandBuilder::new(LIFE);
-        command.args(line.split(' '));
+        command.args(line.split_whitespace());
         command.cwd(folder.path(""));
         command.env("LC_ALL", "C.UTF-8");
         let (child, mut reader) = (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
@@ -42,7 +42,7 @@ impl Terminal {
     }
 
     /// Takes in some output, and says whether there was any.
-    fn receive(&mut self) -> bool {
+    pub fn receive(&mut self) -> bool {
         let bytes = self.output.recv_timeout(PATIENCE).unwrap_or_default();
         self.emulator.process(&bytes);
         self.received.extend(&bytes);

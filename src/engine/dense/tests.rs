@@ -158,7 +158,9 @@ proptest! {
             while left > 0 {
                 left -= band.stride(&left.into(), &link);
             }
-            assert_eq!(band.cells().unwrap(), *rows_of(&expected, share.rows()));
+            let own = rows_of(&expected, share.rows());
+            assert_eq!((&band.cells().unwrap(), band.census().population), (&*own, own.population().into()));
+            assert!(share.bytes() >= 2 * (width * share.rows().len()) as u64 / 8);
         };
         std::thread::scope(|scope| links.into_iter().enumerate().for_each(|(rank, link)| drop(scope.spawn(move || run(rank, link)))));
     }

@@ -5,10 +5,10 @@
 //! executable.
 #![allow(unsafe_code)]
 
-#[cfg(test)]
-mod emulator;
 mod encode;
 mod registers;
+#[cfg(test)]
+mod tests;
 mod unroll;
 
 use std::cell::Cell;

@@ -107,20 +107,28 @@ pub(super) fn view(
         viewer.take_classic_view();
         viewer.handle(Message::Input(Event::Key(key)));
     }
+    let mut is_drawn = false;
     let code = loop {
         if let Some(code) = viewer.exit.filter(|&code| viewer.saves_under_way == 0 || code != ExitCode::SUCCESS) {
             break code;
         }
         // The next step is worked out while this frame is drawn.
-        let wake = viewer.play();
-        terminal.draw(|frame| viewer.draw(frame))?;
-        let wake =
-            wake.or(viewer.timeline.is_busy().then(|| viewer.stepped + PATIENCE).filter(|&late| late > Instant::now()));
+        let next_step = viewer.play();
+        if !(is_drawn && viewer.timeline.is_busy()) {
+            terminal.draw(|frame| viewer.draw(frame))?;
+        }
+        let wake = next_step.or(viewer
+            .timeline
+            .is_busy()
+            .then(|| viewer.stepped + PATIENCE)
+            .filter(|&late| late > Instant::now()));
         let first = match wake {
             Some(wake) => inbox.recv_timeout(wake.saturating_duration_since(Instant::now())).ok(),
             None => inbox.recv().ok(),
         };
+        is_drawn = first.is_none() && next_step.is_some();
         for message in first.into_iter().chain(inbox.try_iter().take(1000)) {
+            is_drawn = false;
             match message {
                 #[cfg(unix)]
                 Message::Suspend => terminal.suspend()?,
