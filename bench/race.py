@@ -34,6 +34,8 @@ ORDERLY = (
 # The guns and puffers among Golly's isotropic patterns.
 NON_TOTALISTIC = ("horiship-guns", "rr14gun", "p8256c4dirtyrake", "pondpuffer-spaceship", "Sierpinski-builder")
 
+BOUNDED = ("flat", "cylinder", "klein", "mirror")
+
 shortfalls: list[str] = []
 
 
@@ -72,6 +74,10 @@ def against_lifelib(
     )
 
 
+def soup(size: str = "8192x8192", *options: object) -> Run:
+    return replace(ours("--soup", "--seed", 1, "--size", size, "-g", 2000, *options), population=None)
+
+
 def dense() -> None:
     """lifelib's torus is a true one only when each side is a power of two times its tile's."""
     rows = 44 if "avx512f" in Path("/proc/cpuinfo").read_text() else 56
@@ -83,15 +89,18 @@ def dense() -> None:
     ):
         against_lifelib(f"torus {width}x{height}", target, board(width, height), generations, "torus", threads)
 
-    def soup(size: str) -> Run:
-        return replace(ours("--soup", "--seed", 1, "--size", size, "-g", 2000), population=None)
-
-    race("8191x8193 against our own 8192x8192", 0.8, lambda: soup("8191x8193"), lambda: soup("8192x8192"))
+    for size, world in (("8191x8193", "torus"), *(("8192x8192", world) for world in BOUNDED)):
+        race(f"{size} {world} against our own 8192x8192", 0.8, partial(soup, size, "--world", world), soup)
 
 
 def rules() -> None:
     for rule in ("B36/S23", "B3678/S34678", "B357/S1358"):
         against_lifelib(f"3584x3584 {rule}", 8, board(3584, 3584), 1000, "torus", 1, rule)
+    conway = partial(soup, "4096x4096", "--threads", 1)
+    for _ in range(5):
+        birth, survival = ("".join(n for n in digits if random.getrandbits(1)) for digits in ("12345678", "012345678"))
+        rule = f"B{birth}/S{survival}"
+        race(f"{rule} against our own B3/S23", 0.6, partial(conway, "-r", rule), conway)
 
 
 def families() -> None:
@@ -108,14 +117,14 @@ def families() -> None:
     for name in NON_TOTALISTIC:
         file, power = golly_pattern(name), 40
         peer = partial(bgolly, file, 2**power, "-a", "HashLife", "-M", 8000, "-i", 2**power)
-        race(f"{name} to 2^{power}", 2, partial(ours, file, "-g", 2**power), peer, rounds=3)
+        race(f"{name} to 2^{power}", 2, partial(ours, file, "-g", 2**power), peer, rounds=9)
 
 
 def space() -> None:
     """A 512x512x512 torus against a plain loop over bytes."""
-    soup = ("--soup=0.25", "--seed", 1, "--size", "512x512x512", "-r", "3D4..7/5..7")
-    ours(*soup, "-g", 0, "-o", "soup.rle3")
-    us = partial(ours, *soup, "-g", 10, "--threads", 1)
+    cube = ("--soup=0.25", "--seed", 1, "--size", "512x512x512", "-r", "3D4..7/5..7")
+    ours(*cube, "-g", 0, "-o", "soup.rle3")
+    us = partial(ours, *cube, "-g", 10, "--threads", 1)
     race("512x512x512 to 10", 30, us, partial(bytewise, "soup.rle3", 10), rounds=1)
     for name, run in (("running", us()), ("loading and saving", ours("soup.rle3", "-g", 10, "-o", "out.rle3"))):
         bits = 8 * run.peak_bytes / 512**3
@@ -195,17 +204,17 @@ def viewer() -> None:
 
 def cluster() -> None:
     """Needs Open MPI, and a build with the feature: make bench GROUPS=cluster FEATURES=mpi."""
-    soup = ("--soup", "--seed", 1, "--size", "32768x32768")
+    large = ("--soup", "--seed", 1, "--size", "32768x32768")
     mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", 2)
 
     def shared(*options: object) -> Run:
-        run = timed(*mpirun, PROGRAMS / "life", "run", *soup, "--mpi", "--threads", 1, "--json", *options)
+        run = timed(*mpirun, PROGRAMS / "life", "run", *large, "--mpi", "--threads", 1, "--json", *options)
         return replace(run, population=json.loads(run.output)["population"])
 
     if "MPI_Init" not in timed("nm", "-D", PROGRAMS / "life").output:
         print("cluster: this build has no MPI")
         return
-    alone = partial(ours, *soup, "-g", 500, "--threads", 2)
+    alone = partial(ours, *large, "-g", 500, "--threads", 2)
     race("2 ranks against 2 threads, 32768x32768 to 500", 0.85, partial(shared, "-g", 500), alone, rounds=3)
     peak, allowed = shared("-g", 8, "-o", "out.pbm").peak_bytes, 32768**2 / 2 * 2.5 / 8 + 32e6
     record("  a rank's peak memory", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
@@ -252,6 +261,11 @@ def frames() -> None:
         race(f"GOL {side}x{side}, {generations} frames", 0.7, gol, copy)
 
 
+def start() -> None:
+    seconds = statistics.median(ours("--soup", "--seed", 1, "-g", 100).seconds for _ in range(200))
+    record("an 80x24 soup to 100, as a process", f"{1000 * seconds:7.2f} ms, at most 3", seconds <= 0.003)
+
+
 def memory() -> None:
     """The peak of a run that loads, steps and saves, against 2.5 bits a cell plus 32 MB."""
     for side, world in ((4096, "torus"), (16384, "klein"), (16384, "reflect"), (65536, "torus")):
@@ -263,7 +277,7 @@ def memory() -> None:
 GROUPS = {
     group.__name__: group
     for group in (dense, rules, families, space, chaos, hashlife, auto, analysis, viewer, cluster)
-    + (files, frames, memory)
+    + (files, frames, start, memory)
 }
 
 

@@ -53,10 +53,26 @@ impl<T: Pod> Array<T> {
 
     /// Keeps the items that still fit, and adds zeros. On failure nothing changes.
     pub(crate) fn resize(&mut self, len: usize) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        if len > self.len && self.extend_mapping(len.saturating_mul(size_of::<T>())) {
+            self.len = len;
+            return Ok(());
+        }
         let (mut resized, kept) = (Self::zeroed(len)?, len.min(self.len));
         resized[..kept].copy_from_slice(&self[..kept]);
         *self = resized;
         Ok(())
+    }
+
+    /// Grows without copying, and says whether it could. A kernel that did not align the mapping by itself would
+    /// split its huge pages in moving them.
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code)]
+    fn extend_mapping(&mut self, bytes: usize) -> bool {
+        let Backing::Mapped { pages, start: 0 } = &mut self.backing else { return false };
+        let options = memmap2::RemapOptions::new().may_move(true);
+        // SAFETY: no file is behind the mapping, so all of it can be used, and nothing borrows it.
+        bytes.is_multiple_of(HUGE_PAGE) && unsafe { pages.remap(bytes.saturating_add(2 * HUGE_PAGE), options) }.is_ok()
     }
 }
 

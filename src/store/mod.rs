@@ -1,6 +1,7 @@
 //! Containers of cells. They know nothing of rules or stepping.
 
 mod array;
+pub(crate) mod atomic;
 mod bitmap;
 pub(crate) mod bits;
 mod canvas;

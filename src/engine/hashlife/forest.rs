@@ -1,76 +1,30 @@
 //! All the squares that are known, within a budget.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::table::{Entry, MOST_ENTRIES, Table, mix};
+use super::squares::{BRANCH_WORDS, EMPTY, LEAF, LEAF_WORDS, QUARTER_WORDS, Squares, packed, plane_of};
+use super::table::{BLOCK, MOST_ENTRIES, Table};
+use crate::engine::workers::Workers;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::store::quadtree::{Id, Leaf, Quarters};
-use crate::store::{bits, prefetch};
+use crate::store::{Quadtree, bits, prefetch};
 
-/// The empty square of every level.
-pub(super) const EMPTY: Id = 0;
+/// The most squares of one level that a thread works out together.
+pub(super) const BATCH: usize = 48;
 
-/// Set in the id of a leaf, so that a square's quarters tell it from the squares of all other levels.
-const LEAF: Id = 1 << 31;
-
-/// The most squares of one level that a search works out together.
-pub(super) const BATCH: usize = 32;
-
-/// A square above the leaves.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Branch {
-    pub(super) quarters: Quarters,
-    pub(super) result: Id,
-    /// The result is 2 to the power `span - 1` generations on. It is 0 while there is none.
-    pub(super) span: u32,
-}
-
-impl Branch {
-    #[inline(always)]
-    pub(super) fn of(quarters: Quarters) -> Self {
-        Self { quarters, result: EMPTY, span: 0 }
-    }
-}
-
-impl Entry for Branch {
-    #[inline(always)]
-    fn hash(&self) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(self.quarters);
-        mix(north, south)
-    }
-
-    #[inline(always)]
-    fn matches(&self, other: &Self) -> bool {
-        self.quarters == other.quarters
-    }
-}
-
-impl Entry for Leaf {
-    #[inline(always)]
-    fn hash(&self) -> u64 {
-        let mut words: [u64; 16] = bytemuck::cast(*self);
-        for count in [8, 4, 2, 1] {
-            (0..count).for_each(|n| words[n] = mix(words[2 * n], words[2 * n + 1]));
-        }
-        words[0]
-    }
-
-    #[inline(always)]
-    fn matches(&self, other: &Self) -> bool {
-        self.iter().zip(other).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
-    }
-}
+type Branches = Table<QUARTER_WORDS, BRANCH_WORDS>;
+type Leaves = Table<LEAF_WORDS, LEAF_WORDS>;
 
 pub(super) struct Forest {
-    pub(super) branches: Table<Branch>,
-    /// Each is one plane.
-    leaves: Table<Leaf>,
+    branches: Branches,
+    leaves: Leaves,
     planes: usize,
-    /// The free branches and leaves that one move of a search may need.
-    spare: [usize; 2],
     budget: Budget,
+    /// There is room for a move of each.
+    pub(super) workers: Workers,
+}
+
+fn quarters_of([north, south, _]: [u64; BRANCH_WORDS]) -> Quarters {
+    bytemuck::cast([north, south])
 }
 
 /// The squares that a search holds: the lists of ids in it. Their results count as held too.
@@ -80,8 +34,8 @@ pub(super) trait Holder {
 
 impl Forest {
     pub(super) fn new(planes: usize, budget: Budget) -> Result<Self> {
-        let spare = [(6 + 4 * planes) * BATCH, 4 * planes * BATCH];
-        let mut forest = Self { branches: Table::new(1)?, leaves: Table::new(1)?, planes, spare, budget };
+        let mut forest =
+            Self { branches: Table::new()?, leaves: Table::new()?, planes, budget, workers: Workers::new(1) };
         forest.reserve(0, 0)?;
         Ok(forest)
     }
@@ -94,53 +48,32 @@ impl Forest {
         self.planes
     }
 
-    /// One of a leaf's planes. There are `planes` of them, which the caller may know as a constant.
-    #[inline(always)]
-    pub(super) fn leaf(&self, id: Id, plane: usize, planes: usize) -> &Leaf {
-        let id = match planes {
-            1 => id,
-            2..=4 => self.quarters(id)[plane],
-            _ => self.quarters(self.quarters(id)[plane / 4])[plane % 4],
-        };
-        &self.leaves.entries()[(id & !LEAF) as usize]
+    pub(super) fn squares(&mut self) -> Squares<'_> {
+        let spare = self.spare();
+        Squares { branches: self.branches.access(), leaves: self.leaves.access(), planes: self.planes, spare }
     }
 
-    #[inline(always)]
-    pub(super) fn quarters(&self, id: Id) -> Quarters {
-        self.branches.entries()[id as usize].quarters
+    pub(super) fn tree(&self, root: Id, level: u32) -> Quadtree {
+        let (branches, leaves, planes) = (self.branches.entries(), self.leaves.entries(), self.planes);
+        let quarters = |id: Id| quarters_of(branches[id as usize]);
+        let leaf_at = |id, plane| bytemuck::cast(leaves[plane_of(id, plane, planes, quarters) as usize]);
+        let fill = |id, leaf: &mut [Leaf]| (0..planes).for_each(|plane| leaf[plane] = leaf_at(id, plane));
+        Quadtree::copy_of(root, level, planes, quarters, fill)
     }
 
-    /// Appends the ids of some leaves, given the planes of one after another.
-    pub(super) fn number_leaves(&mut self, leaves: &[Leaf], ids: &mut Vec<Id>) {
-        let start = ids.len();
-        self.leaves.number_all(leaves, ids);
-        ids[start..].iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
-        let mut parts = self.planes;
-        while parts > 1 {
-            let fours = ids[start..].chunks(parts).flat_map(|parts| parts.chunks(4));
-            let bundles =
-                Vec::from_iter(fours.map(|four| Branch::of(std::array::from_fn(|n| *four.get(n).unwrap_or(&EMPTY)))));
-            ids.truncate(start);
-            self.branches.number_all(&bundles, ids);
-            parts = parts.div_ceil(4);
-        }
+    /// The free branches and leaves that a move of each thread may need.
+    fn spare(&self) -> [usize; 2] {
+        [6 + 4 * self.planes, 4 * self.planes].map(|each| (each * BATCH + BLOCK) * self.workers.threads())
     }
 
-    pub(super) fn branch(&mut self, quarters: Quarters) -> Id {
-        let mut ids = Vec::new();
-        self.branches.number_all(&[Branch::of(quarters)], &mut ids);
-        ids[0]
-    }
-
-    /// Whether a search can make its next move.
-    #[inline]
-    pub(super) fn has_room(&self) -> bool {
-        self.branches.room() >= self.spare[0] && self.leaves.room() >= self.spare[1]
+    /// Whether a search can make its next move after adding this many branches.
+    pub(super) fn has_room(&self, branches: usize) -> bool {
+        self.branches.room() >= branches + self.spare()[0] && self.leaves.room() >= self.spare()[1]
     }
 
     /// The least capacities for this many more entries. Tables that are nearly full grow too: they soon would be.
     fn capacities(&self, branches: usize, leaves: usize) -> [usize; 2] {
-        let needed = [self.branches.len() + branches + self.spare[0], self.leaves.len() + leaves + self.spare[1]];
+        let needed = [self.branches.len() + branches + self.spare()[0], self.leaves.len() + leaves + self.spare()[1]];
         needed.map(|needed| (needed + needed / 4).next_power_of_two())
     }
 
@@ -149,16 +82,16 @@ impl Forest {
     }
 
     /// Makes room for this many more entries, and a move beyond them, by growing alone.
-    pub(super) fn reserve(&mut self, branches: usize, leaves: usize) -> Result<()> {
+    fn reserve(&mut self, branches: usize, leaves: usize) -> Result<()> {
         let least = self.capacities(branches, leaves);
         let kept = [least[0].max(self.branches.capacity()), least[1].max(self.leaves.capacity())];
         let Some([branches, leaves]) = [kept, least].into_iter().find(|&capacities| self.allows(capacities)) else {
             return Err(self.budget.refusal(bytes_for(least), "HashLife"));
         };
         // Whichever shrinks goes first.
-        self.leaves.reindex(leaves.min(self.leaves.capacity()))?;
-        self.branches.reindex(branches)?;
-        self.leaves.reindex(leaves)
+        self.leaves.reindex(leaves.min(self.leaves.capacity()), &self.workers)?;
+        self.branches.reindex(branches, &self.workers)?;
+        self.leaves.reindex(leaves, &self.workers)
     }
 
     /// As [`Forest::reserve`], but where the budget is short it drops the squares that `holder` cannot
@@ -175,11 +108,10 @@ impl Forest {
     }
 
     fn forget_results(&mut self, holder: &mut impl Holder) {
-        let len = self.branches.len();
-        let branches = &mut self.branches.entries_mut()[..len];
+        let branches = self.branches.entries_mut();
         let held = holder.lists().flat_map(|list| list.iter()).filter(|&id| id & LEAF == 0);
         let held = Vec::from_iter(held.map(|&id| (id, branches[id as usize])));
-        branches.iter_mut().for_each(|branch| *branch = Branch::of(branch.quarters));
+        branches.iter_mut().for_each(|branch| branch[QUARTER_WORDS] = 0);
         held.into_iter().for_each(|(id, branch)| branches[id as usize] = branch);
     }
 
@@ -197,16 +129,15 @@ impl Forest {
         };
         holder.lists().flatten().for_each(|id| reach(*id, &mut pending));
         while let Some(id) = pending.pop() {
-            let Branch { quarters, result, .. } = branches[id as usize];
-            quarters.into_iter().chain([result]).for_each(|id| reach(id, &mut pending));
+            let branch = branches[id as usize];
+            quarters_of(branch).into_iter().chain([branch[QUARTER_WORDS] as Id]).for_each(|id| reach(id, &mut pending));
         }
 
         marks.iter_mut().for_each(Marks::count);
         let renumbered = |id: Id| marks[usize::from(id & LEAF != 0)].before(id & !LEAF) | (id & LEAF);
-        self.branches.keep(marks[0].numbers(), |Branch { quarters, result, span }| Branch {
-            quarters: quarters.map(renumbered),
-            result: renumbered(result),
-            span,
+        self.branches.keep(marks[0].numbers(), |branch| {
+            let ([north, south], memo) = (packed(quarters_of(branch).map(renumbered)), branch[QUARTER_WORDS]);
+            [north, south, memo >> 32 << 32 | u64::from(renumbered(memo as Id))]
         });
         self.leaves.keep(marks[1].numbers(), |leaf| leaf);
         holder.lists().flatten().for_each(|id| *id = renumbered(*id));
@@ -214,7 +145,7 @@ impl Forest {
 }
 
 fn bytes_for([branches, leaves]: [usize; 2]) -> u64 {
-    Table::<Branch>::bytes_for(branches) + Table::<Leaf>::bytes_for(leaves)
+    Branches::bytes_for(branches) + Leaves::bytes_for(leaves)
 }
 
 /// A set of entries' numbers that holds 0: words of bits, each with the count of the bits before it.

@@ -11,11 +11,13 @@
 //!
 //! HashLife spends its time waiting for memory, so this one keeps less and waits for many things at once.
 //!
-//! - Leaves are 32x32 cells, and a 64x64 square is simply stepped in vector registers (`square`).
+//! - Leaves are 32x32 cells, and a 64x64 square is simply stepped in vector registers (`base`).
 //!   That is quicker than the look-ups that it replaces, and the lowest levels hold most squares.
 //! - A square is 24 bytes, with 32-bit numbers for its quarters, on huge pages.
 //! - Squares of one level are worked out in batches, and all of a batch's look-ups are prefetched
-//!   before the first is waited for (`search`).
+//!   before the first is waited for (`searcher`).
+//! - Every thread makes the whole search, over shared tables with no locks. It claims the squares that it takes on, and
+//!   leaves for last those that others have claimed, so the threads part wherever there is work for several, and none waits.
 //!
 //! Under a rule of several planes, a leaf is a *bundle*: a small tree of its planes, in the same tables.
 //!
@@ -25,10 +27,13 @@
 //! near. The search keeps its own stack, so it can pause inside a step while the tree still holds the
 //! generation before it, and the collector of garbage knows all that is in use (`forest`).
 
+mod base;
 mod forest;
 mod search;
-mod square;
+mod searcher;
+mod squares;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 
@@ -40,14 +45,12 @@ use num_bigint::BigUint;
 use super::{Census, Engine, EngineKind, Tuning};
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::kernel::{Isa, Kernel, LONG_JOB, Layout, with_isa};
+use crate::kernel::{Kernel, LONG_JOB, Layout};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Quadtree;
-use search::{Effort, Leg, Search};
-
-/// The squares that are worked out in a stride: a few milliseconds.
-const STRIDE_SQUARES: u64 = 1 << 13;
+use search::Search;
+use team::Team;
 
 /// Making room in more memory than this takes a noticeable time.
 const QUICK_BYTES: u64 = 256 << 20;
@@ -66,7 +69,7 @@ pub(super) struct HashLife {
     kernel: Kernel,
     /// The next step is at most 2 to this power.
     stretch: u32,
-    effort: Effort,
+    team: Team,
 }
 
 impl HashLife {
@@ -74,7 +77,7 @@ impl HashLife {
     pub(super) fn new(rule: &Rule, tuning: Tuning) -> Result<Self> {
         let state = State::Ready(Box::new(Search::new(rule.planes(), tuning.budget.share())?));
         let kernel = Kernel::new(rule, Layout::Narrow, tuning.simd.backend()?);
-        Ok(Self { state, kernel, stretch: 0, effort: Effort::default() })
+        Ok(Self { state, kernel, stretch: 0, team: Team::new(tuning.threads) })
     }
 
     /// Takes other cells, and keeps all that it has learnt.
@@ -89,7 +92,7 @@ impl HashLife {
 
     /// The work so far, in visits of the sparse engine, which take longer under some kernels than others.
     pub(super) fn work(&self) -> f64 {
-        3.5 * self.effort.stepped as f64 + 2.5 * self.effort.joined as f64 / self.kernel.slowness()
+        3.5 * self.team.each.stepped as f64 + 2.5 * self.team.each.joined as f64 / self.kernel.slowness()
     }
 
     /// The generations in the step that is under way, or 0. `None` while it could not be given up.
@@ -139,18 +142,15 @@ impl Engine for HashLife {
             return Ok(0.into());
         }
         self.search()?;
-        self.kernel.prepare((self.effort.stepped << 16).max(most.at_most(LONG_JOB >> 10) << 10));
-        let Self { state: State::Ready(search), kernel, stretch, effort } = self else { return Ok(0.into()) };
+        self.kernel.prepare((self.team.each.stepped << 16).max(most.at_most(LONG_JOB >> 10) << 10));
+        let Self { state: State::Ready(search), kernel, stretch, team } = self else { return Ok(0.into()) };
         // The odd generations go first, while the steps are short anyway and the pattern is at its smallest.
         let power = most.0.trailing_zeros().map_or(0, |zeros| zeros.min((*stretch).into()) as u32);
         if search.pending_power() != Some(power) {
             search.begin(power)?;
         }
-        let enough = effort.total() + STRIDE_SQUARES;
-        with_isa!(kernel.backend(), |isa| isa.enable(
-            #[inline(always)]
-            || kernel.run(isa, Leg { search, effort, enough }),
-        ));
+        let efforts = search.run_leg(kernel, team.size(search.bytes()));
+        team.record(&efforts);
         if search.pending_power().is_none() {
             *stretch = (*stretch).max(power + 1);
             return Ok(Count(BigUint::from(1u8) << power));

@@ -29,9 +29,11 @@ proptest! {
         rule in rule_without_birth_on_0(),
         simd in any_simd(),
         strides in prop::collection::vec(prop_oneof![1..=9u64, 15..=33u64], 1..=3),
+        threads in 1..=3usize,
     ) {
         let pattern = aged(&pattern, rule.states());
         let mut engine = started(&pattern, &rule, Tuning { simd, ..Tuning::default() });
+        engine.team.fixed = Some(threads);
         engine.kernel.prepare(strides[0] % 2 * LONG_JOB);
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
@@ -49,6 +51,20 @@ proptest! {
         advance(&mut tree, generations);
         prop_assert!(tree.bytes() <= 450_000);
         prop_assert_eq!(cells_of(&tree.pattern().unwrap()), cells_of(&tiles.pattern().unwrap()));
+    }
+}
+
+/// Long runs make the threads meet in the tables, and a tight budget makes them stop for the collector.
+#[test]
+fn threads_change_nothing() {
+    for (seed, threads, bytes) in [(0, 2, 1 << 30), (1, 3, 5 << 20), (2, 7, 5 << 20), (3, 64, 1 << 30)] {
+        let (pattern, rule) = (Pattern::from(soup(300, 300, seed)), Rule::default());
+        let mut tiles = Sparse::new(&pattern, &rule, None, Tuning::default()).unwrap();
+        let mut tree = started(&pattern, &rule, within(bytes));
+        tree.team.fixed = Some(threads);
+        advance(&mut tiles, 6001);
+        advance(&mut tree, 6001);
+        assert!(cells_of(&tree.pattern().unwrap()) == cells_of(&tiles.pattern().unwrap()), "{threads} threads");
     }
 }
 
