@@ -216,6 +216,9 @@ def cluster() -> None:
         return
     alone = partial(ours, *large, "-g", 500, "--threads", 2)
     race("2 ranks against 2 threads, 32768x32768 to 500", 0.85, partial(shared, "-g", 500), alone, rounds=3)
+    wide = ("--soup", "--seed", 1, "--size", "1000000x2000", "-g", 400, "--mpi", "--threads", 1, "--json")
+    seconds = json.loads(timed(*mpirun, PROGRAMS / "life", "run", *wide).output)["seconds"]
+    record("  1000 rows of a million cells each", f"{1000 * seconds / 400:7.1f} ms a generation", True)
     peak, allowed = shared("-g", 8, "-o", "out.pbm").peak_bytes, 32768**2 / 2 * 2.5 / 8 + 32e6
     record("  a rank's peak memory", f"{peak / 1e6:7.0f} MB  at most {allowed / 1e6:.0f} MB", peak <= allowed)
 

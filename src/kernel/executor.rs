@@ -101,6 +101,7 @@ impl Program {
                 Node::Gate(gate) => {
                     let batches = |tap: Tap| wire(tap).as_chunks().0;
                     let (a, b, c) = (batches(gate.inputs[0]), batches(gate.inputs[1]), batches(gate.inputs[2]));
+                    #[allow(clippy::if_same_then_else, reason = "they are the same for table 0 alone")]
                     let gates: &[Apply<I>; 256] = &const {
                         seq!(TABLE in 0..=255 { [#(if least_order(TABLE) == 0 { apply::<I, TABLE> } else { apply::<I, 0> },)*] })
                     };

@@ -111,7 +111,7 @@ fn a_step_can_be_given_up_halfway() {
 #[test]
 fn running_out_of_memory_leaves_a_whole_generation() {
     let (pattern, rule) = (soup(20, 20, 0).into(), "B2/S".parse().unwrap());
-    let (mut tree, mut reached) = (started(&pattern, &rule, within(100_000)), 0);
+    let (mut tree, mut reached) = (started(&pattern, &rule, within(200_000)), 0);
     while let Ok(done) = tree.stride(&(1 << 20).into()) {
         reached += done.at_most(1 << 20);
     }

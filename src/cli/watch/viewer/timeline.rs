@@ -47,7 +47,7 @@ impl Moment {
 pub(super) struct Job(Arc<AtomicBool>);
 
 /// The result of a job.
-pub(super) struct Done<T>(Arc<AtomicBool>, T);
+pub(super) struct Done<T>(Arc<AtomicBool>, Box<T>);
 
 impl Job {
     fn start<T: 'static>(
@@ -62,7 +62,7 @@ impl Job {
                 if is_dropped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
             if !is_dropped.load(Relaxed) {
-                let _ = messages.send(wrap(Done(is_dropped, result)));
+                let _ = messages.send(wrap(Done(is_dropped, Box::new(result))));
             }
         })?;
         Ok(job)
@@ -77,7 +77,7 @@ impl Drop for Job {
 
 impl<T> Done<T> {
     fn wanted(self) -> Option<T> {
-        (!self.0.load(Relaxed)).then_some(self.1)
+        (!self.0.load(Relaxed)).then_some(*self.1)
     }
 }
 
