@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::folder::{Folder, GLIDER, stderr};
+#[cfg(unix)]
+use crate::folder::stderr;
+use crate::folder::{Folder, GLIDER};
 
 #[test]
 fn the_report_has_the_documented_keys() {

@@ -63,18 +63,18 @@ impl<'a> Classic<'a> {
             return Ok(ControlFlow::Continue(()));
         };
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Char('c'), true) => return Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED.into()))),
-            (KeyCode::Char('q'), false) => return Ok(ControlFlow::Break(Ending::Exit(ExitCode::SUCCESS))),
+            (KeyCode::Char('c'), true) => Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED.into()))),
+            (KeyCode::Char('q'), false) => Ok(ControlFlow::Break(Ending::Exit(ExitCode::SUCCESS))),
             #[cfg(unix)]
             (KeyCode::Char('z'), true) => {
                 self.hand_back();
                 // The whole job stops, as it would if the terminal had handled the key.
                 rustix::process::kill_current_process_group(rustix::process::Signal::TSTP).map_err(io::Error::from)?;
                 self.take_over()?;
+                Ok(ControlFlow::Continue(()))
             }
-            _ => return Ok(ControlFlow::Break(Ending::Key(key))),
+            _ => Ok(ControlFlow::Break(Ending::Key(key))),
         }
-        Ok(ControlFlow::Continue(()))
     }
 }
 
