@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use super::plan::Plan;
 use super::seams::Seams;
-use super::slab::Slab;
+use super::slab::{Slab, Wall};
 use crate::error::Result;
 use crate::kernel::{Isa, MOST_LANES, Vector};
 use crate::store::{Words, bits};
@@ -19,12 +19,6 @@ use crate::world::PlainBoard;
 
 /// The posted rows of each plane.
 pub(super) type Outbox = Vec<Words>;
-
-/// A dead row just outside the board. It is cleared every generation, which shuts out all that lies beyond.
-pub(super) struct Wall<I: Isa> {
-    pub(super) row: isize,
-    pub(super) lanes: I::Vector,
-}
 
 /// A posted row, and the halo row that takes some of its lanes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-use super::halo::Wall;
 use super::plan::Plan;
 use super::seams::Seams;
 use crate::error::Result;
@@ -18,6 +17,12 @@ pub(super) struct Slab {
     words: Words,
     /// The slot of the bands' first row.
     first: usize,
+}
+
+/// A dead row just outside the board. It is cleared every generation, which shuts out all that lies beyond.
+pub(super) struct Wall<I: Isa> {
+    pub(super) row: isize,
+    pub(super) lanes: I::Vector,
 }
 
 /// One plane of a slab's rows, as vectors that can be changed.

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::grid::{NOWHERE, Tile};
+use super::{NOWHERE, Tile};
 
 const GROUP: usize = 32;
 

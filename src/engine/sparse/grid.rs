@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::alarms::Alarms;
-use super::{DEPTH, TILE_HEIGHT, TILE_WIDTH};
+use super::{DEPTH, NOWHERE, TILE_HEIGHT, TILE_WIDTH, Tile};
 use crate::error::Result;
 use crate::geometry::{Extent, Point};
 use crate::memory::{Budget, refused};
@@ -12,12 +12,6 @@ use crate::store::{Array, bits};
 use crate::world::Board;
 
 pub(super) const NAME: &str = "the sparse engine";
-
-/// A tile's number.
-pub(super) type Tile = u32;
-
-/// The tile that stands in for every missing one. It is always empty, and never visited.
-pub(super) const NOWHERE: Tile = 0;
 
 /// A tile's rows. Its cells start at bit `DEPTH`, where they are in its window, and the margins are zero.
 pub(super) type Rows = [u64; TILE_HEIGHT];

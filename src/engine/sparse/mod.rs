@@ -34,13 +34,13 @@ use super::{Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Extent, Offset, Point};
-use crate::kernel::{Isa, Kernel, Layout, with_isa};
+use crate::kernel::{Isa, Kernel, Layout, MOST_LANES, with_isa};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::{Canvas, Tiles, bits};
 use crate::world::Board;
-use grid::{Grid, Rows, Tile};
+use grid::{Grid, Rows};
 use visit::{Findings, Visits};
 
 /// The most generations in a visit.
@@ -50,6 +50,18 @@ const TILE_HEIGHT: usize = 32;
 pub(super) const TILE_CELLS: f64 = (TILE_WIDTH * TILE_HEIGHT) as f64;
 pub(super) const VISIT_UPDATES: f64 = TILE_CELLS * DEPTH as f64;
 pub(super) const TILE_BYTES: f64 = grid::TILE_BYTES as f64;
+
+/// A tile's number.
+type Tile = u32;
+
+/// The tile that stands in for every missing one. It is always empty, and never visited.
+const NOWHERE: Tile = 0;
+
+/// Rows are moved in whole vectors, so a window has this many above and below its tile, of which `DEPTH` count.
+const MARGIN: usize = MOST_LANES;
+const WINDOW_ROWS: usize = TILE_HEIGHT + 2 * MARGIN;
+
+type Window = [u64; WINDOW_ROWS];
 
 /// Visits in a stride: a millisecond or two.
 const STRIDE_VISITS: u64 = 20_000;

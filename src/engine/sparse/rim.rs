@@ -4,9 +4,8 @@
 //! Beyond a mirror or a twist that gives the right cells if the rule is symmetric; under any other, a
 //! visit is one generation.
 
-use super::grid::{self, Map, NOWHERE};
-use super::visit::{MARGIN, WINDOW_ROWS, Window};
-use super::{DEPTH, TILE_HEIGHT};
+use super::grid::{self, Map};
+use super::{DEPTH, MARGIN, NOWHERE, TILE_HEIGHT, WINDOW_ROWS, Window};
 use crate::geometry::Point;
 use crate::kernel::MOST_LANES;
 use crate::store::bits;

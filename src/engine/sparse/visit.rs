@@ -2,18 +2,12 @@
 
 use std::cell::Cell;
 
-use super::grid::{AROUND, Grid, Map, NOWHERE, OWN_BITS, Rows, Site, Tile};
+use super::grid::{AROUND, Grid, Map, OWN_BITS, Rows, Site};
 use super::rim::{self, Masks};
-use super::{DEPTH, TILE_HEIGHT, TILE_WIDTH};
+use super::{DEPTH, MARGIN, NOWHERE, TILE_HEIGHT, TILE_WIDTH, Tile, WINDOW_ROWS, Window};
 use crate::geometry::Point;
 use crate::kernel::{Isa, Job, MOST_LANES, Stepper, Strip, Vector, per_plane};
 use crate::states::live_plane;
-
-/// Rows are moved in whole vectors, so a window has this many above and below its tile, of which `DEPTH` count.
-pub(super) const MARGIN: usize = MOST_LANES;
-pub(super) const WINDOW_ROWS: usize = TILE_HEIGHT + 2 * MARGIN;
-
-pub(super) type Window = [u64; WINDOW_ROWS];
 
 /// A tile's cells that its left and its right neighbour see.
 const LEFT_EDGE: u64 = OWN_BITS & !(OWN_BITS << DEPTH);

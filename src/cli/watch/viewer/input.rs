@@ -6,8 +6,8 @@ use std::time::Instant;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
+use super::ages::Ages;
 use super::dialogs::{Dialog, Question};
-use super::screen::Ages;
 use super::{Viewer, terminal};
 use crate::cli::INTERRUPTED;
 use crate::count::Count;

@@ -3,6 +3,7 @@
 //! One thread draws and answers keys, and sleeps until a message comes. Stepping, checking for a period and
 //! saving are jobs on other threads, which hand back moments that cost nothing to hold (`timeline`).
 
+mod ages;
 mod canvas;
 mod dialogs;
 mod editing;
@@ -65,7 +66,7 @@ struct Viewer {
     stepped: Instant,
     follows: bool,
     /// If cells are coloured by age: for how many frames each dot has been set.
-    ages: Option<screen::Ages>,
+    ages: Option<ages::Ages>,
     /// In three dimensions, the layer that is shown alone, or else the direction of view.
     slice: Option<i64>,
     turn: Turn,
