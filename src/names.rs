@@ -20,6 +20,6 @@ pub(crate) fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) 
     let distances = names.into_iter().map(|name| (strsim::osa_distance(&text, &name.to_lowercase()), name));
     distances
         .filter(|&(distance, name)| distance <= name.len().div_ceil(4) || (text.len() > 3 && name.contains(&text)))
-        .min()
+        .min_by_key(|&(distance, name)| (distance, name.chars().next() != text.chars().next(), name))
         .map(|best| best.1)
 }

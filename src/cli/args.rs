@@ -210,7 +210,7 @@ pub(super) struct SearchArgs {
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub(super) soup_size: Option<Size>,
     /// The rule [default: B3/S23]
-    #[arg(short, long)]
+    #[arg(short, long, value_parser = values::rule_on_plane)]
     pub(super) rule: Option<Rule>,
     /// C1 (the default), C2_4, C4_4, D2_+2, D4_+4 or D8_4
     #[arg(long, value_name = "NAME")]

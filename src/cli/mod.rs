@@ -39,8 +39,9 @@ const INTERRUPTED: u8 = 130;
 
 /// The main function of `life`.
 pub fn life() -> ExitCode {
-    let matches = help::command().get_matches_from(args::split_pairs(std::env::args_os()));
-    let call = Life::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let matches = help::command().try_get_matches_from(args::split_pairs(std::env::args_os()));
+    let call = matches.and_then(|matches| Life::from_arg_matches(&matches));
+    let call = call.unwrap_or_else(|error| help::with_tip(error).exit());
     let interrupt = Interrupt::install();
     let outcome = match call.command.unwrap_or(Command::Watch(call.watch)) {
         Command::Watch(args) => watch::watch(&args, &interrupt),
@@ -48,10 +49,7 @@ pub fn life() -> ExitCode {
         Command::Analyze(args) => analyze::analyze(&args, &interrupt),
         Command::Search(args) => search::search(&args, &interrupt),
         Command::Patterns => gallery::list(),
-        Command::Completions { shell } => print(|text| {
-            clap_complete::generate(shell, &mut help::command(), "life", text);
-            Ok(())
-        }),
+        Command::Completions { shell } => print(|text| help::completions(shell, text)),
         Command::Man => print(help::manual),
         Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),

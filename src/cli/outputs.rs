@@ -10,6 +10,7 @@ use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::render::{Camera, Film, Look, Recorder, png};
+use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// About the pixels on the longer side of an animation.
@@ -64,6 +65,11 @@ impl Outputs {
         Ok(Self { destinations, look, steady: None, recordings: Vec::new() })
     }
 
+    /// Settles the formats that depend on the rule.
+    pub(super) fn suit(&mut self, rule: &Rule) {
+        self.destinations = self.destinations.drain(..).map(|destination| destination.suited_to(rule)).collect();
+    }
+
     /// Checks all that can be known beforehand, and starts the films. `scout` gives the bounds of all the
     /// generations that will be sampled, and is only asked if a camera must hold still on the plane.
     pub(super) fn begin(
@@ -72,8 +78,7 @@ impl Outputs {
         samples: &Count,
         scout: impl FnOnce() -> Result<Option<Bounds>>,
     ) -> Result<()> {
-        self.destinations =
-            self.destinations.drain(..).map(|destination| destination.suited_to(first.rule())).collect();
+        self.suit(first.rule());
         self.destinations
             .iter()
             .try_for_each(|destination| destination.check(first.rule(), first.world(), &first.generation(), samples))?;
@@ -118,6 +123,11 @@ impl Outputs {
     /// The destinations that take only the last generation.
     pub(super) fn singles(&self) -> impl Iterator<Item = &Destination> + Clone {
         self.destinations.iter().filter(|destination| !destination.samples())
+    }
+
+    /// The files that are being recorded.
+    pub(super) fn films(&self) -> impl Iterator<Item = &Destination> {
+        self.recordings.iter().map(|recording| &recording.0).filter(|film| !film.is_stream())
     }
 
     /// Ends the films, under their partial names if the run was cut short.

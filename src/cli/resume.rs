@@ -14,7 +14,16 @@ use crate::universe::Universe;
 /// A tree that would take more bytes than this in the format asked for is not quick to save.
 const QUICK_BYTES: u64 = 32 << 20;
 
-pub(super) fn save_partial(outputs: &mut Outputs, universe: &Universe, args: &RunArgs, last: &Count) -> Result<()> {
+/// Where the run was to end.
+#[derive(Clone, Copy)]
+pub(super) enum Goal<'a> {
+    Generation(&'a Count),
+    /// At its end state, or else at this generation.
+    Stable(&'a Count),
+}
+
+pub(super) fn save_partial(outputs: &mut Outputs, universe: &Universe, args: &RunArgs, goal: Goal) -> Result<()> {
+    outputs.suit(universe.rule());
     let files = outputs.destinations.iter().filter(|destination| !destination.is_stream());
     let mut partials = Vec::from_iter(files.map(|destination| destination.partial(&universe.generation())));
     let Some(fallback) = partials.first().map(|first| first.as_fallback(universe.rule())) else { return Ok(()) };
@@ -37,11 +46,17 @@ pub(super) fn save_partial(outputs: &mut Outputs, universe: &Universe, args: &Ru
     });
     outputs.write(partials.iter(), universe, &|| false)?.commit()?;
     tell(printable(&format!("life: saved {}; go on with:", best.name.display())));
-    tell(format_args!("  {}", printable(&command(&best, universe, args, last))));
-    outputs.finish_films(universe, true)?.commit()
+    tell(format_args!("  {}", printable(&command(&best, universe, args, goal))));
+    let films = Vec::from_iter(outputs.films().map(|film| film.partial(&universe.generation()).name));
+    outputs.finish_films(universe, true)?.commit()?;
+    for film in films {
+        tell(printable(&format!("life: saved {}; that command records only the rest", film.display())));
+    }
+    Ok(())
 }
 
-fn command(partial: &Destination, universe: &Universe, RunArgs { results, .. }: &RunArgs, last: &Count) -> String {
+fn command(partial: &Destination, universe: &Universe, RunArgs { results, .. }: &RunArgs, goal: Goal) -> String {
+    let (Goal::Generation(last) | Goal::Stable(last)) = goal;
     let mut command = format!("life run {}", shell_word(partial.name.as_os_str()));
     if partial.format().is_some_and(Format::keeps_settings) {
         command += &format!(" --to {last}");
@@ -54,9 +69,12 @@ fn command(partial: &Destination, universe: &Universe, RunArgs { results, .. }: 
             None => String::new(),
         };
     }
+    command.extend(matches!(goal, Goal::Stable(_)).then_some(" --until-stable"));
     command.extend(results.every.iter().map(|every| format!(" --every {every}")));
     command.extend(results.output.iter().map(|name| format!(" -o {}", shell_word(name.as_os_str()))));
     command.extend(results.format.iter().map(|format| format!(" --format {}", shell_word(format.as_ref()))));
+    command.extend(results.scale.iter().map(|scale| format!(" --scale {scale}")));
+    command.extend(results.theme.iter().map(|theme| format!(" --theme {theme}")));
     command.extend(results.json.then_some(" --json"));
     command
 }

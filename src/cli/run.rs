@@ -11,6 +11,7 @@ use super::interrupt::Interrupt;
 use super::outputs::Outputs;
 use super::progress::Progress;
 use super::report::Summary;
+use super::resume::Goal;
 use super::source::Start;
 use super::{FAILURE, INTERRUPTED, analyze, report, resume, tell, warn};
 use crate::analysis::USUAL_HORIZON;
@@ -35,7 +36,18 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     let start = Start::load(&args.source, args.source.soup)?;
     let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
     start.report_seed();
-    let last = if args.until_stable { end_state(&start.universe, last, interrupt)? } else { last.unwrap_or_default() };
+    let last = if args.until_stable {
+        let most = last.unwrap_or_else(|| start.universe.generation().plus(&USUAL_HORIZON.into()));
+        match end_state(&start.universe, &most, interrupt) {
+            // The end state may have begun before the generation reached, so only the start is sure to lead to it.
+            Err(error) if error.kind() == ErrorKind::Interrupted => {
+                return Stop::Interrupted.save(&mut outputs, &start.universe, args, Goal::Stable(&most));
+            }
+            end => end?,
+        }
+    } else {
+        last.unwrap_or_default()
+    };
     let Start { mut universe, seed, .. } = start;
     let interval =
         if outputs.samples() { args.results.every.clone().unwrap_or(1.into()) } else { last.plus(&1.into()) };
@@ -43,7 +55,12 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
 
     interrupt.defer();
     let samples = course.samples(&universe.generation());
-    outputs.begin(&universe, &samples, || course.clone().scout(&universe))?;
+    match outputs.begin(&universe, &samples, || course.clone().scout(&universe)) {
+        Err(error) if error.kind() == ErrorKind::Interrupted => {
+            return Stop::Interrupted.save(&mut outputs, &universe, args, Goal::Generation(&course.last));
+        }
+        begun => begun?,
+    }
     outputs.losses(&universe).for_each(warn);
     let mut stop = course.follow(&mut universe, |universe| outputs.sample(universe))?;
     if stop.is_none()
@@ -57,8 +74,7 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
         });
     }
     if let Some(stop) = stop {
-        let code = stop.report(&universe.generation());
-        return resume::save_partial(&mut outputs, &universe, args, &course.last).map(|()| code);
+        return stop.save(&mut outputs, &universe, args, Goal::Generation(&course.last));
     }
 
     if args.results.json {
@@ -70,15 +86,14 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
 }
 
 /// The first generation of the end state, or `most` if that comes sooner.
-fn end_state(universe: &Universe, most: Option<Count>, interrupt: &Interrupt) -> Result<Count> {
-    let most = most.unwrap_or_else(|| universe.generation().plus(&USUAL_HORIZON.into()));
+fn end_state(universe: &Universe, most: &Count, interrupt: &Interrupt) -> Result<Count> {
     // An end state that begins in time may take longer than that to show itself.
     let horizon = most.minus(&universe.generation()).at_most(1 << 60).max(USUAL_HORIZON / 10);
     let lifespan = analyze::with_progress(universe, horizon, interrupt)?.lifespan();
-    let end = lifespan.map(|lifespan| universe.generation().plus(&lifespan.into())).filter(|end| *end <= most);
+    let end = lifespan.map(|lifespan| universe.generation().plus(&lifespan.into())).filter(|end| end <= most);
     Ok(end.unwrap_or_else(|| {
         warn(format_args!("it has not settled by generation {most}; -g allows more"));
-        most
+        most.clone()
     }))
 }
 
@@ -99,17 +114,14 @@ enum Stop {
 }
 
 impl Stop {
-    fn report(self, generation: &Count) -> ExitCode {
-        match self {
-            Self::Interrupted => {
-                tell(format_args!("life: interrupted at generation {generation}"));
-                INTERRUPTED.into()
-            }
-            Self::Failed(error) => {
-                tell(format_args!("life: stopped at generation {generation}: {error}"));
-                FAILURE.into()
-            }
-        }
+    fn save(self, outputs: &mut Outputs, universe: &Universe, args: &RunArgs, goal: Goal) -> Result<ExitCode> {
+        let generation = universe.generation();
+        let (code, said) = match self {
+            Self::Interrupted => (INTERRUPTED, format!("interrupted at generation {generation}")),
+            Self::Failed(error) => (FAILURE, format!("stopped at generation {generation}: {error}")),
+        };
+        tell(format_args!("life: {said}"));
+        resume::save_partial(outputs, universe, args, goal).map(|()| code.into())
     }
 }
 

@@ -118,16 +118,23 @@ pub(super) fn is_coordinates(word: &OsString) -> bool {
     fields(&text).next().is_some() && fields(&text).all(|field| parse_coordinate(field).is_ok())
 }
 
+/// The error for words that are not coordinates.
+fn several_sources(first: &str, second: &OsString) -> Error {
+    let is_source = Path::new(first).exists() || gallery::find(first).is_some();
+    let error = if is_source {
+        let second = quoted(&second.to_string_lossy());
+        Error::invalid(format!("{second} would be a second source; a file to write goes after -o, in life run"))
+    } else {
+        Error::invalid(format!("{} is not a command or a coordinate, and a source is only one file", quoted(first)))
+    };
+    nearest(first, COMMANDS).into_iter().fold(error, |error, known| error.and(format_args!("did you mean {known}?")))
+}
+
 fn read_coordinates(words: &[OsString], is_spatial: bool) -> Result<Document> {
     let text = Vec::from_iter(words.iter().map(|word| word.to_string_lossy())).join(" ");
     let numbers = fields(&text).map(parse_coordinate).collect::<Result<Vec<i64>>>().map_err(|error| {
         if !is_coordinates(&words[0]) {
-            let first = quoted(&words[0].to_string_lossy());
-            let error =
-                Error::invalid(format!("{first} is not a command or a coordinate, and a source is only one file"));
-            return nearest(&words[0].to_string_lossy(), COMMANDS)
-                .into_iter()
-                .fold(error, |error, known| error.and(format_args!("did you mean {known}?")));
+            return several_sources(&words[0].to_string_lossy(), words.get(1).unwrap_or(&words[0]));
         }
         error.at("in the coordinates")
     })?;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use super::args::StackArgs;
 use super::interrupt::Interrupt;
 use super::outputs::Outputs;
-use super::{INTERRUPTED, course, run, tell};
+use super::{INTERRUPTED, course, run, tell, warn};
 use crate::engine::Tuning;
 use crate::error::{Error, Result};
 use crate::format;
@@ -31,6 +31,16 @@ pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<ExitCode>
             "{} is missing; GOL writes the frames, as in: GOL {base} 3 0145678 100",
             missing.display()
         )));
+    }
+    let written = |generation: u64| name(generation).metadata().and_then(|file| file.modified()).ok();
+    let begun = written(0);
+    if let Some(stale) = (1..count).find(|&generation| written(generation) < begun) {
+        let frame = name(stale);
+        warn(format_args!(
+            "{} is older than frame 0; if an earlier run left it, add -g {}",
+            frame.display(),
+            stale - 1
+        ));
     }
     let interval = args.results.every.as_ref().map_or(1, |every| every.at_most(count));
     let samples = Vec::from_iter((0..count - 1).step_by(interval as usize).chain([count - 1]));

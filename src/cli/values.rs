@@ -25,6 +25,13 @@ pub(super) fn rule(text: &str) -> Result<(Rule, Option<World>)> {
     Ok((rule.parse()?, suffix.map(World::from_suffix).transpose()?))
 }
 
+pub(super) fn rule_on_plane(text: &str) -> Result<Rule> {
+    match rule(text)? {
+        (_, Some(_)) => Err(Error::invalid("a search runs on the infinite plane; drop the grid after ':'")),
+        (rule, None) => Ok(rule),
+    }
+}
+
 pub(super) fn density(text: &str) -> Result<f64> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let density = number.trim().parse::<f64>().ok().map(|number| number / whole);

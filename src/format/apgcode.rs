@@ -42,7 +42,9 @@ pub(super) fn read(text: &mut Text, budget: Budget) -> Result<Document> {
     }
     let population = tiles.population();
     if prefix.strip_prefix("xs").is_some_and(|declared| declared.parse() != Ok(population)) {
-        return Err(start.error(format_args!("the apgcode has {population} cells, which is not what it starts with")));
+        return Err(
+            start.error(format_args!("the apgcode has {population} cells, so it should start with xs{population}_"))
+        );
     }
     text.skip_whitespace()?;
     if text.peek()?.is_some() {

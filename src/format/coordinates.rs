@@ -18,6 +18,8 @@ const HEADER: &str = "#Life 1.06";
 /// A spreadsheet may put a title and column names before the numbers, but not pages of text.
 const MOST_TITLE_LINES: usize = 8;
 
+const AS_GRID: &str = "a grid of 0 and 1 needs a first line such as P1 3 3, with its width and height";
+
 /// The pieces of a line, between any of the marks that people put around numbers.
 pub(crate) fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| c.is_whitespace() || ",;|()[]\"'".contains(c)).filter(|field| !field.is_empty())
@@ -66,6 +68,7 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
         }
     }
     let (mut cells, mut columns, mut titles) = (Painter::new(budget), None::<Columns>, Vec::new());
+    let mut may_be_grid = !preamble.declares_life_106();
     while text.peek()?.is_some() {
         let position = text.position();
         let line = text.rest_of_line()?;
@@ -74,6 +77,7 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
         let Some(first) = fields(data).next().filter(|first| !first.starts_with("```")) else { continue };
         if cells.bytes() == 0 && columns.is_none() && !starts_like_a_number(first) {
             columns = Columns::of(data);
+            may_be_grid &= columns.is_none();
             if fields(data).last().is_some_and(starts_like_a_number) {
                 document.warnings.push(format!("{position}: {} is passed over as a title", quoted(data.trim())));
             }
@@ -88,7 +92,9 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
             has_z: fields(data).count() == 3,
             has_more: false,
         });
-        let at = point(data, position, columns)?;
+        may_be_grid = may_be_grid && fields(data).flat_map(str::bytes).all(|digit| b"01".contains(&digit));
+        let at =
+            point(data, position, columns).map_err(|error| if may_be_grid { error.and(AS_GRID) } else { error })?;
         cells.live_cells(at, 1)?;
         text.allow_for(cells.bytes());
     }
@@ -96,9 +102,17 @@ pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Resul
         let expected =
             "expected a pattern (RLE, macrocell, plaintext, Life 1.05, MCell, PBM, PNG, an apgcode, or x y pairs)";
         return Err(match titles.first() {
+            Some((position, found))
+                if found.starts_with(['.', '-', '_']) || found.chars().all(|c| "Xx.".contains(c)) =>
+            {
+                position.error(format_args!("{expected}; a row of plaintext has only . (dead) and O (alive)"))
+            }
             Some((position, found)) => position.error(format_args!("{expected}, found {}", quoted(found))),
             None => Error::malformed(format!("{expected}, found only comments")),
         });
+    }
+    if may_be_grid && columns.is_some_and(|columns| columns.has_z) {
+        document.warnings.push(format!("each line is read as the x, y and z of a cell; {AS_GRID}"));
     }
     let pattern = Pattern::from(cells);
     let spatial = columns.filter(|columns| columns.has_z).and_then(|_| pattern.raised(0));

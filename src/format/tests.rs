@@ -103,6 +103,13 @@ fn a_tree_of_4_to_the_100_cells_stays_a_tree() {
 }
 
 #[test]
+fn a_grid_of_digits_is_not_taken_for_triples_in_silence() {
+    assert!(read_bytes(b"0 1 0\n0 0 1\n1 1 1\n").unwrap().warnings[0].contains("P1 3 3"));
+    assert!(read_bytes(b"x y z\n0 1 0\n0 0 1\n").unwrap().warnings.is_empty());
+    assert!(read_bytes(b".X.\n..X\n").unwrap_err().to_string().contains("only . (dead) and O (alive)"));
+}
+
+#[test]
 fn history_marks_are_dropped_with_a_note() {
     let document = read_bytes(b"x = 5, y = 1, rule = LifeHistory\nABCDE!").unwrap();
     assert_eq!(cells_of(&document.pattern), [(0, 0), (2, 0), (4, 0)]);
@@ -162,6 +169,7 @@ fn errors_name_the_cause_and_the_place() {
         (b"[M2]\n*$\n5 1 0 0 0\n", "line 3, column 3: expected a node of level 4"),
         (b"[M2]\n*$\n4 1 0 0 0\n.*$\n", "line 5, column 1: the file ends before the root"),
         (b"[M2]\n99999 0 0 0 0\n", "line 2, column 1: level 99999 is above the limit"),
+        (b"010\n001\n", "line 1, column 4: expected y after x, found the end of the line; a grid of 0 and 1 needs"),
         (b"xs5_33", "line 1, column 1: the apgcode has 4 cells"),
         (b"PK\x03\x04", "the file is a zip archive"),
         (b"Dear diary, nothing happened.\n", "line 1, column 1: expected "),

@@ -1,5 +1,6 @@
 //! Which cells a picture shows, and the shade of each of its dots.
 
+use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::BigInt;
@@ -27,6 +28,12 @@ const GAPS_FROM: usize = 6;
 pub(crate) struct Scale {
     pub(crate) zoom: usize,
     pub(crate) shift: u32,
+}
+
+impl fmt::Display for Scale {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.shift == 0 { write!(f, "{}", self.zoom) } else { write!(f, "1/{}", BigInt::from(1) << self.shift) }
+    }
 }
 
 impl FromStr for Scale {

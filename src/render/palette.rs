@@ -1,10 +1,11 @@
 //! Colours.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::Shading;
 use crate::error::{Error, Result};
-use crate::names::named;
+use crate::names::{name_of, named};
 
 pub(crate) type Rgb = [u8; 3];
 
@@ -16,11 +17,19 @@ pub(crate) enum Theme {
     Dark,
 }
 
+const THEMES: [(Theme, &str); 2] = [(Theme::Light, "light"), (Theme::Dark, "dark")];
+
+impl fmt::Display for Theme {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(name_of(&THEMES, self))
+    }
+}
+
 impl FromStr for Theme {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        named(&[(Self::Light, "light"), (Self::Dark, "dark")], text, "a theme")
+        named(&THEMES, text, "a theme")
     }
 }
 

@@ -38,7 +38,7 @@ impl Choices {
         let rule = rule.unwrap_or_else(if is_spatial { Rule::default_in_space } else { Rule::default });
         if is_spatial && !rule.is_spatial() {
             return Err(Error::invalid(format!(
-                "{rule} is a rule of two dimensions; in three, give one such as -r 3D5..7/6"
+                "{rule} is a rule of two dimensions; in three, give one such as 3D5..7/6"
             )));
         }
         let world = self.world(document.world, document.size)?;

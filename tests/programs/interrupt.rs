@@ -4,6 +4,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use crate::folder::{Folder, LIFE, stderr};
+use crate::pty::Terminal;
 
 /// Stops a run that would never end, and returns what it said.
 fn interrupted(folder: &Folder, line: &str, signal: &str) -> String {
@@ -31,6 +32,27 @@ fn the_generation_reached_is_saved_with_its_rule_and_world() {
         let later = folder.report("out.partial.pbm -g 5")["generation"].clone();
         assert_eq!(folder.cells("out.partial.pbm -g 5"), folder.cells(&format!("{soup} --to {later}")));
     }
+}
+
+#[test]
+fn a_film_is_kept_and_named() {
+    let folder = Folder::new();
+    let said = interrupted(&folder, "--soup --seed 1 --size 300x200 -r B34/S34 -g 1e15 -o out.gif --scale 1/2", "INT");
+    assert!(said.contains("saved out.partial.gif") && said.contains("--scale 1/2"), "{said}");
+    assert!(folder.bytes("out.partial.gif").starts_with(b"GIF"));
+}
+
+#[test]
+fn a_search_for_the_end_state_can_be_begun_again() {
+    let folder = Folder::new();
+    let mut terminal =
+        Terminal::run(&folder, 200, 24, "run --soup --size 300x200 -r B34/S34 --until-stable -g 1e15 -o a.rle");
+    // The progress bar shows that the search has begun.
+    terminal.wait_for("generation");
+    terminal.send("\x03");
+    assert_eq!(terminal.finish(), 130);
+    assert!(terminal.rows().concat().contains("life run a.partial.rle --to 1000000000000000 --until-stable -o a.rle"));
+    assert_eq!(folder.report("a.partial.rle -g 0")["generation"], 0);
 }
 
 #[test]

@@ -84,6 +84,10 @@ fn slips_get_suggestions() {
     folder.refuses("run gosper-gn -g 1", 1, "gosper-gun");
     folder.refuses("run glider -g 1 -r HihgLife", 2, "highlife");
     folder.refuses("run glider --generatons 1", 2, "--generations");
+    folder.refuses("run glider -g 1 -r hilife", 2, "highlife");
+    folder.refuses("glider -o x.rle", 2, "an option of life run");
+    folder.refuses("run glider x.rle -g 1", 2, "'x.rle' would be a second source");
+    folder.refuses("search --soups 1 -r B3/S23:T20,20", 2, "infinite plane");
 }
 
 #[test]
@@ -92,5 +96,11 @@ fn the_version_and_completions_are_printed() {
     assert_eq!(folder.life("--version"), concat!("life ", env!("CARGO_PKG_VERSION"), "\n"));
     for shell in ["bash", "zsh", "fish"] {
         assert!(folder.life(&format!("completions {shell}")).contains("until-stable"));
+    }
+    let script = folder.life("completions bash");
+    for option in ["world", "theme", "symmetry", "engine", "simd"] {
+        let refusal = stderr(&folder.shell(&format!("$LIFE run --{option} none")));
+        let choices = refusal.split_once("choose from ").unwrap().1.lines().next().unwrap().replace(',', "");
+        assert!(script.contains(&format!("\"{choices}\"")), "{choices}");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io::Cursor;
 
-use crate::folder::{Folder, GLIDER, GUN};
+use crate::folder::{Folder, GLIDER, GUN, stderr};
 
 /// The width, and the shade of each pixel.
 fn shades(folder: &Folder, name: &str) -> (usize, Vec<u8>) {
@@ -89,6 +89,8 @@ fn stacked_frames_are_the_same_run() {
         assert!(folder.bytes("stacked.stl") == folder.bytes("run.stl"));
     }
     folder.refuses("stack ship.pbm -g 13 -o x.html", 1, "ship13.pbm is missing");
+    let said = folder.shell("touch -t 200001010000 ship6.pbm; $LIFE stack ship.pbm -o stacked.stl");
+    assert!(stderr(&said).contains("ship6.pbm is older than frame 0; if an earlier run left it, add -g 5"));
     folder.write("ship7.pbm", "P1 1 1 1");
     folder.refuses("stack ship.pbm -o x.html", 1, "--world infinite");
 }

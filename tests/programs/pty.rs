@@ -22,12 +22,17 @@ pub struct Terminal {
 }
 
 impl Terminal {
+    /// `line` is split at spaces, and may end in `< FILE`.
     pub fn run(folder: &Folder, cols: u16, rows: u16, line: &str) -> Self {
         let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let mode_before = format!("{:?}", pair.master.get_termios());
-        let mut command = CommandBuilder::new(LIFE);
-        command.args(line.split_whitespace());
+        let mut command = CommandBuilder::new("sh");
+        let (words, input) =
+            line.split_once('<').map_or((line, String::new()), |(words, file)| (words, format!("<{file}")));
+        command.args(["-c", &format!("exec \"$0\" \"$@\" {input}"), LIFE]);
+        command.args(words.split_whitespace());
         command.cwd(folder.path(""));
+        command.env("TERM", "xterm");
         command.env("LC_ALL", "C.UTF-8");
         let (child, mut reader) = (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap());
         let (sender, output) = mpsc::channel();

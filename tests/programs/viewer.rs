@@ -93,3 +93,18 @@ fn no_size_or_name_harms_it_and_a_signal_saves_the_edits() {
     assert!(!terminal.received.windows(2).any(|bytes| bytes == b"\x1b]"));
     assert_eq!(folder.report("unsaved-1.mc -g 0")["population"], 0);
 }
+
+#[test]
+fn a_pattern_from_standard_input_is_edited_and_a_hang_up_saves_it() {
+    let folder = Folder::with("in.rle", "2o$2o!");
+    let mut terminal = paused(&folder, "- < in.rle");
+    terminal.press("Wflat\r", "as in: flat 80x24");
+    terminal.press("C", "pop 0 ");
+    // Opening another pattern does not make the edit count as saved.
+    terminal.press("po", "pop ");
+    terminal.press("q", "quit without saving");
+    terminal.press("nu", "pop 0 ");
+    folder.shell(&format!("kill -HUP {}", terminal.process_id()));
+    assert_eq!(terminal.finish(), 130);
+    assert_eq!(folder.report("unsaved-1.mc -g 0")["population"], 0);
+}

@@ -17,7 +17,7 @@ const RAREST: usize = 8;
 
 pub(super) fn text(results: &Results, time: Option<Duration>) -> String {
     let Results { settings, tally, .. } = results;
-    let total: f64 = tally.census.values().map(|finds| finds.count as f64).sum();
+    let total: u128 = tally.census.values().map(|finds| u128::from(finds.count)).sum();
     let shard = results.shards().map(|shards| format!(", shard {shards} of {}", settings.soups)).unwrap_or_default();
     let first_unsettled = Vec::from_iter(tally.unsettled_samples.iter().take(5).map(u64::to_string)).join(", ");
     let lines = [
@@ -52,7 +52,7 @@ pub(super) fn text(results: &Results, time: Option<Duration>) -> String {
             let name = common_name(apgcode, &settings.rule).map(|name| format!(" ({name})")).unwrap_or_default();
             text += &format!(
                 "\n{count:>12} {:>9.4}% {sample:>10}  {}{name}",
-                100.0 * *count as f64 / total,
+                100.0 * *count as f64 / total as f64,
                 printable(&shortened(apgcode))
             );
         }

@@ -16,6 +16,7 @@ use crossterm::{execute, queue};
 
 use super::{Ending, Glyphs, Screen, row_text};
 use crate::cli::INTERRUPTED;
+use crate::cli::args::SourceArgs;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::source::SCREEN;
 use crate::error::Result;
@@ -27,6 +28,7 @@ const SIGNAL_CHECK: Duration = Duration::from_millis(50);
 
 pub(super) struct Classic<'a> {
     interrupt: &'a Interrupt,
+    has_keyboard: bool,
     /// Whether keys come to us. Then they are not echoed, which would spoil the board.
     has_keys: bool,
     /// The terminal's size and rows as last drawn.
@@ -34,15 +36,15 @@ pub(super) struct Classic<'a> {
 }
 
 impl<'a> Classic<'a> {
-    pub(super) fn enter(interrupt: &'a Interrupt) -> Result<Self> {
+    pub(super) fn enter(interrupt: &'a Interrupt, source: &SourceArgs) -> Result<Self> {
         interrupt.defer();
-        let mut terminal = Self { interrupt, has_keys: false, shown: None };
+        let mut terminal = Self { interrupt, has_keyboard: has_keyboard(source), has_keys: false, shown: None };
         terminal.take_over()?;
         Ok(terminal)
     }
 
     fn take_over(&mut self) -> io::Result<()> {
-        self.has_keys = has_keys() && terminal::enable_raw_mode().is_ok();
+        self.has_keys = self.has_keyboard && is_foreground() && terminal::enable_raw_mode().is_ok();
         execute!(io::stdout(), Hide)
     }
 
@@ -130,17 +132,18 @@ impl Drop for Classic<'_> {
     }
 }
 
-pub(super) fn has_keys() -> bool {
-    io::stdin().is_terminal() && is_foreground()
+/// After a pattern on standard input, keys come from the terminal's own device, which macOS cannot poll.
+pub(super) fn has_keyboard(source: &SourceArgs) -> bool {
+    io::stdin().is_terminal() || (source.words == ["-"] && !cfg!(target_os = "macos"))
 }
 
 /// A background job that changed the terminal's mode would be stopped.
 #[cfg(unix)]
-fn is_foreground() -> bool {
-    rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp())
+pub(super) fn is_foreground() -> bool {
+    rustix::termios::tcgetpgrp(io::stdout()).is_ok_and(|group| group == rustix::process::getpgrp())
 }
 
 #[cfg(not(unix))]
-fn is_foreground() -> bool {
+pub(super) fn is_foreground() -> bool {
     true
 }

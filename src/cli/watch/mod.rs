@@ -43,7 +43,8 @@ trait Screen {
 pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     let is_plain = args.plain || !io::stdout().is_terminal();
     let is_listed = args.source.words.first().is_some_and(|word| is_coordinates(word) && !Path::new(word).exists());
-    let is_classic = is_plain || is_listed || args.generations.is_some() || args.to.is_some() || !classic::has_keys();
+    let has_keys = classic::has_keyboard(&args.source) && classic::is_foreground();
+    let is_classic = is_plain || is_listed || args.generations.is_some() || args.to.is_some() || !has_keys;
     let start = load(&args.source, is_classic)?;
     let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
     let size = match (start.universe.world().size(), args.window) {
@@ -57,7 +58,8 @@ pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<ExitCode>
         drop(start);
         return animate(&mut universe, size, last, args, plain::Plain).map(|_| ExitCode::SUCCESS);
     }
-    let ending = is_classic.then(|| animate(&mut universe, size, last, args, classic::Classic::enter(interrupt)?));
+    let ending =
+        is_classic.then(|| animate(&mut universe, size, last, args, classic::Classic::enter(interrupt, &args.source)?));
     let outcome = match ending.transpose() {
         Ok(Some(Ending::Exit(code))) => Ok(code),
         Ok(Some(Ending::Key(key))) => viewer::view(&start.universe, universe, Some(key), args, interrupt),

@@ -10,7 +10,7 @@ use crate::cli::gallery::GALLERY;
 use crate::cli::values;
 use crate::error::{Error, Result};
 use crate::universe::{Choices, Universe};
-use crate::world::parse_volume;
+use crate::world::{WorldKind, parse_volume};
 
 #[derive(Clone, Copy)]
 pub(super) enum Question {
@@ -74,14 +74,17 @@ impl Viewer {
             | (_, KeyCode::Esc) => {}
             (Dialog::Gallery(index), KeyCode::Enter) => self.take_stamp(GALLERY[index].document()?)?,
             (Dialog::Gallery(index), KeyCode::Char('o')) => {
+                let had_edits = self.editor.is_unsaved();
                 self.commit(Universe::open(
                     GALLERY[index].document()?,
                     &Choices::default(),
                     self.universe().tuning(),
                 )?)?;
                 (self.slice, self.editor.cursor, self.editor.stamp, self.is_playing) = (None, None, None, true);
-                // It can be opened again, so there is nothing to lose.
-                self.editor.saved = self.editor.current;
+                // It can be opened again, so only the edits before it could be lost.
+                if !had_edits {
+                    self.editor.saved = self.editor.current;
+                }
                 self.fit_afresh();
             }
             (Dialog::Gallery(index), key) => {
@@ -121,9 +124,12 @@ impl Viewer {
                 if sizes.len().max(kinds.len()) > 1 {
                     return Err(Error::invalid("expected a kind of world, a size, or both, as in: torus 80x24"));
                 }
-                let (world, size) =
-                    (kinds.first().map(|kind| kind.parse()), sizes.first().map(|size| parse_volume(size)));
-                self.reopen(&Choices { world: world.transpose()?, size: size.transpose()?, ..Choices::default() })
+                let world = kinds.first().map(|kind| kind.parse()).transpose()?;
+                let size = sizes.first().map(|size| parse_volume(size)).transpose()?;
+                if let (Some(kind @ WorldKind::Bounded(_)), None) = (world, size.or(self.universe().world().volume())) {
+                    return Err(Error::invalid(format!("the {kind} world needs a size, as in: {kind} 80x24")));
+                }
+                self.reopen(&Choices { world, size, ..Choices::default() })
             }
             Question::FileName => {
                 let at_home = answer.strip_prefix("~/").zip(std::env::home_dir()).map(|(name, home)| home.join(name));

@@ -19,7 +19,7 @@ mod view;
 
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyEvent};
@@ -108,43 +108,16 @@ pub(super) fn view(
         viewer.take_classic_view();
         viewer.handle(Message::Input(Event::Key(key)));
     }
-    let mut is_drawn = false;
-    let code = loop {
-        if let Some(code) = viewer.exit.filter(|&code| viewer.saves_under_way == 0 || code != ExitCode::SUCCESS) {
-            break code;
-        }
-        // The next step is worked out while this frame is drawn.
-        let next_step = viewer.play();
-        if !(is_drawn && viewer.timeline.is_busy()) {
-            terminal.draw(|frame| viewer.draw(frame))?;
-        }
-        let wake = next_step.or(viewer
-            .timeline
-            .is_busy()
-            .then(|| viewer.stepped + PATIENCE)
-            .filter(|&late| late > Instant::now()));
-        let first = match wake {
-            Some(wake) => inbox.recv_timeout(wake.saturating_duration_since(Instant::now())).ok(),
-            None => inbox.recv().ok(),
-        };
-        is_drawn = first.is_none() && next_step.is_some();
-        for message in first.into_iter().chain(inbox.try_iter().take(1000)) {
-            is_drawn = false;
-            match message {
-                #[cfg(unix)]
-                Message::Suspend => terminal.suspend()?,
-                message => viewer.handle(message),
-            }
-        }
-    };
+    let outcome = viewer.run(&mut terminal, &inbox);
+    // This comes first, since handing back a terminal that has hung up may end the program.
+    let is_quit = outcome.as_ref().is_ok_and(|&code| code == ExitCode::SUCCESS);
+    let rescued = (!is_quit).then(|| viewer.rescue_edits()).flatten();
     drop(terminal);
-    if !viewer.is_touched && code == ExitCode::SUCCESS {
+    if is_quit && !viewer.is_touched {
         tell(format_args!("life: no cell lives at generation {}", viewer.timeline.now.generation));
     }
-    if code != ExitCode::SUCCESS {
-        viewer.rescue_edits();
-    }
-    Ok(code)
+    rescued.inspect(|said| tell(format_args!("life: your edits: {said}")));
+    outcome
 }
 
 impl Viewer {
@@ -176,6 +149,38 @@ impl Viewer {
             viewer.view.fit(&window.extent().into(), 0);
         }
         Ok(viewer)
+    }
+
+    fn run(&mut self, terminal: &mut Terminal, inbox: &Receiver<Message>) -> Result<ExitCode> {
+        let mut is_drawn = false;
+        loop {
+            if let Some(code) = self.exit.filter(|&code| self.saves_under_way == 0 || code != ExitCode::SUCCESS) {
+                return Ok(code);
+            }
+            // The next step is worked out while this frame is drawn.
+            let next_step = self.play();
+            if !(is_drawn && self.timeline.is_busy()) {
+                terminal.draw(|frame| self.draw(frame))?;
+            }
+            let wake = next_step.or(self
+                .timeline
+                .is_busy()
+                .then(|| self.stepped + PATIENCE)
+                .filter(|&late| late > Instant::now()));
+            let first = match wake {
+                Some(wake) => inbox.recv_timeout(wake.saturating_duration_since(Instant::now())).ok(),
+                None => inbox.recv().ok(),
+            };
+            is_drawn = first.is_none() && next_step.is_some();
+            for message in first.into_iter().chain(inbox.try_iter().take(1000)) {
+                is_drawn = false;
+                match message {
+                    #[cfg(unix)]
+                    Message::Suspend => terminal.suspend()?,
+                    message => self.handle(message),
+                }
+            }
+        }
     }
 
     fn universe(&self) -> &Universe {

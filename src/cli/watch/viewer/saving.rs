@@ -6,7 +6,6 @@ use std::thread;
 use super::{Message, Viewer};
 use crate::cli::args::ResultArgs;
 use crate::cli::outputs::Outputs;
-use crate::cli::tell;
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
@@ -38,19 +37,20 @@ impl Viewer {
         outcome.map(|said| self.notice = Some(said))
     }
 
-    /// On an interrupt there is no time to ask, so unsaved edits go to a new file.
-    pub(super) fn rescue_edits(&self) {
+    /// On an interrupt there is no time to ask, so unsaved edits go to a new file. Returns what to tell the user.
+    pub(super) fn rescue_edits(&self) -> Option<String> {
         let extension = if self.universe().rule().is_spatial() { "rle3" } else { "mc" };
         let mut names = (1..).map(|number| PathBuf::from(format!("unsaved-{number}.{extension}")));
-        if let Some(name) = names.find(|name| !name.exists()).filter(|_| self.editor.is_unsaved()) {
-            let outcome = write(name, self.universe(), self.universe());
-            tell(format_args!("life: your edits: {}", outcome.map_or_else(|error| error.to_string(), |saved| saved.0)));
-        }
+        let name = names.find(|name| !name.exists()).filter(|_| self.editor.is_unsaved())?;
+        Some(write(name, self.universe(), self.universe()).map_or_else(|error| error.to_string(), |saved| saved.0))
     }
 }
 
 /// What to tell the user, and whether the cells can be read back from the file.
 fn write(name: PathBuf, start: &Universe, now: &Universe) -> Result<(String, bool)> {
+    if name.extension().is_none() {
+        return Err(Error::invalid("the name needs an extension, such as .rle, to tell the format"));
+    }
     let mut outputs = Outputs::new(&ResultArgs { output: vec![name.clone()], ..ResultArgs::default() })?;
     if outputs.destinations.iter().any(|destination| destination.is_stream() || destination.is_series) {
         return Err(Error::invalid("expected the name of one plain file"));

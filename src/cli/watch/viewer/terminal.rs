@@ -80,8 +80,8 @@ pub(super) fn request_suspension() {
 
 #[cfg(unix)]
 fn forward_signals(messages: Sender<Message>) -> io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGTSTP};
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGTSTP])?;
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM, SIGTSTP])?;
     let message = |signal| if signal == SIGTSTP { Message::Suspend } else { Message::Interrupt };
     thread::Builder::new()
         .spawn(move || signals.forever().try_for_each(|signal| messages.send(message(signal))))
