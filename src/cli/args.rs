@@ -73,7 +73,7 @@ pub(super) enum Command {
     #[command(allow_negative_numbers = true, before_help = WATCH_EXAMPLES)]
     Watch(WatchArgs),
     /// Advance a pattern; report it and save it
-    #[command(allow_negative_numbers = true, before_help = RUN_EXAMPLES)]
+    #[command(before_help = RUN_EXAMPLES)]
     #[command(override_usage = "life run <SOURCE> <-g N|--to N|--until-stable> [OPTIONS]")]
     Run(RunArgs),
     /// Save a pattern in another format
@@ -127,8 +127,8 @@ pub(super) struct WatchArgs {
     pub(super) source: SourceArgs,
 }
 
-#[derive(Args)]
-#[command(group = ArgGroup::new("end").required(true).multiple(true))]
+#[derive(Parser)]
+#[command(allow_negative_numbers = true, group = ArgGroup::new("end").required(true).multiple(true))]
 pub(super) struct RunArgs {
     /// Advance by N generations: 1000, 1e9, 2^100
     #[arg(short, long, value_name = "N", group = "end")]

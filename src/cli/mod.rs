@@ -22,14 +22,15 @@ mod staged;
 mod values;
 mod watch;
 
+use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
+use clap::{FromArgMatches, Parser};
 
 use crate::error::{Error, ErrorKind, Result, printable};
-use args::{Command, Life};
+use args::{Command, Life, RunArgs};
 pub use course::{gol, gol_unlimited};
 use interrupt::Interrupt;
 
@@ -39,11 +40,9 @@ const INTERRUPTED: u8 = 130;
 
 /// The main function of `life`.
 pub fn life() -> ExitCode {
-    let matches = help::command().try_get_matches_from(args::split_pairs(std::env::args_os()));
-    let call = matches.and_then(|matches| Life::from_arg_matches(&matches));
-    let call = call.unwrap_or_else(|error| help::with_tip(error).exit());
+    let command = parse(&Vec::from_iter(args::split_pairs(std::env::args_os())));
     let interrupt = Interrupt::install();
-    let outcome = match call.command.unwrap_or(Command::Watch(call.watch)) {
+    let outcome = match command {
         Command::Watch(args) => watch::watch(&args, &interrupt),
         Command::Run(args) => run::run(&args, &interrupt),
         Command::Analyze(args) => analyze::analyze(&args, &interrupt),
@@ -55,6 +54,19 @@ pub fn life() -> ExitCode {
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
     outcome.unwrap_or_else(|error| complain(&error).into())
+}
+
+/// Exits after a wrong call, or one for help.
+fn parse(words: &[OsString]) -> Command {
+    // Making the parser of every command takes longer than a small run, so a sound `life run` has its own.
+    if words.get(1).is_some_and(|word| word == "run")
+        && let Ok(args) = RunArgs::try_parse_from(&words[1..])
+    {
+        return Command::Run(args);
+    }
+    let call = help::command().try_get_matches_from(words).and_then(|matches| Life::from_arg_matches(&matches));
+    let call = call.unwrap_or_else(|error| help::with_tip(error).exit());
+    call.command.unwrap_or(Command::Watch(call.watch))
 }
 
 /// Tells of an error, and returns the exit code for it.
