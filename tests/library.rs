@@ -24,6 +24,25 @@ fn a_universe_survives_a_file() {
 }
 
 #[test]
+fn cells_are_listed_until_their_places_or_their_number_are_too_large() {
+    let mut universe = Universe::new(glider(), Rule::default(), World::infinite()).unwrap();
+    universe.advance(4 << 40).unwrap();
+    let moved = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (Point::new(x + (1 << 40), y + (1 << 40)), 1));
+    assert_eq!(universe.pattern().unwrap().live_cells().unwrap(), moved);
+    universe.advance_by(&"2^70".parse().unwrap()).unwrap();
+    assert_eq!(universe.pattern().unwrap().live_cells().unwrap_err().kind(), ErrorKind::Limit);
+
+    let mut gun = Universe::read(include_str!("../examples/gosper-gun.rle").as_bytes()).unwrap();
+    gun.advance(1 << 60).unwrap();
+    assert_eq!(gun.pattern().unwrap().live_cells().unwrap_err().kind(), ErrorKind::Limit);
+
+    let brain = Universe::read(&b"x = 2, y = 1, rule = /2/3\nBA!"[..]).unwrap();
+    assert_eq!(brain.pattern().unwrap().live_cells().unwrap(), [(Point::new(0, 0), 2), (Point::new(1, 0), 1)]);
+    let points = [Point::new(7, 7).with_z(-3), Point::new(i64::MIN, 0), Point::new(i64::MAX, 0)];
+    assert_eq!(Pattern::from_points(points).live_cells().unwrap(), points.map(|point| (point, 1)));
+}
+
+#[test]
 fn errors_have_kinds() {
     let small = World::bounded(Edges::Torus, 2, 2).unwrap();
     assert_eq!(Universe::new(glider(), Rule::default(), small).unwrap_err().kind(), ErrorKind::Invalid);

@@ -108,6 +108,31 @@ impl Pattern {
         }
     }
 
+    /// Each cell that is not in state 0, with its state: row by row, and in three dimensions layer by layer.
+    ///
+    /// ```
+    /// use lifewarp::{Point, Universe};
+    ///
+    /// let mut blinker = Universe::read("3o!".as_bytes())?;
+    /// blinker.advance(1)?;
+    /// assert_eq!(blinker.pattern()?.live_cells()?, [-1, 0, 1].map(|y| (Point::new(1, y), 1)));
+    /// # Ok::<(), lifewarp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the list would not fit in memory, or a cell's place in 64 bits.
+    pub fn live_cells(&self) -> Result<Vec<(Point, u8)>, Error> {
+        if self.bounds().is_some_and(|bounds| bounds.to_extent().is_none()) {
+            return Err(Error::limit("a list of cells takes only places that fit 64 bits"));
+        }
+        let list_bytes = self.population().at_most(u64::MAX).saturating_mul(size_of::<(Point, u8)>() as u64);
+        let needed = list_bytes.saturating_add(self.as_tree().map_or(0, Quadtree::visiting_bytes));
+        // A list that grows may hold twice its length.
+        Budget::default().share().check(needed, "a list of these cells")?;
+        self.cells(&Offset::default())
+    }
+
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> Count {
         match &self.store {
