@@ -25,6 +25,17 @@ fn a_key_turns_the_classic_animation_into_the_viewer() {
 }
 
 #[test]
+fn a_small_screen_lists_the_keys_in_pages() {
+    let folder = Folder::new();
+    let mut terminal = paused(&folder, "block");
+    terminal.resize(50, 14);
+    terminal.press("?", "? shows more");
+    for text in ["slices or projection", "pick a built-in pattern", "these keys, quit", "gen 0 "] {
+        terminal.press("?", text);
+    }
+}
+
+#[test]
 fn it_steps_both_ways_and_tells_the_period() {
     let folder = Folder::new();
     let mut terminal = paused(&folder, "thunderbird");

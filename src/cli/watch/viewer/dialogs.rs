@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crossterm::event::KeyCode;
+use ratatui::layout::Rect;
 
-use super::Viewer;
+use super::{Viewer, key_list};
 use crate::cli::gallery::GALLERY;
 use crate::cli::values;
 use crate::error::{Error, Result};
@@ -21,7 +22,8 @@ pub(super) enum Question {
 }
 
 pub(super) enum Dialog {
-    Keys,
+    /// With the number of the page.
+    Keys(usize),
     /// With the index of the pattern that is chosen.
     Gallery(usize),
     /// With the answer so far.
@@ -31,10 +33,13 @@ pub(super) enum Dialog {
 }
 
 impl Dialog {
-    /// What it says in the status line.
-    pub(super) fn line(&self) -> String {
+    /// What it says in the status line, below the board's `area`.
+    pub(super) fn line(&self, area: Rect) -> String {
         match self {
-            Self::Keys => "any key goes back".into(),
+            Self::Keys(page) if page + 1 < key_list::pages(area).len() => {
+                "? shows more, any other key goes back".into()
+            }
+            Self::Keys(_) => "any key goes back".into(),
             Self::Gallery(_) => "arrows choose, enter stamps, o opens it alone, esc goes back".into(),
             Self::Prompt(Question::Generation, answer) => format!("go to generation (1000, 1e9, 2^60): {answer}"),
             Self::Prompt(Question::Rule, answer) => format!("rule (B36/S23, B2-a/S12, StarWars): {answer}"),
@@ -69,7 +74,10 @@ impl Viewer {
         match (dialog, key) {
             (Dialog::Quit, KeyCode::Char('y' | 'Y')) => self.exit = Some(ExitCode::SUCCESS),
             (Dialog::Replace(name), KeyCode::Char('y' | 'Y')) => self.save(name)?,
-            (Dialog::Keys | Dialog::Quit | Dialog::Replace(_), _)
+            (Dialog::Keys(page), KeyCode::Char('?') | KeyCode::F(1) | KeyCode::Down | KeyCode::PageDown) => {
+                self.dialog = (page + 1 < key_list::pages(self.view.area).len()).then_some(Dialog::Keys(page + 1));
+            }
+            (Dialog::Keys(_) | Dialog::Quit | Dialog::Replace(_), _)
             | (Dialog::Gallery(_), KeyCode::Char('q'))
             | (_, KeyCode::Esc) => {}
             (Dialog::Gallery(index), KeyCode::Enter) => self.take_stamp(GALLERY[index].document()?)?,

@@ -129,7 +129,7 @@ impl Viewer {
                 self.dialog = Some(Dialog::Quit)
             }
             KeyCode::Char('q') => self.exit = Some(ExitCode::SUCCESS),
-            KeyCode::Char('?') | KeyCode::F(1) => self.dialog = Some(Dialog::Keys),
+            KeyCode::Char('?') | KeyCode::F(1) => self.dialog = Some(Dialog::Keys(0)),
             _ => self.notice = Some("? lists the keys".into()),
         }
         Ok(())

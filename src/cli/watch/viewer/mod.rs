@@ -8,6 +8,7 @@ mod canvas;
 mod dialogs;
 mod editing;
 mod input;
+mod key_list;
 mod pace;
 mod projection;
 mod saving;

@@ -9,7 +9,7 @@ use ratatui::widgets::{Clear, List, ListState, Paragraph, Wrap};
 use super::Viewer;
 use super::canvas::{self, Dot};
 use super::dialogs::Dialog;
-use super::input::KEYS;
+use super::key_list;
 use super::view::View;
 use crate::cli::gallery::GALLERY;
 use crate::error::{Result, printable};
@@ -29,8 +29,8 @@ impl Viewer {
         self.view.area = self.board_area(screen);
         let drawn = match self.dialog {
             _ if self.view.dots().cells() == 0 => Ok(()),
-            Some(Dialog::Keys) => {
-                self.draw_keys(frame, screen);
+            Some(Dialog::Keys(page)) => {
+                self.draw_keys(frame, screen, page);
                 Ok(())
             }
             Some(Dialog::Gallery(index)) => {
@@ -41,8 +41,8 @@ impl Viewer {
         self.report(drawn);
 
         let is_bare = self.view.area == screen && self.is_playing && self.is_touched;
-        let text =
-            self.dialog.as_ref().map(Dialog::line).or(self.notice.clone()).map(|text| format!(" {}", printable(&text)));
+        let question = self.dialog.as_ref().map(|dialog| dialog.line(self.view.area));
+        let text = question.or(self.notice.clone()).map(|text| format!(" {}", printable(&text)));
         let is_at_last_row = self
             .editor
             .cursor
@@ -111,22 +111,17 @@ impl Viewer {
         Ok(())
     }
 
-    fn draw_keys(&self, frame: &mut Frame, screen: Rect) {
+    fn draw_keys(&self, frame: &mut Frame, screen: Rect, page: usize) {
         let notes = self.universe().notes();
         let title = [notes.name.as_deref().unwrap_or("Lifewarp")].into_iter().chain(notes.author.as_deref());
         let [heading, body] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(screen);
         frame.render_widget(Line::from(format!(" {}", printable(&Vec::from_iter(title).join(" - ")))).bold(), heading);
-        let lines = |entries: &[(&str, &'static str)]| {
-            let lines = entries.iter().flat_map(|&(keys, deed)| match keys {
-                "" => vec![Line::default(), Line::from(format!(" {deed}")).bold()],
-                _ => vec![Line::from(format!("  {keys:9}{deed}"))],
-            });
-            Paragraph::new(Vec::from_iter(lines))
-        };
-        let (first, second) = KEYS.split_at(KEYS.iter().position(|entry| entry.1 == "Edit").unwrap_or(0));
-        let [left, right] = Layout::horizontal([Constraint::Max(40); 2]).areas(body);
-        frame.render_widget(lines(first), left);
-        frame.render_widget(lines(second), right);
+        // A screen that has grown may have fewer pages.
+        let columns = key_list::pages(self.view.area).into_iter().take(page + 1).next_back().unwrap_or_default();
+        let areas = Layout::horizontal(vec![Constraint::Max(key_list::COLUMN_WIDTH); columns.len()]).split(body);
+        for (column, area) in columns.into_iter().zip(areas.iter()) {
+            frame.render_widget(Paragraph::new(column), *area);
+        }
     }
 
     fn draw_gallery(&self, frame: &mut Frame, area: Rect, index: usize) -> Result<()> {
