@@ -36,6 +36,16 @@ fn a_small_screen_lists_the_keys_in_pages() {
 }
 
 #[test]
+fn a_key_that_comes_with_a_resize_is_answered() {
+    let folder = Folder::new();
+    let mut terminal = paused(&folder, "glider");
+    for generation in 1..200 {
+        terminal.resize(79 + generation % 2, 24);
+        terminal.press("n", &format!("gen {generation} "));
+    }
+}
+
+#[test]
 fn it_steps_both_ways_and_tells_the_period() {
     let folder = Folder::new();
     let mut terminal = paused(&folder, "thunderbird");
@@ -98,7 +108,8 @@ fn no_size_or_name_harms_it_and_a_signal_saves_the_edits() {
         std::thread::sleep(std::time::Duration::from_millis(50));
     }
     terminal.resize(80, 24);
-    terminal.press(" C", "pop 0 ");
+    // No earlier frame, of which some are still unread, can show this. So the signal does not overtake the keys.
+    terminal.press(" Cg9000\r", "gen 9000  pop 0 ");
     folder.shell(&format!("kill -TERM {}", terminal.process_id()));
     assert_eq!(terminal.finish(), 130);
     assert!(!terminal.received.windows(2).any(|bytes| bytes == b"\x1b]"));

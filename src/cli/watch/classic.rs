@@ -26,6 +26,9 @@ use crate::pattern::Pattern;
 /// The longest that a signal goes unanswered.
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
 
+/// Given no time at all, crossterm does not look for keys.
+const LEAST_POLL: Duration = Duration::from_micros(100);
+
 pub(super) struct Classic<'a> {
     interrupt: &'a Interrupt,
     has_keyboard: bool,
@@ -111,7 +114,7 @@ impl Screen for Classic<'_> {
             let pause = until.saturating_duration_since(Instant::now()).min(SIGNAL_CHECK);
             if !self.has_keys {
                 std::thread::sleep(pause);
-            } else if event::poll(pause)?
+            } else if event::poll(pause.max(LEAST_POLL))?
                 && let ControlFlow::Break(ending) = self.on_event(event::read()?)?
             {
                 return Ok(ControlFlow::Break(ending));
