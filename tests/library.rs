@@ -43,6 +43,20 @@ fn cells_are_listed_until_their_places_or_their_number_are_too_large() {
 }
 
 #[test]
+fn a_comment_stays_text_wherever_its_line_is_broken() {
+    for (rule, format) in [("B3/S23", Format::Rle), ("3D5..7/6", Format::Rle3)] {
+        for (length, words) in (40..80).flat_map(|n| [(n, "lifewarp world=none"), (n, " lifewarp generation=7")]) {
+            let start = if format == Format::Rle3 { "3D version=1\n" } else { "" };
+            let text = format!("{start}#C {} {words}\nx=1 y=1 rule={rule}\no!", "a".repeat(length));
+            let mut file = Vec::new();
+            Universe::read(text.as_bytes()).unwrap().write(format, &mut file).unwrap();
+            assert_eq!(Universe::read(&file[..]).unwrap().generation(), 0.into());
+            assert!(words.split(' ').all(|word| String::from_utf8_lossy(&file).contains(word)));
+        }
+    }
+}
+
+#[test]
 fn errors_have_kinds() {
     let small = World::bounded(Edges::Torus, 2, 2).unwrap();
     assert_eq!(Universe::new(glider(), Rule::default(), small).unwrap_err().kind(), ErrorKind::Invalid);

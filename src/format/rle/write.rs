@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::error::Result;
-use crate::format::Snapshot;
 use crate::format::golly::InGolly;
+use crate::format::{Snapshot, settings};
 use crate::geometry::{Extent, Offset, Point};
 use crate::states;
 use crate::store::bits;
@@ -64,14 +64,21 @@ pub(super) fn write_runs(snapshot: &Snapshot, corner: &Offset, z: i64, sink: &mu
 
 /// Breaks a long line at spaces. A word that is longer than a line, such as an address, stays whole.
 pub(super) fn write_wrapped(mut mark: &str, mut text: &str, sink: &mut impl Write) -> io::Result<()> {
+    let is_settings = |mark: &str, line: &str| mark == "#C " && settings::recognises(line);
+    let is_prose = !is_settings(mark, text);
+    let mut write = |mark: &str, line: &str| match line.trim().split_once(' ') {
+        // A break must not make a line that would be read as settings.
+        Some((word, rest)) if is_prose && is_settings(mark, line) => writeln!(sink, "{mark}{word}\n{mark}{rest}"),
+        _ => writeln!(sink, "{}", format!("{mark}{line}").trim_end()),
+    };
     while let Some((limit, _)) = text.char_indices().nth(LINE_LENGTH - mark.len()) {
         let is_break = |&(at, _): &(usize, &str)| at > 0;
         let before = text.match_indices(' ').take_while(|&(at, _)| at <= limit).filter(is_break).last();
         let Some((end, _)) = before.or_else(|| text.match_indices(' ').find(is_break)) else { break };
-        writeln!(sink, "{mark}{}", text[..end].trim_end())?;
+        write(mark, &text[..end])?;
         (mark, text) = ("#C ", &text[end + 1..]);
     }
-    writeln!(sink, "{}", format!("{mark}{text}").trim_end())
+    write(mark, text)
 }
 
 #[derive(Default)]
