@@ -46,3 +46,11 @@ fn what_has_no_meaning_in_space_is_refused() {
     folder.refuses("run 1 2 9 --size 5x5x5 -g 1", 2, "(1, 2, 9) is outside");
     folder.refuses("run --soup --size 99999x99999x99999 -g 1", 1, "memory");
 }
+
+#[test]
+fn the_budget_counts_the_pattern_beside_its_bricks() {
+    // The bricks of this row take 20 MB, and the row as read and the bricks to visit 12 MB more.
+    let folder = Folder::with("row.rle3", "3D version=1\n1000000o!");
+    folder.refuses("run row.rle3 -g 0 --memory 28M", 1, "unbounded space needs");
+    assert_eq!(folder.report("row.rle3 -g 0 --memory 40M")["population"], 1_000_000);
+}

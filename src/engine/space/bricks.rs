@@ -29,7 +29,10 @@ const WIDE: usize = SIDE + 2;
 type Brick = [[u64; SIDE]; SIDE];
 
 const EMPTY: Brick = [[0; SIDE]; SIDE];
-const BRICK_BYTES: u64 = size_of::<Brick>() as u64 + 100;
+
+/// About the memory for a key in a hash table, while that grows.
+const KEY_BYTES: u64 = 100;
+const BRICK_BYTES: u64 = size_of::<Brick>() as u64 + KEY_BYTES;
 
 /// Visits in a stride, and the least that are worth a thread.
 const STRIDE_VISITS: usize = 5000;
@@ -74,6 +77,8 @@ impl Bricks {
     pub(super) fn new(pattern: &Pattern, kernel: Kernel, tuning: Tuning) -> Result<Self> {
         let budget = tuning.budget.share();
         let origin = pattern.corner_for(NAME, budget)?;
+        // The pattern is held until its bricks are made.
+        let room = budget.less(pattern.bytes());
         let mut bricks = FxHashMap::<Point, Box<Brick>>::default();
         pattern.try_for_each_word(&origin, |at, mut word| {
             if at.z.unsigned_abs() >> COMPACT_BITS != 0 {
@@ -88,12 +93,14 @@ impl Bricks {
                     word >> first << (1 + x % WORD_CELLS) & OWN_BITS;
                 word &= !bits::low_mask(first + WORD_CELLS - x % WORD_CELLS);
             }
-            budget.check(bricks.len() as u64 * BRICK_BYTES, NAME)
+            room.check(bricks.len() as u64 * BRICK_BYTES, NAME)
         })?;
-        let awake = bricks
-            .iter()
-            .flat_map(|(&key, brick)| bits::ones(watchers(&EMPTY, brick).into()).map(move |n| beside(key, n)));
-        let awake = FxHashSet::from_iter(awake).into_iter().collect();
+        let mut awake = FxHashSet::default();
+        for (&key, brick) in &bricks {
+            awake.extend(bits::ones(watchers(&EMPTY, brick).into()).map(|direction| beside(key, direction)));
+            room.check(bricks.len() as u64 * BRICK_BYTES + awake.len() as u64 * KEY_BYTES, NAME)?;
+        }
+        let awake = awake.into_iter().collect();
         Ok(Self { origin, bricks, awake, kernel, budget, threads: tuning.threads, workers: None, visits: 0 })
     }
 
