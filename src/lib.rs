@@ -17,6 +17,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+mod circuit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

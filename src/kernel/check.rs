@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use super::{Isa, Layout, MOST_LANES, Stepper, Strip, Vector};
+use super::{Isa, MOST_LANES, Stepper, Strip, Vector};
+use crate::circuit::Layout;
 use crate::rule::Rule;
 use crate::{random, states};
 

@@ -1,11 +1,12 @@
 //! Conway's rule, compiled in.
 //!
-//! A cell lives on if its 3x3 block holds 3 live cells, or 4 with the cell itself among them. Two
-//! adjacent cells share two columns, so what those add up to is worked out once for both. The two
-//! circuits were found by simulated annealing, and are tested on every neighbourhood of a pair.
+//! These are the two circuits of [`crate::circuit::conway`], written out as Rust so that the compiler can
+//! inline them into each engine's loop.
 
 use super::Vector;
 use super::sums::{Column, Sum};
+use crate::circuit::XOR_3;
+use crate::circuit::conway::{OWN, SHARED};
 
 /// The next state of the middle two of four columns.
 #[inline(always)]
@@ -18,14 +19,14 @@ pub(super) fn decide<V: Vector>([left, first, second, right]: [Column<V>; 4]) ->
 /// search's wires stand for no simple quantity, so they are named by their order.
 #[inline(always)]
 fn by_three_inputs<V: Vector>(a: Sum<V>, b: Sum<V>, mut cells: [(Sum<V>, V); 2]) -> [V; 2] {
-    let shared_1 = V::ternary::<0x4D>(a.twos, b.ones, b.twos);
-    let shared_2 = V::ternary::<0x17>(a.twos, shared_1, b.twos);
-    let shared_3 = V::ternary::<0x7E>(a.ones, shared_1, b.ones);
+    let shared_1 = V::ternary::<{ SHARED[0] as i32 }>(a.twos, b.ones, b.twos);
+    let shared_2 = V::ternary::<{ SHARED[1] as i32 }>(a.twos, shared_1, b.twos);
+    let shared_3 = V::ternary::<{ SHARED[2] as i32 }>(a.ones, shared_1, b.ones);
     for (outer, cell) in &mut cells {
-        let odd = V::ternary::<0x96>(outer.ones, b.ones, a.ones);
-        let own_1 = V::ternary::<0x8B>(outer.ones, shared_3, shared_1);
-        let own_2 = V::ternary::<0x6D>(shared_2, outer.twos, own_1);
-        *cell = V::ternary::<0x32>(odd, own_2, *cell);
+        let odd = V::ternary::<{ XOR_3 as i32 }>(outer.ones, b.ones, a.ones);
+        let own_1 = V::ternary::<{ OWN[0] as i32 }>(outer.ones, shared_3, shared_1);
+        let own_2 = V::ternary::<{ OWN[1] as i32 }>(shared_2, outer.twos, own_1);
+        *cell = V::ternary::<{ OWN[2] as i32 }>(odd, own_2, *cell);
     }
     [cells[0].1, cells[1].1]
 }

@@ -7,8 +7,8 @@ use std::cell::Cell;
 
 use seq_macro::seq;
 
-use super::circuit::{Circuit, MOST_DELAY, Node, Tap, reordered_table};
 use super::{Isa, Strip, Vector};
+use crate::circuit::{Circuit, MOST_DELAY, Node, Tap, reordered_table};
 
 /// Vectors that a gate's loop takes at a turn.
 const BATCH: usize = 4;

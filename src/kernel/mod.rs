@@ -5,7 +5,7 @@
 //! [`Strip`], in which every cell has all its neighbours. A kernel therefore never sees an edge, and
 //! is written once, over [`Vector`], for every instruction set.
 //!
-//! Conway's rule is compiled in. Any other, of any family, becomes a circuit at run time (`compile`).
+//! Conway's rule is compiled in. Any other, of any family, becomes a circuit at run time.
 //! The executor runs any circuit anywhere; for a long job on x86-64, machine code is made of it (`native`).
 
 #[cfg(target_arch = "x86_64")]
@@ -13,13 +13,10 @@ pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
 mod check;
-mod circuit;
-mod compile;
 mod conway;
 mod executor;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod intrinsics;
-mod logic;
 #[cfg_attr(not(target_arch = "x86_64"), path = "native/absent.rs")]
 mod native;
 #[cfg(target_arch = "aarch64")]
@@ -36,13 +33,12 @@ mod walk;
 use std::cell::Cell;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::circuit::{Basis, Layout, compile};
 use crate::rule::Rule;
-use circuit::Basis;
-use compile::compile;
 use executor::Program;
 use native::Code;
 pub(crate) use simd::{Backend, Simd, with_isa};
-pub(crate) use strip::{Layout, Strip};
+pub(crate) use strip::Strip;
 use vector::Dialect;
 pub(crate) use vector::{Isa, MOST_LANES, Vector};
 

@@ -4,8 +4,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::tests::seeded;
-use crate::random;
-use crate::rule::Counted;
 use crate::rule::tests::{any_states, rules, spatial_rules};
 
 struct Follows<'a>(&'a Rule, Layout, &'a mut bool);
@@ -46,13 +44,4 @@ fn kernels_follow_on_neon_by_default() {
 fn the_check_tells_rules_that_differ_in_one_arrangement() {
     let kernel = Kernel::new(&"B36/S23".parse().unwrap(), Layout::Dealt, Simd::Auto.backend().unwrap());
     assert!(["B36/S234e", "B36-n/S23", "B36/S238"].iter().all(|other| !follows(&kernel, &other.parse().unwrap())));
-}
-
-#[test]
-fn life_like_rules_take_few_gates() {
-    for (basis, most) in [(Basis::ThreeInputs, 12), (Basis::TwoInputs, 26)] {
-        let rules = (0..100).map(|n| Counted::life_like(random::word(1, n) as u32, random::word(2, n) as u32));
-        let gates: usize = rules.map(|rule| compile(&rule.into(), Layout::Dealt, basis, 1000).cost()).sum();
-        assert!(gates <= 100 * most, "{gates} gates of {basis:?} in 100 rules");
-    }
 }

@@ -42,10 +42,11 @@ use std::sync::Arc;
 
 use super::workers::{Workers, most_threads};
 use super::{BoardEngine, Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
+use crate::circuit::Layout;
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Size};
-use crate::kernel::{Isa, Kernel, Layout, with_isa};
+use crate::kernel::{Isa, Kernel, with_isa};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Bitmap;

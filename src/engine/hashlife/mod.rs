@@ -43,9 +43,10 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::{Census, Engine, EngineKind, Tuning};
+use crate::circuit::Layout;
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::kernel::{Kernel, LONG_JOB, Layout};
+use crate::kernel::{Kernel, LONG_JOB};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Quadtree;

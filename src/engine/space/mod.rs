@@ -12,9 +12,10 @@ mod whole;
 
 use super::cycles::Skipping;
 use super::{Engine, Tuning};
+use crate::circuit::Layout;
 use crate::error::Result;
 use crate::geometry::Size;
-use crate::kernel::{Kernel, Layout, with_isa};
+use crate::kernel::{Kernel, with_isa};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Edges, World};

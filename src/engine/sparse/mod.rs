@@ -31,10 +31,11 @@ mod visit;
 
 use super::workers::{Workers, most_threads};
 use super::{Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
+use crate::circuit::Layout;
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::{Bounds, Extent, Offset, Point};
-use crate::kernel::{Isa, Kernel, Layout, MOST_LANES, with_isa};
+use crate::kernel::{Isa, Kernel, MOST_LANES, with_isa};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::circuit::Circuit;
 use super::{Dialect, Isa, Strip};
+use crate::circuit::Circuit;
 
 pub(super) enum Code {}
 

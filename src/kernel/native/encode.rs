@@ -8,8 +8,8 @@ use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
 use super::registers::{Operation, allocated};
 use super::unroll::{Place, Stream, Unrolled, Unroller};
+use crate::circuit::{AND, AND_NOT, Circuit, MOST_DELAY, OR, XOR};
 use crate::kernel::Dialect;
-use crate::kernel::circuit::{AND, AND_NOT, Circuit, MOST_DELAY, OR, XOR};
 
 const TABLE: Register = RDI;
 const OFFSET: Register = RSI;

@@ -15,8 +15,8 @@ use std::cell::Cell;
 
 use memmap2::{Mmap, MmapMut};
 
-use super::circuit::{Circuit, MOST_DELAY};
 use super::{Dialect, Isa, Strip};
+use crate::circuit::{Circuit, MOST_DELAY};
 use crate::states::MOST_PLANES;
 use encode::Routine;
 

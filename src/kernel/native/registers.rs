@@ -1,7 +1,7 @@
 //! Giving values registers. When none is free, the value that is needed last goes to memory (Bélády's rule).
 
 use super::unroll::{Place, Step, Unrolled, Value};
-use crate::kernel::circuit::{AND, AND_NOT, Gate, ONES, OR, XOR};
+use crate::circuit::{AND, AND_NOT, Gate, ONES, OR, XOR};
 
 type Register = usize;
 

@@ -6,10 +6,10 @@ use iced_x86::{Decoder, Instruction, Mnemonic, OpKind, Register};
 use proptest::prelude::*;
 
 use super::encode::Routine;
+use crate::circuit::{Basis, Layout, compile};
 use crate::engine::tests::seeded;
-use crate::kernel::circuit::Basis;
 use crate::kernel::portable::{Lanes, Portable};
-use crate::kernel::{Dialect, Isa, Layout, Stepper, Strip, Vector, check, compile};
+use crate::kernel::{Dialect, Isa, Stepper, Strip, Vector, check};
 use crate::rule::tests::{any_states, rules};
 
 /// The addresses of the table, the scratch and each stream are this far apart, so that a stray one is caught.

@@ -1,6 +1,6 @@
 //! Writing a circuit out for some columns in a row, as steps on numbered values.
 
-use crate::kernel::circuit::{Circuit, Gate, MOST_DELAY, Node, Tap};
+use crate::circuit::{Circuit, Gate, MOST_DELAY, Node, Tap};
 
 /// One plane of one row of the strip.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! What a wire must do, and finding a wire or one gate that does it.
 
 use super::Truth;
-use crate::kernel::circuit::{AND, AND_NOT, Gate, OR, XOR};
+use crate::circuit::{AND, AND_NOT, Gate, OR, XOR};
 
 /// The cases in which a wire must be 1, and 0. The others cannot happen, or do not matter.
 #[derive(Clone, Copy)]
-pub(in crate::kernel) struct Goal<const N: usize> {
-    pub(in crate::kernel) ones: Truth<N>,
-    pub(in crate::kernel) zeros: Truth<N>,
+pub(in crate::circuit) struct Goal<const N: usize> {
+    pub(in crate::circuit) ones: Truth<N>,
+    pub(in crate::circuit) zeros: Truth<N>,
 }
 
 impl<const N: usize> Goal<N> {

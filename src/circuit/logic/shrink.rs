@@ -4,7 +4,7 @@
 //! else that agrees in those cases in its place. Gates that nothing reads any more are dropped.
 
 use super::{Goal, Network, Truth};
-use crate::kernel::circuit::{Basis, Gate};
+use crate::circuit::{Basis, Gate};
 use crate::random;
 
 /// A walk gets stuck once it has no spare gate, so it ends after this many steps for each gate.

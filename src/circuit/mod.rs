@@ -1,43 +1,59 @@
-//! A rule as a value: gates through which the columns of a strip stream, one after another.
+//! Rules as logic gates, which the processor's kernels and the GPU's shaders both run.
+//!
+//! A circuit is *bit-sliced*: each wire carries a word in which every bit belongs to another cell.
+//! The columns of a strip of words stream through the gates one after another, and a gate may read
+//! the value that a wire had one or two columns ago. Nothing here knows an instruction set.
+
+mod compile;
+pub(crate) mod conway;
+mod layout;
+mod logic;
+
+pub(crate) use compile::compile;
+pub(crate) use layout::Layout;
 
 /// The tables of the gates that every instruction set has, on the first two inputs.
-pub(super) const AND: u8 = 0xC0;
-pub(super) const OR: u8 = 0xFC;
-pub(super) const XOR: u8 = 0x3C;
-pub(super) const AND_NOT: u8 = 0x30;
-pub(super) const ONES: u8 = 0xFF;
+pub(crate) const AND: u8 = 0xC0;
+pub(crate) const OR: u8 = 0xFC;
+pub(crate) const XOR: u8 = 0x3C;
+pub(crate) const AND_NOT: u8 = 0x30;
+pub(crate) const ONES: u8 = 0xFF;
+
+/// The tables of the two gates of a full adder: the ones of the sum, and the twos.
+pub(crate) const XOR_3: u8 = 0x96;
+pub(crate) const MAJORITY: u8 = 0xE8;
 
 /// The gates that a circuit may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Basis {
+pub(crate) enum Basis {
     /// Only those named above.
     TwoInputs,
     ThreeInputs,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gate<Wire> {
-    pub(super) inputs: [Wire; 3],
-    /// As for `Vector::ternary`.
-    pub(super) table: u8,
+pub(crate) struct Gate<Wire> {
+    pub(crate) inputs: [Wire; 3],
+    /// Bit `4 * a + 2 * b + c` is the output for the inputs `a`, `b` and `c`.
+    pub(crate) table: u8,
 }
 
 impl<Wire: Copy> Gate<Wire> {
-    pub(super) fn of_two(table: u8, a: Wire, b: Wire) -> Self {
+    pub(crate) fn of_two(table: u8, a: Wire, b: Wire) -> Self {
         Self { inputs: [a, b, b], table }
     }
 
-    pub(super) fn map<Other>(self, change: impl FnMut(Wire) -> Other) -> Gate<Other> {
+    pub(crate) fn map<Other>(self, change: impl FnMut(Wire) -> Other) -> Gate<Other> {
         Gate { inputs: self.inputs.map(change), table: self.table }
     }
 
     /// The same function, with the input that was number `order[n]` as number `n`.
-    pub(super) fn reordered(self, order: [usize; 3]) -> Self {
+    pub(crate) fn reordered(self, order: [usize; 3]) -> Self {
         Self { inputs: order.map(|n| self.inputs[n]), table: reordered_table(self.table, order) }
     }
 }
 
-pub(super) const fn reordered_table(table: u8, [first, second, third]: [usize; 3]) -> u8 {
+pub(crate) const fn reordered_table(table: u8, [first, second, third]: [usize; 3]) -> u8 {
     let (mut result, mut row) = (0, 0u8);
     while row < 8 {
         let old_row = (row >> 2) << (2 - first) | (row >> 1 & 1) << (2 - second) | (row & 1) << (2 - third);
@@ -49,22 +65,22 @@ pub(super) const fn reordered_table(table: u8, [first, second, third]: [usize; 3
 
 /// A node's value, as it was `delay` columns ago. What a column adds up to thus serves three cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Tap {
-    pub(super) node: usize,
-    pub(super) delay: usize,
+pub(crate) struct Tap {
+    pub(crate) node: usize,
+    pub(crate) delay: usize,
 }
 
-pub(super) const MOST_DELAY: usize = 2;
+pub(crate) const MOST_DELAY: usize = 2;
 
 impl Tap {
     /// The node depends on one column alone.
-    pub(super) fn delayed(self, delay: usize) -> Self {
+    pub(crate) fn delayed(self, delay: usize) -> Self {
         Self { delay, ..self }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Node {
+pub(crate) enum Node {
     /// The newest column's vector in one of the strip's rows.
     Load {
         row: usize,
@@ -79,7 +95,7 @@ pub(super) enum Node {
 }
 
 impl Node {
-    pub(super) fn inputs(&self) -> &[Tap] {
+    pub(crate) fn inputs(&self) -> &[Tap] {
         match self {
             Self::Load { .. } => &[],
             Self::Shift { input, .. } => std::slice::from_ref(input),
@@ -89,33 +105,33 @@ impl Node {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Circuit {
-    pub(super) basis: Basis,
+pub(crate) struct Circuit {
+    pub(crate) basis: Basis,
     /// Each reads only earlier ones.
-    pub(super) nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
     /// For each plane, the gate that gives the next state of the column before the newest.
-    pub(super) outputs: Vec<usize>,
+    pub(crate) outputs: Vec<usize>,
 }
 
 impl Circuit {
-    pub(super) fn new(basis: Basis) -> Self {
+    pub(crate) fn new(basis: Basis) -> Self {
         Self { basis, nodes: Vec::new(), outputs: Vec::new() }
     }
 
-    pub(super) fn add(&mut self, node: Node) -> Tap {
+    pub(crate) fn add(&mut self, node: Node) -> Tap {
         self.nodes.push(node);
         Tap { node: self.nodes.len() - 1, delay: 0 }
     }
 
-    pub(super) fn gate(&mut self, table: u8, a: Tap, b: Tap) -> Tap {
+    pub(crate) fn gate(&mut self, table: u8, a: Tap, b: Tap) -> Tap {
         self.add(Node::Gate(Gate::of_two(table, a, b)))
     }
 
     /// The ones and the twos of the sum.
-    pub(super) fn full_adder(&mut self, [a, b, c]: [Tap; 3]) -> [Tap; 2] {
+    pub(crate) fn full_adder(&mut self, [a, b, c]: [Tap; 3]) -> [Tap; 2] {
         if self.basis == Basis::ThreeInputs {
-            // As in `Sum::of`, the second gate does not read the input that the first overwrites.
-            let ones = self.add(Node::Gate(Gate { inputs: [a, b, c], table: 0x96 }));
+            // On x86-64 a gate overwrites its first input, so the second gate avoids reading that one.
+            let ones = self.add(Node::Gate(Gate { inputs: [a, b, c], table: XOR_3 }));
             return [ones, self.add(Node::Gate(Gate { inputs: [c, b, ones], table: 0xD4 }))];
         }
         let (both, odd) = (self.gate(AND, a, c), self.gate(XOR, a, c));
@@ -124,7 +140,7 @@ impl Circuit {
     }
 
     /// Sets the outputs, and drops all that they do not depend on.
-    pub(super) fn finished(mut self, outputs: &[Tap]) -> Self {
+    pub(crate) fn finished(mut self, outputs: &[Tap]) -> Self {
         let outputs = Vec::from_iter(outputs.iter().map(|&tap| match self.nodes[tap.node] {
             Node::Gate(_) if tap.delay == 0 => tap.node,
             _ => self.gate(OR, tap, tap).node,
@@ -151,14 +167,14 @@ impl Circuit {
     }
 
     /// For each node, the longest delay with which it is read.
-    pub(super) fn delays(&self) -> Vec<usize> {
+    pub(crate) fn delays(&self) -> Vec<usize> {
         let mut delays = vec![0; self.nodes.len()];
         self.nodes.iter().flat_map(Node::inputs).for_each(|tap| delays[tap.node] = tap.delay.max(delays[tap.node]));
         delays
     }
 
     /// The operations for each vector of cells.
-    pub(super) fn cost(&self) -> usize {
+    pub(crate) fn cost(&self) -> usize {
         self.nodes.iter().filter(|node| !matches!(node, Node::Load { .. })).count()
     }
 }

@@ -9,7 +9,7 @@ mod goal;
 mod shrink;
 mod truth;
 
-use super::circuit::{Basis, Circuit, Gate, Node, Tap};
+use crate::circuit::{Basis, Circuit, Gate, Node, Tap};
 use crate::random;
 pub(super) use goal::Goal;
 pub(super) use truth::Truth;

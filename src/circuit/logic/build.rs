@@ -1,7 +1,7 @@
 //! Making a first network, of two-input gates.
 
 use super::{Goal, Network, Truth};
-use crate::kernel::circuit::{AND, AND_NOT, Gate, OR, XOR};
+use crate::circuit::{AND, AND_NOT, Gate, OR, XOR};
 use crate::random;
 
 pub(super) fn built<const N: usize>(inputs: &[Truth<N>], goal: Goal<N>, key: u64) -> Network<N> {

@@ -1,8 +1,7 @@
 //! From a rule to its circuit: adders count the neighbours, searched gates decide, and a counter ages dying cells.
 
-use super::circuit::{AND, AND_NOT, Basis, Circuit, MOST_DELAY, Node, ONES, OR, Tap, XOR};
 use super::logic::{self, Network, Truth};
-use super::strip::Layout;
+use super::{AND, AND_NOT, Basis, Circuit, Layout, MOST_DELAY, Node, ONES, OR, Tap, XOR};
 use crate::rule::{Condition, Counted, Rule, Table};
 use crate::states::live_plane;
 
@@ -10,7 +9,7 @@ use crate::states::live_plane;
 type Addends = Vec<(Tap, u32)>;
 
 /// The smallest circuit that is found with this much effort. The same arguments give the same circuit.
-pub(super) fn compile(rule: &Rule, layout: Layout, basis: Basis, effort: u64) -> Circuit {
+pub(crate) fn compile(rule: &Rule, layout: Layout, basis: Basis, effort: u64) -> Circuit {
     let draft = Draft::new(rule, layout, basis);
     match rule.condition() {
         Condition::Counted(counted) => draft.counted(*counted, effort),
@@ -177,4 +176,19 @@ fn age(circuit: &mut Circuit, holds: Tap, own: &[Tap], states: u16) -> Vec<Tap> 
         carry = circuit.gate(AND, carry, digit);
     }
     next
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random;
+
+    #[test]
+    fn life_like_rules_take_few_gates() {
+        for (basis, most) in [(Basis::ThreeInputs, 12), (Basis::TwoInputs, 26)] {
+            let rules = (0..100).map(|n| Counted::life_like(random::word(1, n) as u32, random::word(2, n) as u32));
+            let gates: usize = rules.map(|rule| compile(&rule.into(), Layout::Dealt, basis, 1000).cost()).sum();
+            assert!(gates <= 100 * most, "{gates} gates of {basis:?} in 100 rules");
+        }
+    }
 }

@@ -2,19 +2,19 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::kernel::circuit::{AND, AND_NOT, Gate, OR, XOR};
+use crate::circuit::{AND, AND_NOT, Gate, OR, XOR};
 
 /// A set of cases, numbered below `64 * N`: those in which a wire is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::kernel) struct Truth<const N: usize>([u64; N]);
+pub(in crate::circuit) struct Truth<const N: usize>([u64; N]);
 
 impl<const N: usize> Truth<N> {
-    pub(in crate::kernel) fn from_fn(holds: impl Fn(u32) -> bool) -> Self {
+    pub(in crate::circuit) fn from_fn(holds: impl Fn(u32) -> bool) -> Self {
         Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(holds(64 * word as u32 + bit)) << bit).sum()))
     }
 
     /// The cases whose number has this bit set.
-    pub(in crate::kernel) fn of_bit(bit: usize) -> Self {
+    pub(in crate::circuit) fn of_bit(bit: usize) -> Self {
         Self(std::array::from_fn(|word| match bit.checked_sub(6) {
             Some(bit) => 0u64.wrapping_sub((word >> bit & 1) as u64),
             None => !(u64::MAX / ((1 << (1 << bit)) + 1)),
@@ -22,7 +22,7 @@ impl<const N: usize> Truth<N> {
     }
 
     #[inline]
-    pub(in crate::kernel) fn of_gate(Gate { inputs: [a, b, c], table }: Gate<Self>) -> Self {
+    pub(in crate::circuit) fn of_gate(Gate { inputs: [a, b, c], table }: Gate<Self>) -> Self {
         let answer = |row: u8| Self([0u64.wrapping_sub(u64::from(table >> row & 1)); N]);
         let pick = |by: Self, clear: Self, set: Self| clear ^ (by & (clear ^ set));
         let half = |row| pick(b, pick(c, answer(row), answer(row + 1)), pick(c, answer(row + 2), answer(row + 3)));
