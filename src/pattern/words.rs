@@ -34,17 +34,18 @@ impl Pattern {
         if let Store::Layers(layers) = &self.store {
             let corner = corner.minus(&self.origin);
             return layers.iter().try_for_each(|(&z, layer)| {
-                layer.try_for_each_flat(&corner, area, |at, words| visit(at.with_z(z), words))
+                layer.try_for_each_flat(&corner, area, &mut |at, words| visit(at.with_z(z), words))
             });
         }
-        self.try_for_each_flat(corner, area, visit)
+        self.try_for_each_flat(corner, area, &mut visit)
     }
 
+    /// The visitor is not generic, because a copy of the three stores' walks for each caller takes minutes to compile.
     fn try_for_each_flat(
         &self,
         corner: &Offset,
         area: Extent,
-        mut visit: impl FnMut(Point, &[u64]) -> Result<()>,
+        visit: &mut dyn FnMut(Point, &[u64]) -> Result<()>,
     ) -> Result<()> {
         let mut visit = |[x, y]: [i128; 2], words: &[u64]| match (x.try_into(), y.try_into()) {
             (Ok(x), Ok(y)) => visit(Point::new(x, y), words),
