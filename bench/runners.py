@@ -12,6 +12,9 @@ HERE = Path(__file__).resolve().parent
 PROGRAMS = Path(os.environ.get("LIFE_BIN", HERE.parent / "target/release")).resolve()
 CACHE = Path.home() / ".cache" / "lifewarp-peers"
 
+# The peers run on the processor, so Lifewarp does too.
+os.environ["LIFEWARP_GPU"] = "off"
+
 
 @dataclass(frozen=True)
 class Run:

@@ -21,7 +21,7 @@ pub enum ErrorKind {
     Malformed,
     /// The job is beyond a stated limit, or beyond the memory at hand.
     Limit,
-    /// Reading or writing failed.
+    /// Reading, writing or a device failed.
     Io,
     /// The reader at the other end of a pipe has gone.
     ClosedPipe,
@@ -45,6 +45,11 @@ impl Error {
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Limit, message: message.into() }
+    }
+
+    /// There is no GPU to run on, or it has failed.
+    pub(crate) fn device(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Io, message: message.into() }
     }
 
     pub(crate) fn interrupted() -> Self {

@@ -39,6 +39,7 @@ mod rule;
 mod states;
 mod store;
 mod universe;
+mod workers;
 mod world;
 
 pub use analysis::{Analysis, Outcome};

@@ -12,7 +12,7 @@ use super::ash::Sorter;
 use super::common_divisor;
 use super::settling::Watch;
 use crate::circuit::Layout;
-use crate::engine::{EngineKind, Tuning};
+use crate::engine::{EngineKind, Gpu, Tuning};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::format::{Document, Placement};
 use crate::geometry::Size;
@@ -140,7 +140,8 @@ impl Search {
             Choices { rule: Some(rule.clone()), ..Choices::default() },
             Tuning { engine: EngineKind::Sparse, threads: Some(1), ..tuning },
         );
-        let blank = Universe::open(Document::new(Pattern::default(), Placement::Loose), &choices, tuning)?;
+        let blank =
+            Universe::open(Document::new(Pattern::default(), Placement::Loose), &choices, tuning, Gpu::default())?;
         Ok(Self { settings, shard, blank, taken: 0.into(), is_stopped: false.into() })
     }
 
@@ -181,7 +182,7 @@ impl Search {
     /// The apgcode of each object that a soup leaves, unless it is given up on.
     fn objects_of(&self, number: u64, sorter: &mut Sorter) -> Result<Option<Vec<Rc<str>>>> {
         let Settings { seed, size, symmetry, max_generations, .. } = self.settings;
-        let soup = pattern::soup_of(size.into(), 0.5, symmetry, Seed { series: seed, number })?;
+        let soup = pattern::soup_of(size.into(), 0.5, symmetry, Seed { series: seed, number }, Some(1))?;
         let (mut universe, mut watch, mut age) = (self.blank.with_cells(soup, 0.into())?, Watch::new(), 0u64);
         while !self.is_stopped.load(Relaxed) {
             let step = (age / 50).max(1).next_multiple_of(GAP).min(max_generations - age);

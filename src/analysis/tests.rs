@@ -139,7 +139,7 @@ fn a_search_counts_what_each_analysis_does() {
     let tally = Search::new(settings, Shard::WHOLE, Tuning::default()).unwrap().work().unwrap();
     let mut expected = BTreeMap::<String, u64>::new();
     for number in 0..60 {
-        let soup = pattern::soup_of(size.into(), 0.5, symmetry, Seed { series: 9, number }).unwrap();
+        let soup = pattern::soup_of(size.into(), 0.5, symmetry, Seed { series: 9, number }, None).unwrap();
         assert!(states_of(&soup).iter().all(|(at, _)| soup.state(Point::new(at.x, 11 - at.y)) == 1));
         let analysis = Universe::new(soup, Rule::default(), World::infinite()).unwrap().analyze(USUAL_HORIZON).unwrap();
         analysis.census().for_each(|(apgcode, count)| *expected.entry(apgcode.into()).or_default() += count);

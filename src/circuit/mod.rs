@@ -173,6 +173,11 @@ impl Circuit {
         delays
     }
 
+    /// Whether a node depends on the newest column alone.
+    pub(crate) fn reads_one_column(&self, node: usize) -> bool {
+        self.nodes[node].inputs().iter().all(|tap| tap.delay == 0 && self.reads_one_column(tap.node))
+    }
+
     /// The operations for each vector of cells.
     pub(crate) fn cost(&self) -> usize {
         self.nodes.iter().filter(|node| !matches!(node, Node::Load { .. })).count()

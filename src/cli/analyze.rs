@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
@@ -12,6 +11,7 @@ use super::progress::Progress;
 use super::report::{exact, labelled};
 use super::source::Start;
 use crate::analysis::{Analysis, Outcome, common_name};
+use crate::cli::SUCCESS;
 use crate::count::Count;
 use crate::error::Result;
 use crate::universe::Universe;
@@ -19,7 +19,7 @@ use crate::universe::Universe;
 /// Longer codes are cut short in a table.
 const CODE_WIDTH: usize = 44;
 
-pub(super) fn analyze(args: &AnalyzeArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+pub(super) fn analyze(args: &AnalyzeArgs, interrupt: &Interrupt) -> Result<u8> {
     let start = Start::load(&args.source, args.source.soup)?;
     start.report_seed();
     let (universe, horizon) = (&start.universe, args.max_generations.at_most(1 << 60));
@@ -27,7 +27,7 @@ pub(super) fn analyze(args: &AnalyzeArgs, interrupt: &Interrupt) -> Result<ExitC
     let last = universe.generation().plus(&horizon.into());
     let report = if args.json { json(&analysis, &last).to_string() } else { text(&analysis, universe, &last) };
     writeln!(io::stdout(), "{report}")?;
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 pub(super) fn with_progress(universe: &Universe, horizon: u64, interrupt: &Interrupt) -> Result<Analysis> {

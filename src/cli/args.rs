@@ -56,6 +56,10 @@ const SEARCH_EXAMPLES: &str = "Examples:
   life search --soups 1e9 --seed 7 --shard 0/100 --json > 0.json
   life search --merge *.json";
 
+const DEVICES_EXAMPLES: &str = "Examples:
+  life devices
+  life devices --benchmark";
+
 /// Conway's Game of Life, exact and at vector speed. The default command is watch.
 #[derive(Parser)]
 #[command(name = "life", version, args_conflicts_with_subcommands = true, before_help = EXAMPLES)]
@@ -89,6 +93,9 @@ pub(super) enum Command {
     /// Take a census of what random soups leave
     #[command(before_help = SEARCH_EXAMPLES)]
     Search(SearchArgs),
+    /// List the processor's instruction set and the GPUs
+    #[command(before_help = DEVICES_EXAMPLES)]
+    Devices(DevicesArgs),
     /// List the built-in patterns
     #[command(before_help = "Example:\n  life patterns")]
     Patterns,
@@ -232,6 +239,16 @@ pub(super) struct SearchArgs {
     pub(super) tuning: TuningArgs,
 }
 
+#[derive(Args)]
+pub(super) struct DevicesArgs {
+    /// Measure the GPU's speed on large boards
+    #[arg(long, conflicts_with = "json")]
+    pub(super) benchmark: bool,
+    /// Report as one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
 #[derive(Args, Default)]
 pub(super) struct ResultArgs {
     /// Save as .rle .mc .cells .lif .pbm .rle3 .png .gif .html .stl or .csv
@@ -299,7 +316,7 @@ pub(super) struct SourceArgs {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Tuning (never changes the cells)")]
 pub(super) struct TuningArgs {
-    /// auto, dense, sparse, hashlife or reference
+    /// auto, dense, sparse, hashlife, gpu or reference
     #[arg(long, value_name = "NAME")]
     engine: Option<EngineKind>,
     /// auto, avx512, avx2, neon or portable

@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
+use crate::cli::SUCCESS;
 use crate::error::Result;
 use crate::format::{self, Document};
 use crate::memory::Budget;
@@ -131,12 +131,12 @@ impl fmt::Display for Fact {
     }
 }
 
-pub(super) fn list() -> Result<ExitCode> {
+pub(super) fn list() -> Result<u8> {
     let mut sink = io::stdout().lock();
     for Exhibit { name, discoverer, description, fact, .. } in GALLERY {
         writeln!(sink, "{name:18}{fact:13}{description} ({discoverer})")?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 #[cfg(test)]
@@ -148,8 +148,13 @@ mod tests {
     #[test]
     fn each_pattern_does_what_is_said_of_it() {
         for exhibit in GALLERY {
-            let mut universe =
-                Universe::open(exhibit.document().unwrap(), &Default::default(), Default::default()).unwrap();
+            let mut universe = Universe::open(
+                exhibit.document().unwrap(),
+                &Default::default(),
+                Default::default(),
+                Default::default(),
+            )
+            .unwrap();
             let analysis =
                 || universe.analyze(30_000).map(|analysis| (analysis.lifespan(), analysis.period())).unwrap();
             match exhibit.fact {

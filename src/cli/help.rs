@@ -21,7 +21,7 @@ const CHOICES: [(&str, &str); 5] = [
     ("world", "infinite torus flat cylinder klein mirror reflect"),
     ("theme", "light dark"),
     ("symmetry", "C1 C2_4 C4_4 D2_+2 D4_+4 D8_4"),
-    ("engine", "auto dense sparse hashlife reference"),
+    ("engine", "auto dense sparse hashlife gpu reference"),
     ("simd", "auto avx512 avx2 neon portable"),
 ];
 

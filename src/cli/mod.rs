@@ -2,9 +2,12 @@
 
 mod analyze;
 mod args;
+mod benchmark;
 mod course;
 mod destination;
+mod devices;
 mod gallery;
+mod gpu;
 mod help;
 mod interrupt;
 mod outputs;
@@ -34,6 +37,7 @@ use args::{Command, Life, RunArgs};
 pub use course::{gol, gol_unlimited};
 use interrupt::Interrupt;
 
+const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const WRONG_CALL: u8 = 2;
 const INTERRUPTED: u8 = 130;
@@ -47,13 +51,17 @@ pub fn life() -> ExitCode {
         Command::Run(args) => run::run(&args, &interrupt),
         Command::Analyze(args) => analyze::analyze(&args, &interrupt),
         Command::Search(args) => search::search(&args, &interrupt),
+        Command::Devices(args) => devices::devices(&args).map(|()| SUCCESS),
         Command::Patterns => gallery::list(),
         Command::Completions { shell } => print(|text| help::completions(shell, text)),
         Command::Man => print(help::manual),
         Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
-    outcome.unwrap_or_else(|error| complain(&error).into())
+    gpu::show_warning();
+    let code = outcome.unwrap_or_else(|error| complain(&error));
+    gpu::exit_if_used(code);
+    code.into()
 }
 
 /// Exits after a wrong call, or one for help.
@@ -81,11 +89,11 @@ fn complain(error: &Error) -> u8 {
     code
 }
 
-fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<ExitCode> {
+fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<u8> {
     let mut text = Vec::new();
     write(&mut text)?;
     io::stdout().write_all(&text)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic if nobody listens.

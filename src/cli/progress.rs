@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::{gpu, warn};
 use crate::count::Count;
 
 /// A run that ends sooner shows no bar.
@@ -36,6 +37,12 @@ impl Progress {
     }
 
     pub(super) fn show(&mut self, generation: &Count) {
+        if let Some(warning) = gpu::handle().take_warning() {
+            match &self.bar {
+                Some(bar) => bar.suspend(|| warn(warning)),
+                None => warn(warning),
+            }
+        }
         if self.next_refresh.is_none_or(|due| Instant::now() < due) {
             return;
         }

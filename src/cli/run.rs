@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use super::args::RunArgs;
@@ -15,6 +14,7 @@ use super::resume::Goal;
 use super::source::Start;
 use super::{FAILURE, INTERRUPTED, analyze, report, resume, tell, warn};
 use crate::analysis::USUAL_HORIZON;
+use crate::cli::SUCCESS;
 use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Bounds;
@@ -23,7 +23,7 @@ use crate::universe::Universe;
 /// A run that took longer is not thrown away because its format cannot hold it.
 const WORTH_KEEPING: Duration = Duration::from_secs(10);
 
-pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<u8> {
     if args.mpi {
         #[cfg(feature = "mpi")]
         return super::shared::run(args, interrupt);
@@ -82,7 +82,7 @@ pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
     } else if !outputs.destinations.iter().any(Destination::is_stream) {
         writeln!(io::stdout(), "{}", report::text(&Summary::of(&universe, course.stepping)))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 /// The first generation of the end state, or `most` if that comes sooner.
@@ -114,14 +114,14 @@ enum Stop {
 }
 
 impl Stop {
-    fn save(self, outputs: &mut Outputs, universe: &Universe, args: &RunArgs, goal: Goal) -> Result<ExitCode> {
+    fn save(self, outputs: &mut Outputs, universe: &Universe, args: &RunArgs, goal: Goal) -> Result<u8> {
         let generation = universe.generation();
         let (code, said) = match self {
             Self::Interrupted => (INTERRUPTED, format!("interrupted at generation {generation}")),
             Self::Failed(error) => (FAILURE, format!("stopped at generation {generation}: {error}")),
         };
         tell(format_args!("life: {said}"));
-        resume::save_partial(outputs, universe, args, goal).map(|()| code.into())
+        resume::save_partial(outputs, universe, args, goal).map(|()| code)
     }
 }
 

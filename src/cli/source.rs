@@ -7,9 +7,9 @@ use std::path::Path;
 
 use super::args::SourceArgs;
 use super::gallery::{self, GALLERY};
-use super::{tell, warn};
+use super::{gpu, tell, warn};
 use crate::count::Count;
-use crate::engine;
+use crate::engine::{self, EngineKind};
 use crate::error::{Error, Result, quoted};
 use crate::format::{self, Document, Placement, apgcode, fields, parse_coordinate};
 use crate::geometry::{Point, Size, Volume};
@@ -26,7 +26,8 @@ pub(super) const SCREEN: Size = Size::new(80, 24);
 /// The world of a soup in three dimensions that names none.
 const CUBE: Volume = Volume { size: Size::new(24, 24), depth: Some(24) };
 
-const COMMANDS: [&str; 9] = ["watch", "run", "convert", "stack", "analyze", "search", "patterns", "completions", "man"];
+const COMMANDS: [&str; 10] =
+    ["watch", "run", "convert", "stack", "analyze", "search", "devices", "patterns", "completions", "man"];
 
 const TORUS: Option<WorldKind> = Some(WorldKind::plain(Edges::Torus));
 
@@ -42,11 +43,15 @@ impl Start {
     pub(super) fn load(args: &SourceArgs, soup: Option<f64>) -> Result<Self> {
         let (choices, tuning) = (args.choices()?, args.tuning());
         tuning.simd.backend()?;
+        // Opening a device takes about as long as making a large soup, and the two can overlap.
+        if tuning.engine == EngineKind::Gpu {
+            gpu::handle().open_in_background();
+        }
         let seed = soup.map(|_| args.seed.unwrap_or_else(Seed::draw));
         let (document, place) = read(args, soup.zip(seed))?;
         let placed = |error: Error| place.iter().fold(error, Error::at);
         document.warnings.iter().for_each(|warning| warn(placed(Error::malformed(warning))));
-        let universe = Universe::open(document, &choices, tuning).map_err(placed)?;
+        let universe = Universe::open(document, &choices, tuning, gpu::handle().clone()).map_err(placed)?;
         Ok(Self { universe, seed, seed_was_drawn: args.seed.is_none() })
     }
 
@@ -176,6 +181,7 @@ fn make_soup(args: &SourceArgs, density: f64, seed: Seed) -> Result<Document> {
     let usual = if choices.is_spatial() { Rule::default_in_space() } else { Rule::default() };
     engine::check(&choices.rule.unwrap_or(usual), &world, args.tuning())?;
     args.tuning().budget.check(pattern::flat_bytes(patch), format_args!("a {patch} soup"))?;
-    document.pattern = pattern::soup_of(patch, density, args.symmetry.unwrap_or_default(), seed)?;
+    document.pattern =
+        pattern::soup_of(patch, density, args.symmetry.unwrap_or_default(), seed, args.tuning().threads)?;
     Ok(document)
 }

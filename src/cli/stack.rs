@@ -2,19 +2,19 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use super::args::StackArgs;
 use super::interrupt::Interrupt;
 use super::outputs::Outputs;
 use super::{INTERRUPTED, course, run, tell, warn};
-use crate::engine::Tuning;
+use crate::cli::SUCCESS;
+use crate::engine::{Gpu, Tuning};
 use crate::error::{Error, Result};
 use crate::format;
 use crate::memory::Budget;
 use crate::universe::{Choices, Universe};
 
-pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<u8> {
     let mut outputs = Outputs::new(&args.results)?;
     outputs.look.knows_rule = false;
     if args.results.output.is_empty() || args.results.json {
@@ -62,19 +62,19 @@ pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<ExitCode>
             )));
         }
         if interrupt.is_pending() {
-            return Ok(INTERRUPTED.into());
+            return Ok(INTERRUPTED);
         }
         universe = universe.with_cells(frame.pattern()?, generation.into())?;
         outputs.sample(&universe)?;
     }
     run::save_result(&mut outputs, &universe, interrupt)?;
     tell(format_args!("life: stacked generations 0 to {}", count - 1));
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 fn read(name: PathBuf) -> Result<Universe> {
     let document = File::open(&name).map_err(Error::from).and_then(|file| format::read(file, Budget::default()));
     document
-        .and_then(|document| Universe::open(document, &Choices::default(), Tuning::default()))
+        .and_then(|document| Universe::open(document, &Choices::default(), Tuning::default(), Gpu::default()))
         .map_err(|error| error.at(name.display()))
 }

@@ -132,8 +132,15 @@ impl Cycles {
             && let Ok(mut trace) = Words::zeroed(words)
         {
             let mut rest = &mut *trace;
-            engine.trace(&mut |part| rest.split_off_mut(..part.len()).unwrap_or_default().copy_from_slice(part));
-            self.suspect = Some(Suspect { trace, lag: self.age - earlier });
+            // A device that fails between the two traces gives them different lengths.
+            let mut fits = true;
+            engine.trace(&mut |part| match rest.split_off_mut(..part.len()) {
+                Some(place) => place.copy_from_slice(part),
+                None => fits = false,
+            });
+            if fits && rest.is_empty() {
+                self.suspect = Some(Suspect { trace, lag: self.age - earlier });
+            }
         }
         if self.age >= self.epoch_end {
             let affordable = engine.trace_cost() * THRIFT;
@@ -185,6 +192,10 @@ impl<E: BoardEngine> Engine for Skipping<E> {
                 Ok(done)
             }
         }
+    }
+
+    fn expect(&mut self, generations: &Count) {
+        self.engine.expect(generations);
     }
 
     fn pattern(&self) -> Result<Pattern> {

@@ -1,8 +1,11 @@
 //! Engines: each holds cells in its own way and advances them. All give the same cells.
 
 mod auto;
+mod choice;
 mod cycles;
 pub(crate) mod dense;
+#[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
+mod gpu;
 mod hashlife;
 mod reference;
 mod reflect;
@@ -10,7 +13,6 @@ mod space;
 mod sparse;
 #[cfg(test)]
 pub(crate) mod tests;
-mod workers;
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,16 +23,12 @@ use crate::geometry::Bounds;
 use crate::kernel::Simd;
 use crate::memory::Budget;
 use crate::names::{name_of, named};
-use crate::pattern::{self, Pattern};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::store::Bitmap;
-use crate::world::{Board, Edges, World, WorldKind};
-use auto::{OnBoard, OnPlane};
-use cycles::Skipping;
+use crate::world::Board;
+pub(crate) use choice::{check, start};
 pub(crate) use cycles::{Cycles, Traced};
-use reference::Reference;
-use reflect::Reflecting;
-pub(crate) use workers::most_threads;
+pub(crate) use gpu::{Gpu, list_gpus, time_designs};
 
 pub(crate) trait Engine: Send + Sync {
     fn kind(&self) -> EngineKind;
@@ -39,6 +37,9 @@ pub(crate) trait Engine: Send + Sync {
     /// within moments, with 0 if need be, so that the caller may show progress or stop. After an error
     /// the cells are as they were.
     fn stride(&mut self, most: &Count) -> Result<Count>;
+
+    /// Tells the engine that the caller is about to advance by this many generations, in however many strides.
+    fn expect(&mut self, _generations: &Count) {}
 
     fn pattern(&self) -> Result<Pattern>;
 
@@ -75,14 +76,16 @@ pub(crate) enum EngineKind {
     Dense,
     Sparse,
     HashLife,
+    Gpu,
     Reference,
 }
 
-const NAMES: [(EngineKind, &str); 5] = [
+const NAMES: [(EngineKind, &str); 6] = [
     (EngineKind::Auto, "auto"),
     (EngineKind::Dense, "dense"),
     (EngineKind::Sparse, "sparse"),
     (EngineKind::HashLife, "hashlife"),
+    (EngineKind::Gpu, "gpu"),
     (EngineKind::Reference, "reference"),
 ];
 
@@ -110,60 +113,28 @@ pub(crate) struct Tuning {
     pub(crate) budget: Budget,
 }
 
+/// A graphics adapter that a driver offers.
+#[derive(Clone, Debug)]
+pub(crate) struct GpuInfo {
+    pub(crate) name: String,
+    /// `discrete`, `integrated`, `virtual`, `other` or `software`.
+    pub(crate) kind: &'static str,
+    /// `vulkan`, `metal` or `dx12`.
+    pub(crate) backend: String,
+    pub(crate) driver: String,
+    /// Whether it is the one that the GPU engine runs on, and whether runs take it without being asked to.
+    pub(crate) is_used: bool,
+    pub(crate) is_automatic: bool,
+}
+
+/// The speed of one of the GPU engine's designs.
+pub(crate) struct DesignTiming {
+    pub(crate) design: String,
+    pub(crate) seconds_per_generation: f64,
+}
+
 /// Whether the cells beyond a board's edges can be stepped like any others, for many generations on end.
 /// Where they are turned or reflected, that takes a rule that does not mind.
 fn has_deep_surroundings(board: Board, rule: &Rule) -> bool {
     !board.turns_cells() || rule.is_isotropic()
-}
-
-/// Refuses a run that cannot be made, before any cell is allocated.
-pub(crate) fn check(rule: &Rule, world: &World, tuning: Tuning) -> Result<()> {
-    let (kind, refusal) = (world.kind(), |cause: String| Err(Error::invalid(cause)));
-    if rule.fills_empty_space() && world.size().is_none() {
-        return refusal(format!(
-            "{rule} has birth on 0, which would fill the {kind} world at once; give one with --size"
-        ));
-    }
-    if (rule.fills_empty_space() || rule.states() > 2) && kind == WorldKind::plain(Edges::Reflect) {
-        let fault = if rule.states() > 2 { "more than two states" } else { "birth on 0" };
-        return refusal(format!("the reflect world cannot run {rule}, which has {fault}; try flat"));
-    }
-    if rule.is_spatial()
-        && ![WorldKind::Infinite, WorldKind::plain(Edges::Torus), WorldKind::plain(Edges::Flat)].contains(&kind)
-    {
-        return refusal(format!("in three dimensions the worlds are infinite, torus and flat, not {kind}"));
-    }
-    let engine = match (tuning.engine, world.board) {
-        (EngineKind::HashLife, _) if rule.is_spatial() => {
-            return refusal("the hashlife engine does not run three dimensions".into());
-        }
-        (EngineKind::Dense, None) | (EngineKind::Sparse | EngineKind::HashLife, Some(_)) => {
-            return refusal(format!("the {} engine does not run the {kind} world", tuning.engine));
-        }
-        (_, Some(board)) if world.depth.is_some() => space::box_bytes(board.size, world.depth.unwrap_or(1), tuning)?,
-        (EngineKind::Reference, Some(board)) => Bitmap::bytes(board.size),
-        (_, Some(board)) if board.edges().is_some() => dense::bytes(board.size, tuning)?,
-        (_, Some(board)) => (board.size.cells() as f64 / sparse::TILE_CELLS * sparse::TILE_BYTES) as u64,
-        (_, None) => 0,
-    };
-    let Some(volume) = world.volume().filter(|_| world.size().is_some()) else { return Ok(()) };
-    let bytes = engine.saturating_add(pattern::flat_bytes(volume)).saturating_mul(rule.planes() as u64);
-    tuning.budget.check(bytes, format_args!("a {volume} board"))
-}
-
-/// The engine that `tuning` asks for. The pattern lies inside the world.
-pub(crate) fn start(pattern: Pattern, rule: Rule, world: &World, tuning: Tuning) -> Result<Box<dyn Engine>> {
-    check(&rule, world, tuning)?;
-    let budget = tuning.budget;
-    Ok(match world.board {
-        _ if tuning.engine == EngineKind::Reference => {
-            Box::new(Reference { pattern, rule, world: world.clone(), budget })
-        }
-        _ if rule.is_spatial() => space::start(&pattern, &rule, world, tuning)?,
-        None => Box::new(OnPlane::new(pattern, rule, tuning)),
-        Some(board) if board.edges() == Some(Edges::Reflect) => {
-            Box::new(Skipping::new(Reflecting::new(pattern, rule, board.size, tuning), budget))
-        }
-        Some(board) => Box::new(Skipping::new(OnBoard::new(pattern, rule, board, tuning), budget)),
-    })
 }

@@ -5,10 +5,13 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::reference::Reference;
 use super::*;
 use crate::geometry::{Offset, Point, Size};
 use crate::pattern::{Painter, Seed};
 use crate::rule::tests::{any_states, rules};
+use crate::store::Bitmap;
+use crate::world::{Edges, World};
 
 /// The same cases on every run.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -110,7 +113,7 @@ impl Twin {
 
 fn started(cells: &Bitmap, rule: &Rule, edges: Edges, tuning: Tuning) -> Box<dyn Engine> {
     let world = World::from(Board::new(edges, cells.size()));
-    start(cells.try_clone().unwrap().into(), rule.clone(), &world, tuning).unwrap()
+    start(cells.try_clone().unwrap().into(), rule.clone(), &world, tuning, &Gpu::default()).unwrap()
 }
 
 #[test]

@@ -12,6 +12,11 @@ use crate::error::{Error, Result, quoted};
 use crate::geometry::{Size, Volume};
 use crate::random;
 use crate::store::Bitmap;
+use crate::workers::{Workers, most_threads};
+
+/// The words that a thread makes at a time. They fill one huge page, so no two threads wait for the same page to be
+/// cleared, and they take several times as long to make as a thread takes to start.
+const CHUNK_WORDS: usize = 1 << 18;
 
 /// Soup number `number` of the series `series`, written `S:N`, or `S` for the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,31 +53,49 @@ impl fmt::Display for Seed {
     }
 }
 
-/// Each cell is alive with chance `density`, which is from 0 to 1.
+#[cfg(test)]
 pub(crate) fn soup(size: Size, density: f64, seed: Seed) -> Result<Bitmap> {
-    soup_rows(size, density, seed, 0)
+    soup_rows(size, density, seed, 0, None)
 }
 
-/// As [`soup`], in two dimensions or three.
-pub(crate) fn soup_of(volume: Volume, density: f64, symmetry: Symmetry, seed: Seed) -> Result<Pattern> {
+/// A soup in two dimensions or three. Each cell is alive with chance `density`, which is from 0 to 1.
+pub(crate) fn soup_of(
+    volume: Volume,
+    density: f64,
+    symmetry: Symmetry,
+    seed: Seed,
+    max_threads: Option<usize>,
+) -> Result<Pattern> {
     symmetry.check(volume)?;
     let Some(depth) = volume.depth else {
-        return symmetry.impose(soup(volume.size, density, seed)?).map(Pattern::from);
+        return symmetry.impose(soup_rows(volume.size, density, seed, 0, max_threads)?).map(Pattern::from);
     };
-    let layers = (0..depth)
-        .map(|z| Ok((z as i64, soup_rows(volume.size, density, seed, (z * volume.size.height) as u64)?.into())));
+    let layers = (0..depth).map(|z| {
+        Ok((z as i64, soup_rows(volume.size, density, seed, (z * volume.size.height) as u64, max_threads)?.into()))
+    });
     Ok(Pattern::from_layers(layers.collect::<Result<Vec<_>>>()?))
 }
 
 /// The rows from `first` on of any soup that is as wide.
-pub(crate) fn soup_rows(size: Size, density: f64, seed: Seed, first: u64) -> Result<Bitmap> {
+pub(crate) fn soup_rows(
+    size: Size,
+    density: f64,
+    seed: Seed,
+    first: u64,
+    max_threads: Option<usize>,
+) -> Result<Bitmap> {
     let key = random::word(random::word(seed.series, 0), seed.number);
     let digit_keys: [u64; 32] = std::array::from_fn(|digit| random::word(key, digit as u64));
     let threshold = (density * (1u64 << 32) as f64).round() as u64;
     let mut cells = Bitmap::empty(size)?;
-    for (word, index) in cells.words_mut().iter_mut().zip(first * size.width.div_ceil(64) as u64..) {
-        *word = u32::try_from(threshold).map_or(!0, |threshold| below(threshold, &digit_keys, index));
-    }
+    let first_index = first * cells.pitch() as u64;
+    let chunks = cells.words_mut().chunks_mut(CHUNK_WORDS);
+    let threads = if chunks.len() > 1 { chunks.len().min(most_threads(max_threads)) } else { 1 };
+    Workers::new(threads).map(chunks.zip((first_index..).step_by(CHUNK_WORDS)), |(chunk, start)| {
+        for (word, index) in chunk.iter_mut().zip(start..) {
+            *word = u32::try_from(threshold).map_or(!0, |threshold| below(threshold, &digit_keys, index));
+        }
+    });
     cells.trim();
     Ok(cells)
 }
@@ -110,6 +133,17 @@ mod tests {
             (0.37, "7:1200", [0xA1C7_EAA6_167A_9343, 0x34, 0x1E40_3054_95B9_2206, 0x20]),
         ] {
             assert_eq!(soup(Size::new(70, 2), density, seed.parse().unwrap()).unwrap().words_mut(), words);
+        }
+    }
+
+    #[test]
+    fn a_large_soup_is_its_rows_made_one_by_one() {
+        let (size, seed) = (Size::new(20_000, 2000), Seed { series: 5, number: 0 });
+        let whole = soup_rows(size, 0.37, seed, 0, Some(3)).unwrap();
+        assert!(whole.pitch() * size.height > 2 * CHUNK_WORDS);
+        for y in 0..size.height {
+            let row = soup_rows(Size::new(size.width, 1), 0.37, seed, y as u64, Some(1)).unwrap();
+            assert_eq!(whole.row(y), row.row(0), "row {y}");
         }
     }
 

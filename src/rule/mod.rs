@@ -5,6 +5,7 @@ mod foreign;
 mod hensel;
 mod names;
 mod notation;
+mod properties;
 mod space;
 mod table;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use std::str::FromStr;
 use crate::error::{Error, Result, quoted};
 use crate::states;
 pub(crate) use counted::{Counted, Counts, Neighbourhood};
+pub(crate) use properties::Properties;
 pub(crate) use table::Table;
 
 /// A cell and those around it: a bit for each of [`Rule::offsets`], set if that cell is in state 1.

@@ -7,7 +7,7 @@ use std::io::{Read, Write};
 use std::ops::ControlFlow;
 
 use crate::count::Count;
-use crate::engine::{self, Census, Engine, EngineKind, Tuning};
+use crate::engine::{self, Census, Engine, EngineKind, Gpu, Tuning};
 use crate::error::{Error, Result};
 use crate::format::{self, Document, Format, Notes, Placement, Snapshot};
 use crate::geometry::Bounds;
@@ -34,6 +34,7 @@ pub struct Universe {
     generation: Count,
     notes: Notes,
     tuning: Tuning,
+    gpu: Gpu,
     engine: Box<dyn Engine>,
 }
 
@@ -43,27 +44,28 @@ impl Universe {
     pub fn new(pattern: Pattern, rule: Rule, world: World) -> Result<Self, Error> {
         check_states(&pattern, &rule)?;
         let document = Document::new(pattern, Placement::Exact).in_world(Some(world.kind()), world.volume());
-        Self::open(document, &Choices { rule: Some(rule), ..Choices::default() }, Tuning::default())
+        Self::open(document, &Choices { rule: Some(rule), ..Choices::default() }, Tuning::default(), Gpu::default())
     }
 
     /// Reads a pattern file, whose format is told by its content, with the rule, world and generation
     /// that it gives.
     pub fn read(source: impl Read) -> Result<Self, Error> {
-        Self::open(format::read(source, Budget::default())?, &Choices::default(), Tuning::default())
+        Self::open(format::read(source, Budget::default())?, &Choices::default(), Tuning::default(), Gpu::default())
     }
 
     /// Starts a source, with the user's choices in place of its own.
-    pub(crate) fn open(mut document: Document, choices: &Choices, tuning: Tuning) -> Result<Self> {
+    pub(crate) fn open(mut document: Document, choices: &Choices, tuning: Tuning, gpu: Gpu) -> Result<Self> {
         let (rule, world) = choices.settle(&mut document)?;
-        let engine = engine::start(document.pattern, rule.clone(), &world, tuning)?;
-        Ok(Self { rule, world, generation: document.generation, notes: document.notes, tuning, engine })
+        let engine = engine::start(document.pattern, rule.clone(), &world, tuning, &gpu)?;
+        Ok(Self { rule, world, generation: document.generation, notes: document.notes, tuning, gpu, engine })
     }
 
     /// The same run, with other cells at another generation. They lie inside the world.
     pub(crate) fn with_cells(&self, pattern: Pattern, generation: Count) -> Result<Self> {
         let (rule, world, tuning) = (self.rule.clone(), self.world.clone(), self.tuning);
-        let engine = engine::start(pattern, rule.clone(), &world, tuning)?;
-        Ok(Self { rule, world, generation, notes: self.notes.clone(), tuning, engine })
+        let gpu = self.gpu.clone();
+        let engine = engine::start(pattern, rule.clone(), &world, tuning, &gpu)?;
+        Ok(Self { rule, world, generation, notes: self.notes.clone(), tuning, gpu, engine })
     }
 
     /// These cells and this run's notes, as a source that another rule or world can be chosen for.
@@ -73,7 +75,7 @@ impl Universe {
             Document::new(pattern, Placement::Loose).in_world(Some(self.world.kind()), self.world.volume());
         (document.rule, document.generation, document.notes) =
             (Some(Ok(self.rule.clone())), generation, self.notes.clone());
-        Self::open(document, choices, self.tuning)
+        Self::open(document, choices, self.tuning, self.gpu.clone())
     }
 
     /// A copy that runs on by itself.
@@ -99,6 +101,9 @@ impl Universe {
         mut watch: impl FnMut(&Count) -> ControlFlow<()>,
     ) -> Result<()> {
         target.check_as_generation()?;
+        if self.generation < *target {
+            self.engine.expect(&target.minus(&self.generation));
+        }
         while self.generation < *target && watch(&self.generation).is_continue() {
             let done = self.engine.stride(&target.minus(&self.generation))?;
             self.generation = self.generation.plus(&done);

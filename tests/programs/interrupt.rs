@@ -35,6 +35,20 @@ fn the_generation_reached_is_saved_with_its_rule_and_world() {
 }
 
 #[test]
+#[cfg(feature = "gpu")]
+fn a_run_on_the_gpu_saves_the_generation_reached() {
+    if !crate::gpu::has_driver() {
+        return;
+    }
+    let folder = Folder::new();
+    let soup = "--soup --seed 1 --size 300x200 -r B34/S34";
+    interrupted(&folder, &format!("{soup} -g 1e15 --engine gpu -o out.pbm"), "INT");
+    let reached = folder.report("out.partial.pbm -g 0")["generation"].clone();
+    assert_ne!(reached, 0);
+    assert!(folder.cells("out.partial.pbm -g 0") == folder.cells(&format!("{soup} -g {reached} --engine dense")));
+}
+
+#[test]
 fn a_film_is_kept_and_named() {
     let folder = Folder::new();
     let said = interrupted(&folder, "--soup --seed 1 --size 300x200 -r B34/S34 -g 1e15 -o out.gif --scale 1/2", "INT");

@@ -5,6 +5,8 @@ mod analysis;
 mod convert;
 mod course;
 mod folder;
+#[cfg(feature = "gpu")]
+mod gpu;
 #[cfg(unix)]
 mod interrupt;
 #[cfg(unix)]

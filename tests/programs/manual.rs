@@ -6,7 +6,8 @@ use std::path::Path;
 use crate::folder::{Folder, stderr};
 use crate::pty::Terminal;
 
-const COMMANDS: [&str; 9] = ["watch", "run", "convert", "stack", "analyze", "search", "patterns", "completions", "man"];
+const COMMANDS: [&str; 10] =
+    ["watch", "run", "convert", "stack", "analyze", "search", "devices", "patterns", "completions", "man"];
 
 fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -66,7 +67,7 @@ fn every_option_is_in_the_short_help_the_manual_page_and_the_manual() {
     let folder = Folder::new();
     let (man, manual) =
         (folder.life("man").replace("\\-", "-"), String::from_iter(pages().into_iter().map(|page| page.1)));
-    for command in &COMMANDS[..6] {
+    for command in &COMMANDS[..7] {
         let (short, long) = (folder.life(&format!("{command} --help")), folder.life(&format!("help {command}")));
         let options =
             Vec::from_iter(long.lines().filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next()));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::interrupt::Interrupt;
 use super::{FAILURE, INTERRUPTED, staged, tell};
-use crate::engine::Tuning;
+use crate::engine::{Gpu, Tuning};
 use crate::error::{Error, Result, quoted};
 use crate::format::pbm::{self, Raster};
 use crate::format::{Document, Text};
@@ -92,8 +92,12 @@ impl Job {
         let cells = read_board(file).map_err(|error| error.at(file.display()))?;
         let size = cells.size();
         let document = Document::of_image(cells.into(), size).in_world(Some(world), Some(size.into()));
-        let universe =
-            Universe::open(document, &Choices { rule: Some(rule.into()), ..Choices::default() }, Tuning::default())?;
+        let universe = Universe::open(
+            document,
+            &Choices { rule: Some(rule.into()), ..Choices::default() },
+            Tuning::default(),
+            Gpu::disabled("every frame is written"),
+        )?;
         Ok(Self { stem, universe, frame: size.extent(), last })
     }
 

@@ -4,7 +4,6 @@ mod results;
 mod table;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,16 +14,17 @@ use super::progress::Progress;
 use super::{INTERRUPTED, tell, warn};
 use crate::analysis::USUAL_HORIZON;
 use crate::analysis::search::{Search, Settings, Shard, Tally};
-use crate::engine::most_threads;
+use crate::cli::SUCCESS;
 use crate::error::{Error, Result};
 use crate::geometry::Size;
 use crate::pattern::Seed;
+use crate::workers::most_threads;
 use results::Results;
 
 /// How often the progress is shown and Ctrl-C is looked for.
 const TICK: Duration = Duration::from_millis(50);
 
-pub(super) fn search(args: &SearchArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+pub(super) fn search(args: &SearchArgs, interrupt: &Interrupt) -> Result<u8> {
     let started = Instant::now();
     let results = if args.merge.is_empty() { searched(args, interrupt)? } else { Results::merged(&args.merge)? };
     let Results { settings, tally, .. } = &results;
@@ -39,7 +39,7 @@ pub(super) fn search(args: &SearchArgs, interrupt: &Interrupt) -> Result<ExitCod
         table::text(&results, args.merge.is_empty().then(|| started.elapsed()))
     };
     writeln!(io::stdout(), "{report}")?;
-    Ok(if interrupt.is_pending() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(if interrupt.is_pending() { INTERRUPTED } else { SUCCESS })
 }
 
 fn searched(args: &SearchArgs, interrupt: &Interrupt) -> Result<Results> {

@@ -7,7 +7,6 @@ mod source;
 use std::fs::OpenOptions;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use super::args::RunArgs;
@@ -18,10 +17,11 @@ use super::progress::Progress;
 use super::report::{self, Summary};
 use super::staged::Staged;
 use super::{INTERRUPTED, complain, tell, warn};
+use crate::cli::SUCCESS;
 use crate::cluster::Team;
 use crate::count::Count;
 use crate::engine::dense::band::{Band, Share};
-use crate::engine::{Census, EngineKind, most_threads};
+use crate::engine::{Census, EngineKind};
 use crate::error::{Error, Result, printable};
 use crate::format::pbm::Raster;
 use crate::format::{Format, Notes, Snapshot};
@@ -30,6 +30,7 @@ use crate::kernel::Simd;
 use crate::memory::Budget;
 use crate::pattern::{Pattern, Seed};
 use crate::rule::Rule;
+use crate::workers::most_threads;
 use crate::world::{Edges, World};
 
 /// The exit code, once one rank has told the cause.
@@ -45,10 +46,10 @@ fn vote<T>(team: &Team, own: Result<T>) -> Result<T, Stopped> {
     }
 }
 
-pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<u8> {
     let team = Team::join()?;
     let outcome = Run::start(&team, args).and_then(|run| run.complete(args, interrupt));
-    Ok(outcome.map_or_else(|Stopped(code)| code.into(), |()| ExitCode::SUCCESS))
+    Ok(outcome.map_or_else(|Stopped(code)| code, |()| SUCCESS))
 }
 
 struct Run<'a> {

@@ -44,7 +44,7 @@ pub(super) fn open(args: &SourceArgs, seed: Seed) -> Result<(Document, Rows)> {
             args.tuning()
                 .budget
                 .check(2 * pattern::flat_bytes(patch), format_args!("a symmetric {patch} soup, in each rank,"))?;
-            document.pattern = pattern::soup_of(patch, density, args.symmetry.unwrap_or_default(), seed)?;
+            document.pattern = pattern::soup_of(patch, density, args.symmetry.unwrap_or_default(), seed, Some(1))?;
             Ok((document, Rows::Held))
         }
         (_, density) => {
@@ -71,7 +71,13 @@ impl Rows {
         let cells = match self {
             Self::Soup(size, density, seed) if !own(size).is_empty() => part(
                 size,
-                pattern::soup_rows(Size { height: own(size).len(), ..*size }, *density, *seed, own(size).start as u64)?,
+                pattern::soup_rows(
+                    Size { height: own(size).len(), ..*size },
+                    *density,
+                    *seed,
+                    own(size).start as u64,
+                    Some(1),
+                )?,
             ),
             Self::Image(size, name, start) if !own(size).is_empty() => {
                 let cells = File::open(name)

@@ -6,7 +6,6 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use crossterm::cursor::{Hide, MoveTo, Show};
@@ -16,6 +15,7 @@ use crossterm::{execute, queue};
 
 use super::{Ending, Glyphs, Screen, row_text};
 use crate::cli::INTERRUPTED;
+use crate::cli::SUCCESS;
 use crate::cli::args::SourceArgs;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::source::SCREEN;
@@ -68,8 +68,8 @@ impl<'a> Classic<'a> {
             return Ok(ControlFlow::Continue(()));
         };
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Char('c'), true) => Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED.into()))),
-            (KeyCode::Char('q'), false) => Ok(ControlFlow::Break(Ending::Exit(ExitCode::SUCCESS))),
+            (KeyCode::Char('c'), true) => Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED))),
+            (KeyCode::Char('q'), false) => Ok(ControlFlow::Break(Ending::Exit(SUCCESS))),
             #[cfg(unix)]
             (KeyCode::Char('z'), true) => {
                 self.hand_back();
@@ -120,7 +120,7 @@ impl Screen for Classic<'_> {
                 return Ok(ControlFlow::Break(ending));
             }
             if self.interrupt.is_pending() {
-                return Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED.into())));
+                return Ok(ControlFlow::Break(Ending::Exit(INTERRUPTED)));
             }
             if Instant::now() >= until {
                 return Ok(ControlFlow::Continue(()));

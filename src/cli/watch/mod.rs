@@ -7,7 +7,6 @@ mod viewer;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::process::ExitCode;
 use std::time::Instant;
 
 use crossterm::event::KeyEvent;
@@ -15,6 +14,7 @@ use crossterm::event::KeyEvent;
 use super::args::{SourceArgs, WatchArgs};
 use super::interrupt::Interrupt;
 use super::source::{SCREEN, Start, is_coordinates};
+use crate::cli::SUCCESS;
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Size;
@@ -27,7 +27,7 @@ type Glyphs = [char; 2];
 
 /// Why the animation ended.
 enum Ending {
-    Exit(ExitCode),
+    Exit(u8),
     Key(KeyEvent),
 }
 
@@ -40,7 +40,7 @@ trait Screen {
     fn wait(&mut self, until: Instant) -> Result<ControlFlow<Ending>>;
 }
 
-pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<ExitCode> {
+pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<u8> {
     let is_plain = args.plain || !io::stdout().is_terminal();
     let is_listed = args.source.words.first().is_some_and(|word| is_coordinates(word) && !Path::new(word).exists());
     let has_keys = classic::has_keyboard(&args.source) && classic::is_foreground();
@@ -56,7 +56,7 @@ pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<ExitCode>
         args.source.tuning().budget.check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
         start.report_seed();
         drop(start);
-        return animate(&mut universe, size, last, args, plain::Plain).map(|_| ExitCode::SUCCESS);
+        return animate(&mut universe, size, last, args, plain::Plain).map(|_| SUCCESS);
     }
     let ending =
         is_classic.then(|| animate(&mut universe, size, last, args, classic::Classic::enter(interrupt, &args.source)?));
@@ -93,7 +93,7 @@ fn animate(
     loop {
         screen.draw(universe.pattern()?, size, [args.dead, args.alive])?;
         if last == Some(universe.generation()) || universe.population().is_zero() {
-            return Ok(Ending::Exit(ExitCode::SUCCESS));
+            return Ok(Ending::Exit(SUCCESS));
         }
         // Counting from the last deadline keeps the pace; after a stall there is no hurry to catch up.
         due = (due + args.frame_time).max(Instant::now());

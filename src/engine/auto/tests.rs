@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::count::Count;
 use crate::engine::tests::*;
-use crate::engine::{self, Engine, EngineKind, Tuning, dense};
+use crate::engine::{self, Engine, EngineKind, Gpu, Tuning, dense};
 use crate::geometry::{Offset, Point, Size};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
@@ -79,7 +79,8 @@ fn a_glider_laps_any_board_without_being_stepped() {
         [(Edges::Torus, 80, 24, 960u32), (Edges::Torus, 5000, 5000, 20_000), (Edges::Klein, 37, 41, 8 * 37 * 41)]
     {
         let world = World::bounded(edges, width, height).unwrap();
-        let mut engine = engine::start(glider.clone(), Rule::default(), &world, Tuning::default()).unwrap();
+        let mut engine =
+            engine::start(glider.clone(), Rule::default(), &world, Tuning::default(), &Gpu::default()).unwrap();
         let mut left = Count("1e40".parse::<Count>().unwrap().0 * period + 6u8);
         while !left.is_zero() {
             left = left.minus(&engine.stride(&left).unwrap());
@@ -101,7 +102,7 @@ proptest! {
     ) {
         prop_assume!(edges != Edges::Reflect || rule.states() == 2);
         let (pattern, world) = (Pattern::from(soup(width, height, seed)), World::bounded(edges, width as u64, height as u64).unwrap());
-        let mut engine = engine::start(pattern.clone(), rule.clone(), &world, Tuning::default()).unwrap();
+        let mut engine = engine::start(pattern.clone(), rule.clone(), &world, Tuning::default(), &Gpu::default()).unwrap();
         Twin::new(&pattern, &rule, world.board).check(&mut *engine, &[generations, 1]);
     }
 }

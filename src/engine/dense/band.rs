@@ -12,13 +12,13 @@ use super::slab::Slab;
 use super::{Common, Dense};
 use crate::circuit::Layout;
 use crate::count::Count;
-use crate::engine::workers::Workers;
 use crate::engine::{Census, Engine, has_deep_surroundings};
 use crate::error::Result;
 use crate::geometry::Size;
 use crate::kernel::{Backend, Isa, Kernel, with_isa};
 use crate::rule::Rule;
 use crate::store::Bitmap;
+use crate::workers::Workers;
 use crate::world::{Board, Edges};
 
 /// Words for or from another process. Those between two processes arrive in the order of their sending.

@@ -40,7 +40,6 @@ mod transpose;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::workers::{Workers, most_threads};
 use super::{BoardEngine, Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
 use crate::circuit::Layout;
 use crate::count::Count;
@@ -50,6 +49,7 @@ use crate::kernel::{Isa, Kernel, with_isa};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Bitmap;
+use crate::workers::{Workers, most_threads};
 use crate::world::{Board, Edges, PlainBoard};
 use halo::{Halo, Outbox};
 use plan::Plan;

@@ -2,11 +2,11 @@
 
 use super::squares::{BRANCH_WORDS, EMPTY, LEAF, LEAF_WORDS, QUARTER_WORDS, Squares, packed, plane_of};
 use super::table::{BLOCK, MOST_ENTRIES, Table};
-use crate::engine::workers::Workers;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::store::quadtree::{Id, Leaf, Quarters};
 use crate::store::{Quadtree, bits, prefetch};
+use crate::workers::Workers;
 
 /// The most squares of one level that a thread works out together.
 pub(super) const BATCH: usize = 48;

@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicBool;
 use super::forest::{BATCH, Forest, Holder};
 use super::searcher::{BASE_LEVEL, Effort, Leg, Searcher};
 use super::squares::{EMPTY, packed};
-use crate::engine::workers::Workers;
 use crate::error::Result;
 use crate::kernel::{Isa, Kernel, with_isa};
 use crate::memory::Budget;
 use crate::states;
 use crate::store::Quadtree;
 use crate::store::quadtree::{Id, Quarters};
+use crate::workers::Workers;
 
 /// The squares that each thread works out in a leg: a few milliseconds.
 const LEG_SQUARES: u64 = 1 << 13;

@@ -13,10 +13,10 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
-use crate::engine::workers::Workers;
 use crate::error::Result;
 use crate::store::quadtree::Id;
 use crate::store::{Array, atomic, prefetch};
+use crate::workers::Workers;
 
 /// The most entries, which leaves an id's highest bit free.
 pub(super) const MOST_ENTRIES: usize = 1 << 30;

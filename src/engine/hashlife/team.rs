@@ -1,7 +1,7 @@
 //! How many threads a search can use, judged by the work that they repeat.
 
 use super::searcher::Effort;
-use crate::engine::most_threads;
+use crate::workers::most_threads;
 
 /// The size of the tables that earns a thread. Smaller ones are quicker in one core's cache.
 const BYTES_A_THREAD: u64 = 4 << 20;

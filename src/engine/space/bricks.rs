@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{OWN_BITS, WORD_CELLS};
 use crate::count::Count;
-use crate::engine::workers::{Workers, most_threads};
 use crate::engine::{Census, Engine, EngineKind, Tuning};
 use crate::error::{Error, Result};
 use crate::geometry::{Bounds, COMPACT_BITS, Extent, Offset, Point};
@@ -16,6 +15,7 @@ use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, with_isa};
 use crate::memory::Budget;
 use crate::pattern::{Painter, Pattern};
 use crate::store::{Words, bits};
+use crate::workers::{Workers, most_threads};
 
 const NAME: &str = "unbounded space";
 

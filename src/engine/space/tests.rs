@@ -11,7 +11,8 @@ use crate::rule::tests::spatial_rules;
 
 fn cloud(width: usize, height: usize, depth: usize, seed: u64) -> Pattern {
     let volume = Volume { size: Size::new(width, height), depth: Some(depth) };
-    soup_of(volume, [0.1, 0.3, 0.8][seed as usize % 3], Default::default(), Seed { series: seed, number: 0 }).unwrap()
+    soup_of(volume, [0.1, 0.3, 0.8][seed as usize % 3], Default::default(), Seed { series: seed, number: 0 }, None)
+        .unwrap()
 }
 
 proptest! {

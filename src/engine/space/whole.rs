@@ -8,13 +8,13 @@ use std::cell::Cell;
 
 use super::WORD_CELLS;
 use crate::count::Count;
-use crate::engine::workers::{Workers, most_threads};
 use crate::engine::{Census, Engine, EngineKind, Traced};
 use crate::error::Result;
 use crate::geometry::{Bounds, Extent, Offset, Point, Size};
 use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, Vector};
 use crate::pattern::Pattern;
 use crate::store::{Bitmap, Words, bits};
+use crate::workers::{Workers, most_threads};
 
 /// Below this many cells each, more threads lose more in meeting than they gain.
 const CELLS_A_THREAD: u64 = 1 << 20;

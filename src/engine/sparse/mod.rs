@@ -29,7 +29,6 @@ mod rim;
 mod tests;
 mod visit;
 
-use super::workers::{Workers, most_threads};
 use super::{Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
 use crate::circuit::Layout;
 use crate::count::Count;
@@ -40,6 +39,7 @@ use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::{Canvas, Tiles, bits};
+use crate::workers::{Workers, most_threads};
 use crate::world::Board;
 use grid::{Grid, Rows};
 use visit::{Findings, Visits};

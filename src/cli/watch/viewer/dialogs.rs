@@ -1,14 +1,14 @@
 //! Questions, the list of built-in patterns, and the list of keys.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::{Viewer, key_list};
+use crate::cli::SUCCESS;
 use crate::cli::gallery::GALLERY;
-use crate::cli::values;
+use crate::cli::{gpu, values};
 use crate::error::{Error, Result};
 use crate::universe::{Choices, Universe};
 use crate::world::{WorldKind, parse_volume};
@@ -72,7 +72,7 @@ impl Viewer {
     /// The dialog is closed unless this opens it again.
     pub(super) fn on_dialog_key(&mut self, dialog: Dialog, key: KeyCode) -> Result<()> {
         match (dialog, key) {
-            (Dialog::Quit, KeyCode::Char('y' | 'Y')) => self.exit = Some(ExitCode::SUCCESS),
+            (Dialog::Quit, KeyCode::Char('y' | 'Y')) => self.exit = Some(SUCCESS),
             (Dialog::Replace(name), KeyCode::Char('y' | 'Y')) => self.save(name)?,
             (Dialog::Keys(page), KeyCode::Char('?') | KeyCode::F(1) | KeyCode::Down | KeyCode::PageDown) => {
                 self.dialog = (page + 1 < key_list::pages(self.view.area).len()).then_some(Dialog::Keys(page + 1));
@@ -87,6 +87,7 @@ impl Viewer {
                     GALLERY[index].document()?,
                     &Choices::default(),
                     self.universe().tuning(),
+                    gpu::handle().clone(),
                 )?)?;
                 (self.slice, self.editor.cursor, self.editor.stamp, self.is_playing) = (None, None, None, true);
                 // It can be opened again, so only the edits before it could be lost.

@@ -190,7 +190,10 @@ impl Viewer {
         };
         let middle = Offset::new(volume.size.width / 2, volume.size.height / 2);
         let corner = if room.is_some() { Offset::default() } else { self.view.centre.minus(&middle) };
-        self.replace_cells(pattern::soup_of(volume, 0.5, Default::default(), Seed::draw())?.shifted(&corner))
+        self.replace_cells(
+            pattern::soup_of(volume, 0.5, Default::default(), Seed::draw(), self.universe().tuning().threads)?
+                .shifted(&corner),
+        )
     }
 
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {

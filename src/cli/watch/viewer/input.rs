@@ -1,6 +1,5 @@
 //! What the keys and the mouse do.
 
-use std::process::ExitCode;
 use std::time::Instant;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -10,6 +9,7 @@ use super::ages::Ages;
 use super::dialogs::{Dialog, Question};
 use super::{Viewer, terminal};
 use crate::cli::INTERRUPTED;
+use crate::cli::SUCCESS;
 use crate::count::Count;
 use crate::error::Result;
 use crate::geometry::Motion;
@@ -68,7 +68,7 @@ impl Viewer {
     fn on_key(&mut self, key: KeyEvent) -> Result<()> {
         if key.modifiers.contains(KeyModifiers::CONTROL) {
             match key.code {
-                KeyCode::Char('c') => self.exit = Some(INTERRUPTED.into()),
+                KeyCode::Char('c') => self.exit = Some(INTERRUPTED),
                 KeyCode::Char('z') => terminal::request_suspension(),
                 KeyCode::Char('u') => self.clear_answer(),
                 _ => {}
@@ -128,7 +128,7 @@ impl Viewer {
             KeyCode::Char('q') if self.editor.is_unsaved() && self.saves_under_way == 0 => {
                 self.dialog = Some(Dialog::Quit)
             }
-            KeyCode::Char('q') => self.exit = Some(ExitCode::SUCCESS),
+            KeyCode::Char('q') => self.exit = Some(SUCCESS),
             KeyCode::Char('?') | KeyCode::F(1) => self.dialog = Some(Dialog::Keys(0)),
             _ => self.notice = Some("? lists the keys".into()),
         }

@@ -18,7 +18,6 @@ mod terminal;
 mod timeline;
 mod view;
 
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -27,6 +26,7 @@ use crossterm::event::{Event, KeyEvent};
 use ratatui::layout::Rect;
 
 use crate::analysis::Analysis;
+use crate::cli::SUCCESS;
 use crate::cli::args::WatchArgs;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::source::SCREEN;
@@ -77,7 +77,7 @@ struct Viewer {
     notice: Option<String>,
     is_touched: bool,
     saves_under_way: u32,
-    exit: Option<ExitCode>,
+    exit: Option<u8>,
     messages: Sender<Message>,
 }
 
@@ -100,7 +100,7 @@ pub(super) fn view(
     key: Option<KeyEvent>,
     args: &WatchArgs,
     interrupt: &Interrupt,
-) -> Result<ExitCode> {
+) -> Result<u8> {
     let (messages, inbox) = mpsc::channel();
     let mut viewer = Viewer::new(start, universe, args, messages.clone())?;
     interrupt.defer();
@@ -111,7 +111,7 @@ pub(super) fn view(
     }
     let outcome = viewer.run(&mut terminal, &inbox);
     // This comes first, since handing back a terminal that has hung up may end the program.
-    let is_quit = outcome.as_ref().is_ok_and(|&code| code == ExitCode::SUCCESS);
+    let is_quit = outcome.as_ref().is_ok_and(|&code| code == SUCCESS);
     let rescued = (!is_quit).then(|| viewer.rescue_edits()).flatten();
     drop(terminal);
     if is_quit && !viewer.is_touched {
@@ -152,10 +152,10 @@ impl Viewer {
         Ok(viewer)
     }
 
-    fn run(&mut self, terminal: &mut Terminal, inbox: &Receiver<Message>) -> Result<ExitCode> {
+    fn run(&mut self, terminal: &mut Terminal, inbox: &Receiver<Message>) -> Result<u8> {
         let mut is_drawn = false;
         loop {
-            if let Some(code) = self.exit.filter(|&code| self.saves_under_way == 0 || code != ExitCode::SUCCESS) {
+            if let Some(code) = self.exit.filter(|&code| self.saves_under_way == 0 || code != SUCCESS) {
                 return Ok(code);
             }
             // The next step is worked out while this frame is drawn.
@@ -267,7 +267,7 @@ impl Viewer {
             }
             Message::Saved(outcome, edits) => self.on_saved(outcome, edits),
             _ => {
-                self.exit = Some(INTERRUPTED.into());
+                self.exit = Some(INTERRUPTED);
                 Ok(())
             }
         };
@@ -282,7 +282,7 @@ impl Viewer {
             self.pause();
             self.notice =
                 Some(format!("no cell lives at generation {}; 0 rewinds, e edits", self.timeline.now.generation));
-            self.exit = self.exit.or((!self.is_touched).then_some(ExitCode::SUCCESS));
+            self.exit = self.exit.or((!self.is_touched).then_some(SUCCESS));
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::thread;
 
 use super::{Message, Viewer};
+use crate::cli::SUCCESS;
 use crate::cli::args::ResultArgs;
 use crate::cli::outputs::Outputs;
 use crate::count::Count;
@@ -32,7 +33,7 @@ impl Viewer {
         self.editor.saved = edits.unwrap_or(self.editor.saved);
         // A quit that was waiting for the save must not lose what it did not keep.
         if outcome.is_err() || self.editor.is_unsaved() {
-            self.exit = self.exit.filter(|&code| code != std::process::ExitCode::SUCCESS);
+            self.exit = self.exit.filter(|&code| code != SUCCESS);
         }
         outcome.map(|said| self.notice = Some(said))
     }

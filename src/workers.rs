@@ -1,4 +1,4 @@
-//! The threads of one engine.
+//! The threads of one piece of work, such as an engine or a soup.
 
 use std::sync::Arc;
 
@@ -7,27 +7,27 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// A pool, or just the calling thread: small jobs start no thread at all.
 #[derive(Clone)]
-pub(super) struct Workers(Option<Arc<ThreadPool>>);
+pub(crate) struct Workers(Option<Arc<ThreadPool>>);
 
 impl Workers {
     /// If the system refuses the threads, the caller does the work alone.
-    pub(super) fn new(threads: usize) -> Self {
+    pub(crate) fn new(threads: usize) -> Self {
         Self((threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten().map(Arc::new))
     }
 
-    pub(super) fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
     }
 
     /// Runs `work` inside the pool, where repeated calls of [`Workers::map`] find the other threads awake.
-    pub(super) fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+    pub(crate) fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         match &self.0 {
             Some(pool) => pool.install(work),
             None => work(),
         }
     }
 
-    pub(super) fn map<T: Send, R: Send>(&self, items: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    pub(crate) fn map<T: Send, R: Send>(&self, items: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
         match &self.0 {
             Some(pool) => {
                 let items: Vec<T> = items.collect();

@@ -1,0 +1,141 @@
+//! Cutting a board into blocks that each fit one storage buffer.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::geometry::Size;
+use crate::world::PlainBoard;
+
+/// The depth of the halo in cells, which is also the most generations in a pass. It is one word wide.
+pub(super) const HALO: usize = 32;
+
+/// The generations of a pass over a block in the dealt layout.
+pub(super) const STREAM_DEPTH: usize = 8;
+
+/// A dealt row is padded to a multiple of 32 words. Narrower blocks than this have no room for that in their buffers,
+/// because the padding would more than double them.
+const MIN_WORDS_TO_DEAL: usize = 14;
+
+/// With sides no longer than this, no dispatch needs more than the 65,535 workgroups that an axis may have.
+const MAX_SIDE: usize = 1 << 19;
+
+/// Columns start on a multiple of this many words, so that whole vectors and whole cache sectors are accessed.
+const PITCH_ALIGNMENT: usize = 8;
+
+/// A coordinate that is farther from a block than any of its tiles reaches, and that still fits an `i32`.
+const FAR: i64 = 1 << 30;
+
+/// How a block's cells are arranged in its buffer. `shader/block.wgsl` describes both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BlockLayout {
+    Plain,
+    Dealt,
+}
+
+/// One block's part of the board. Its first column is a multiple of 64, so it starts on a word of a bitmap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Block {
+    pub(super) columns: Range<usize>,
+    pub(super) rows: Range<usize>,
+}
+
+/// A block as the shaders see it. `shader/block.wgsl` describes the fields.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct BlockUniform {
+    width: u32,
+    height: u32,
+    words: u32,
+    pitch: u32,
+    open_columns: [i32; 2],
+    open_rows: [i32; 2],
+    dealt_words: u32,
+    padding: [u32; 3],
+}
+
+impl Block {
+    /// The words across the block, without its halo.
+    pub(super) fn words(&self) -> usize {
+        self.columns.len().div_ceil(32)
+    }
+
+    /// The words across the block and its halo in the dealt layout.
+    pub(super) fn dealt_words(&self) -> usize {
+        (self.words() + 2).next_multiple_of(32)
+    }
+
+    pub(super) fn can_be_dealt(&self) -> bool {
+        self.words() >= MIN_WORDS_TO_DEAL
+    }
+
+    /// The size of the buffer that holds the block and its halo.
+    pub(super) fn bytes(&self, planes: usize) -> u64 {
+        let words_across = if self.can_be_dealt() { self.dealt_words() } else { self.words() + 2 };
+        4 * words_across as u64 * pitch(self.rows.len()) as u64 * planes as u64
+    }
+
+    pub(super) fn uniform(&self, board: PlainBoard) -> BlockUniform {
+        let open_range = |is_walled: bool, start: usize, side: usize| {
+            let ends =
+                if is_walled { [0, side as i64].map(|end| end + HALO as i64 - start as i64) } else { [-FAR, FAR] };
+            ends.map(|end| end.clamp(-FAR, FAR) as i32)
+        };
+        BlockUniform {
+            width: self.columns.len() as u32,
+            height: self.rows.len() as u32,
+            words: self.words() as u32,
+            pitch: pitch(self.rows.len()) as u32,
+            open_columns: open_range(board.column(-1).is_none(), self.columns.start, board.size.width),
+            open_rows: open_range(board.row(-1).is_none(), self.rows.start, board.size.height),
+            dealt_words: self.dealt_words() as u32,
+            padding: [0; 3],
+        }
+    }
+}
+
+/// The words from the start of one column to the start of the next.
+fn pitch(height: usize) -> usize {
+    (height + 2 * HALO).next_multiple_of(PITCH_ALIGNMENT)
+}
+
+/// A board cut into blocks of one size, apart from smaller ones at the right and the bottom.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Partition {
+    pub(super) board: PlainBoard,
+    pub(super) block_size: Size,
+}
+
+impl Partition {
+    /// Halves the longer side of the blocks until one of them fits `max_bytes`.
+    pub(super) fn new(board: PlainBoard, planes: usize, max_bytes: u64) -> Self {
+        let Size { mut width, mut height } = board.size;
+        loop {
+            let bytes = Block { columns: 0..width, rows: 0..height }.bytes(planes);
+            if width.max(height) <= MAX_SIDE && bytes <= max_bytes {
+                return Self { board, block_size: Size::new(width, height) };
+            }
+            if width > height.max(64) {
+                width = width.div_ceil(2).next_multiple_of(64);
+            } else {
+                assert!(height > 1, "every device's buffers can hold a row of 64 cells");
+                height = height.div_ceil(2);
+            }
+        }
+    }
+
+    /// The blocks in reading order.
+    pub(super) fn blocks(self) -> impl Iterator<Item = Block> {
+        let ranges = |side: usize, step: usize| (0..side).step_by(step).map(move |start| start..side.min(start + step));
+        ranges(self.board.size.height, self.block_size.height).flat_map(move |rows| {
+            ranges(self.board.size.width, self.block_size.width)
+                .map(move |columns| Block { columns, rows: rows.clone() })
+        })
+    }
+
+    /// The place in [`Partition::blocks`] of the block that holds a cell.
+    pub(super) fn index_of(self, x: usize, y: usize) -> usize {
+        let blocks_across = self.board.size.width.div_ceil(self.block_size.width);
+        y / self.block_size.height * blocks_across + x / self.block_size.width
+    }
+}

@@ -1,0 +1,43 @@
+// Fills the inner DEPTH cells of a dealt block's halo. Neighbouring cells lie in different words,
+// so a thread fills one cell.
+
+// The place of a cell. The cells at the sides come first, row by row, and then the whole rows above
+// and below the block.
+fn halo_cell(number: u32) -> vec2<u32> {
+    let at_sides = 2u * DEPTH * block.height;
+    if number < at_sides {
+        let across = number % (2u * DEPTH);
+        return vec2(HALO - DEPTH + select(across + block.width, across, across < DEPTH), HALO + number / (2u * DEPTH));
+    }
+    let full_width = block.width + 2u * DEPTH;
+    let down = (number - at_sides) / full_width;
+    return HALO - DEPTH + vec2((number - at_sides) % full_width, select(down + block.height, down, down < DEPTH));
+}
+
+@compute @workgroup_size(256)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= 2u * DEPTH * (block.height + block.width + 2u * DEPTH) {
+        return;
+    }
+    let plane = id.y;
+    let place = halo_cell(id.x);
+    for (var i = 0u; i < arrayLength(&rectangles); i++) {
+        let rectangle = rectangles[i];
+        let offset = vec2<i32>(place) - rectangle.to;
+        if any(offset < vec2(0)) || any(offset >= rectangle.size) {
+            continue;
+        }
+        let source = vec2<u32>(rectangle.origin + rectangle.step * offset);
+        let source_words = source_block().dealt_words;
+        let word = read_source(dealt_index(source_block(), plane, source.x % source_words, source.y));
+
+        let index = dealt_index(block, plane, place.x % block.dealt_words, place.y);
+        let bit = 1u << (place.x / block.dealt_words);
+        if ((word >> (source.x / source_words)) & 1u) != 0u {
+            atomicOr(&cells[index], bit);
+        } else {
+            atomicAnd(&cells[index], ~bit);
+        }
+        return;
+    }
+}
