@@ -7,8 +7,13 @@ use lifewarp::{Error, ErrorKind, Format, Rule, Universe};
 
 /// Each input starts with this, which keeps the search within one reader. `rule` stands for the rule parser.
 static START: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let start = std::env::var_os("FUZZ_START").unwrap_or_default().into_encoded_bytes();
-    start.into_iter().map(|byte| if byte == b'|' { b'\n' } else { byte }).collect()
+    let start = std::env::var_os("FUZZ_START")
+        .unwrap_or_default()
+        .into_encoded_bytes();
+    start
+        .into_iter()
+        .map(|byte| if byte == b'|' { b'\n' } else { byte })
+        .collect()
 });
 
 #[cfg(fuzzing)]
@@ -17,7 +22,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(bytes));
 /// Without the fuzzer, it checks the files that it is given.
 #[cfg(not(fuzzing))]
 fn main() {
-    std::env::args_os().skip(1).for_each(|name| check(&std::fs::read(name).unwrap()));
+    std::env::args_os()
+        .skip(1)
+        .for_each(|name| check(&std::fs::read(name).unwrap()));
 }
 
 fn check(bytes: &[u8]) {
@@ -27,7 +34,10 @@ fn check(bytes: &[u8]) {
         check_file(&[&START[..], bytes].concat())
     };
     if let Err(error) = outcome {
-        assert!(error.kind() != ErrorKind::Io && !error.to_string().contains(char::is_control), "{error:?}");
+        assert!(
+            error.kind() != ErrorKind::Io && !error.to_string().contains(char::is_control),
+            "{error:?}"
+        );
     }
 }
 
@@ -39,14 +49,28 @@ fn check_rule(text: &str) -> Result<(), Error> {
 
 /// Whatever is read must come back from our own files as it was.
 fn check_file(bytes: &[u8]) -> Result<(), Error> {
-    let summary = |universe: &Universe| (format!("{universe:?}"), universe.population(), universe.bounds());
+    let summary = |universe: &Universe| {
+        (
+            format!("{universe:?}"),
+            universe.population(),
+            universe.bounds(),
+        )
+    };
     let universe = Universe::read(bytes)?;
     if universe.population() < 10_000.into() {
         let is_spatial = universe.rule().to_string().starts_with("3D");
-        for &format in if is_spatial { &[Format::Rle3][..] } else { &[Format::Macrocell, Format::Rle] } {
+        for &format in if is_spatial {
+            &[Format::Rle3][..]
+        } else {
+            &[Format::Macrocell, Format::Rle]
+        } {
             let mut file = Vec::new();
             universe.write(format, &mut file)?;
-            assert_eq!(summary(&Universe::read(&file[..]).unwrap()), summary(&universe), "{format}");
+            assert_eq!(
+                summary(&Universe::read(&file[..]).unwrap()),
+                summary(&universe),
+                "{format}"
+            );
         }
     }
     Ok(())

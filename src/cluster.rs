@@ -5,11 +5,11 @@ use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Root, Source};
 
+use crate::base::error::{Error, Result};
 use crate::engine::dense::band::{Link, Parcel};
-use crate::error::{Error, Result};
 
 /// MPI counts the items of a message in 32 bits.
-const MOST_WORDS: usize = 1 << 28;
+const MAX_WORDS: usize = 1 << 28;
 
 pub(crate) struct Team {
     world: SimpleCommunicator,
@@ -20,8 +20,12 @@ pub(crate) struct Team {
 impl Team {
     pub(crate) fn join() -> Result<Self> {
         let session = mpi::initialize_with_threading(mpi::Threading::Funneled);
-        let (session, _) = session.ok_or_else(|| Error::invalid("MPI is already in use in this process"))?;
-        Ok(Self { world: session.world(), _session: session })
+        let (session, _) =
+            session.ok_or_else(|| Error::invalid("MPI is already in use in this process"))?;
+        Ok(Self {
+            world: session.world(),
+            _session: session,
+        })
     }
 
     pub(crate) fn rank(&self) -> usize {
@@ -57,7 +61,14 @@ impl Team {
 
     /// The bytes that the process of rank 0 gives.
     pub(crate) fn broadcast(&self, mut bytes: Vec<u8>) -> Vec<u8> {
-        bytes.resize(self.most(if self.rank() == 0 { bytes.len() as u64 } else { 0 }) as usize, 0);
+        bytes.resize(
+            self.most(if self.rank() == 0 {
+                bytes.len() as u64
+            } else {
+                0
+            }) as usize,
+            0,
+        );
         self.world.process_at_rank(0).broadcast_into(&mut bytes[..]);
         bytes
     }
@@ -72,23 +83,29 @@ impl Link for Team {
     ) {
         let process = |rank: usize| self.world.process_at_rank(rank as i32);
         mpi::request::scope(|scope| {
-            let receives = incoming
-                .into_iter()
-                .flat_map(|Parcel { rank, words }| words.chunks_mut(MOST_WORDS).map(move |words| (rank, words)));
-            let sends = outgoing
-                .into_iter()
-                .flat_map(|Parcel { rank, words }| words.chunks(MOST_WORDS).map(move |words| (rank, words)));
-            let mut requests =
-                Vec::from_iter(receives.map(|(rank, words)| process(rank).immediate_receive_into(scope, words)));
+            let receives = incoming.into_iter().flat_map(|Parcel { rank, words }| {
+                words.chunks_mut(MAX_WORDS).map(move |words| (rank, words))
+            });
+            let sends = outgoing.into_iter().flat_map(|Parcel { rank, words }| {
+                words.chunks(MAX_WORDS).map(move |words| (rank, words))
+            });
+            let mut requests = Vec::from_iter(
+                receives.map(|(rank, words)| process(rank).immediate_receive_into(scope, words)),
+            );
             requests.extend(sends.map(|(rank, words)| process(rank).immediate_send(scope, words)));
             loop {
                 // Many an MPI library only moves a large message while it is being asked about it.
-                requests = requests.into_iter().filter_map(|request| request.test().err()).collect();
+                requests = requests
+                    .into_iter()
+                    .filter_map(|request| request.test().err())
+                    .collect();
                 if !meanwhile() {
                     break;
                 }
             }
-            requests.into_iter().for_each(|request| request.wait_without_status());
+            requests
+                .into_iter()
+                .for_each(|request| request.wait_without_status());
         });
     }
 }

@@ -12,42 +12,62 @@
 //! universe.write(Format::Life106, std::io::stdout())?;
 //! # Ok::<(), lifewarp::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Choose the rule, world, engine, threads or memory budget | [`UniverseBuilder`] |
+//! | Read a file with its name, comments and warnings | [`UniverseBuilder::read`], [`PatternFile`] |
+//! | Start from random cells, or from a named pattern | [`Soup`], [`gallery`] |
+//! | Move cells in and out in bulk | [`Pattern::from_states`], [`Pattern::copy_states`] |
+//! | Change some cells | [`Universe::set_states`] |
+//! | See progress, or cancel from another thread | [`Monitor`], [`CancelToken`] |
+//! | Look at every Kth generation | [`Schedule`] |
+//! | Find out what becomes of a pattern | [`Universe::analyze`] |
+//! | Draw a picture or a film | the `render` module, with the feature of that name |
+//!
+//! The library prints nothing and keeps no global state. Warnings come back as values, and an
+//! [`Error`] carries its [`Reason`] as data.
 
-// Some of the inner layers' items serve only the programs.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some items of the inner layers serve only the viewer, the pictures or the GPU.
+#![cfg_attr(
+    not(all(feature = "cli", feature = "gpu")),
+    allow(dead_code, unused_imports)
+)]
 
 mod analysis;
+mod base;
 mod circuit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "mpi")]
-mod cluster;
-mod count;
+#[doc(hidden)]
+pub mod cluster;
 mod engine;
-mod error;
 mod format;
-mod geometry;
+pub mod gallery;
 mod kernel;
-mod memory;
-mod names;
 mod pattern;
-mod random;
-#[cfg(feature = "cli")]
-mod render;
+mod platform;
+#[cfg(feature = "render")]
+pub mod render;
 mod rule;
-mod states;
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub mod session;
 mod store;
 mod universe;
-mod workers;
 mod world;
 
 pub use analysis::{Analysis, Outcome};
-pub use count::Count;
-pub use error::{Error, ErrorKind};
-pub use format::Format;
-pub use geometry::{Bounds, Coordinate, Point};
-pub use pattern::Pattern;
+pub use base::count::Count;
+pub use base::error::{Error, ErrorKind, Reason};
+pub use base::geometry::{Bounds, Coordinate, Point, Size};
+pub use base::monitor::{CancelToken, Monitor};
+pub use engine::{DesignTiming, EngineKind, Gpu, GpuInfo};
+pub use format::{Format, PatternFile, Snapshot};
+pub use kernel::Simd;
+pub use pattern::{Pattern, Seed, Soup, Symmetry};
 pub use rule::Rule;
-pub use universe::Universe;
-pub use world::{Edges, World};
+pub use universe::{Schedule, Universe, UniverseBuilder};
+pub use world::{Edges, World, WorldKind};

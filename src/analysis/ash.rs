@@ -12,11 +12,11 @@ use rustc_hash::FxHashMap;
 use super::orbit::Orbit;
 use super::shape::{Sets, Shape};
 use super::{apgcode, objects};
-use crate::geometry::{Extent, Motion, Point};
+use crate::base::geometry::{Orientation, Point, Rect};
 use crate::rule::Rule;
 
 /// The cells, in all the shapes that are known, beyond which they are forgotten.
-const MOST_KNOWN_CELLS: usize = 2 << 20;
+const MAX_KNOWN_CELLS: usize = 2 << 20;
 
 /// How hard to try.
 #[derive(Clone, Copy)]
@@ -53,15 +53,19 @@ impl Group {
     }
 
     pub(super) fn meeting(&self, other: &Self) -> std::ops::RangeInclusive<i64> {
-        self.known
-            .orbit
-            .meeting(&other.known.orbit, Point::new(other.corner.x - self.corner.x, other.corner.y - self.corner.y))
+        self.known.orbit.meeting(
+            &other.known.orbit,
+            Point::new(
+                other.corner.x - self.corner.x,
+                other.corner.y - self.corner.y,
+            ),
+        )
     }
 }
 
 pub(super) struct Sorter {
     rule: Rule,
-    symmetries: Vec<Motion>,
+    symmetries: Vec<Orientation>,
     /// A shape's orbit, or the period up to which it has none.
     known: FxHashMap<Shape, Result<Rc<Known>, u64>>,
     known_cells: usize,
@@ -69,7 +73,12 @@ pub(super) struct Sorter {
 
 impl Sorter {
     pub(super) fn new(rule: &Rule) -> Self {
-        Self { rule: rule.clone(), symmetries: apgcode::symmetries(rule), known: FxHashMap::default(), known_cells: 0 }
+        Self {
+            rule: rule.clone(),
+            symmetries: apgcode::symmetries(rule),
+            known: FxHashMap::default(),
+            known_cells: 0,
+        }
     }
 
     /// The group of these cells, or else the cells. The answer does not depend on what is known.
@@ -80,17 +89,26 @@ impl Sorter {
             Some(&Err(tried)) if tried >= period => None,
             _ => {
                 let orbit = Orbit::of(&shape, &self.rule, period);
-                self.known_cells += 4 + shape.len() * orbit.as_ref().map_or(1, |orbit| 2 + orbit.phases.len());
-                if self.known_cells > MOST_KNOWN_CELLS {
+                self.known_cells +=
+                    4 + shape.len() * orbit.as_ref().map_or(1, |orbit| 2 + orbit.phases.len());
+                if self.known_cells > MAX_KNOWN_CELLS {
                     (self.known, self.known_cells) = Default::default();
                 }
-                let known = orbit.map(|orbit| Rc::new(Known { orbit, objects: OnceCell::new() }));
-                self.known.insert(shape.clone(), known.clone().ok_or(period));
+                let known = orbit.map(|orbit| {
+                    Rc::new(Known {
+                        orbit,
+                        objects: OnceCell::new(),
+                    })
+                });
+                self.known
+                    .insert(shape.clone(), known.clone().ok_or(period));
                 known
             }
         };
         let known = known.filter(|known| known.orbit.period() as u64 <= period);
-        known.map(|known| Group { known, corner }).ok_or_else(|| Shape(shape.shifted(corner).collect()))
+        known
+            .map(|known| Group { known, corner })
+            .ok_or_else(|| Shape(shape.shifted(corner).collect()))
     }
 
     pub(super) fn apgcode(&self, orbit: &Orbit) -> String {
@@ -102,7 +120,10 @@ impl Sorter {
             let parts = objects::objects(&known.orbit, &self.rule).into_iter();
             let named = parts.filter_map(|cells| {
                 let orbit = Orbit::of(&cells, &self.rule, known.orbit.period() as u64)?;
-                Some(Object { apgcode: self.apgcode(&orbit).into(), cells })
+                Some(Object {
+                    apgcode: self.apgcode(&orbit).into(),
+                    cells,
+                })
             });
             named.collect()
         })
@@ -123,7 +144,8 @@ impl Sorter {
                 }
             }
             let pairs = meetings(&mut groups, true);
-            let is_crossing = |&(a, b): &(usize, usize)| *groups[a].meeting(&groups[b]).end() != i64::MAX;
+            let is_crossing =
+                |&(a, b): &(usize, usize)| *groups[a].meeting(&groups[b]).end() != i64::MAX;
             if !effort.tries_loops && pairs.iter().any(is_crossing) {
                 return None;
             }
@@ -138,15 +160,26 @@ pub(super) fn meetings(groups: &mut [Group], of_ships: bool) -> Vec<(usize, usiz
     let top = |group: &Group| group.corner.y + group.known.orbit.envelope.low.y;
     groups.sort_by_key(|group| (!group.known.orbit.is_ship(), top(group)));
     let mut pairs = Vec::new();
-    for (index, group) in groups.iter().enumerate().filter(|(_, group)| of_ships || !group.known.orbit.is_ship()) {
-        let (orbit, later) = (&group.known.orbit, groups.iter().enumerate().skip(index + 1));
-        let near =
-            later.take_while(|(_, other)| orbit.is_ship() || top(other) <= group.corner.y + orbit.envelope.high.y + 2);
+    for (index, group) in groups
+        .iter()
+        .enumerate()
+        .filter(|(_, group)| of_ships || !group.known.orbit.is_ship())
+    {
+        let (orbit, later) = (
+            &group.known.orbit,
+            groups.iter().enumerate().skip(index + 1),
+        );
+        let near = later.take_while(|(_, other)| {
+            orbit.is_ship() || top(other) <= group.corner.y + orbit.envelope.high.y + 2
+        });
         let meets = |other: &Group| {
             let times = group.meeting(other);
             !times.is_empty() && *times.end() >= 0
         };
-        pairs.extend(near.filter(|(_, other)| meets(other)).map(|(other, _)| (index, other)));
+        pairs.extend(
+            near.filter(|(_, other)| meets(other))
+                .map(|(other, _)| (index, other)),
+        );
     }
     pairs
 }
@@ -162,10 +195,19 @@ pub(super) fn take_joined(groups: &mut Vec<Group>, pairs: &[(usize, usize)]) -> 
     let (mut joined, mut index) = (vec![Vec::new(); count], 0);
     groups.retain(|group| {
         index += 1;
-        joined[labels[index - 1]].extend(is_paired[index - 1].then(|| group.cells().0).into_iter().flatten());
+        joined[labels[index - 1]].extend(
+            is_paired[index - 1]
+                .then(|| group.cells().0)
+                .into_iter()
+                .flatten(),
+        );
         !is_paired[index - 1]
     });
-    joined.into_iter().filter(|cells| !cells.is_empty()).map(Shape::from_iter).collect()
+    joined
+        .into_iter()
+        .filter(|cells| !cells.is_empty())
+        .map(Shape::from_iter)
+        .collect()
 }
 
 /// Removes the group or shape that is nearest to `shape`, if it is within `reach`, and returns the cells of both.
@@ -175,19 +217,28 @@ pub(super) fn with_nearest(
     shapes: &mut Vec<Shape>,
     reach: i64,
 ) -> Option<Shape> {
-    let own = shape.extent();
-    let distance = |Extent { low, high }: Extent, at: Point| {
+    let own = shape.rect();
+    let distance = |Rect { low, high }: Rect, at: Point| {
         (at.x + low.x - own.high.x)
             .max(own.low.x - at.x - high.x)
             .max(at.y + low.y - own.high.y)
             .max(own.low.y - at.y - high.y)
     };
-    let distances = shapes.iter().map(|other| distance(other.extent(), Point::default()));
-    let distances = distances.chain(groups.iter().map(|group| distance(group.known.orbit.envelope, group.corner)));
-    let (index, _) =
-        distances.enumerate().filter(|&(_, distance)| distance <= reach).min_by_key(|&(_, distance)| distance)?;
-    let nearest = index
-        .checked_sub(shapes.len())
-        .map_or_else(|| shapes.swap_remove(index), |index| groups.swap_remove(index).cells());
+    let distances = shapes
+        .iter()
+        .map(|other| distance(other.rect(), Point::default()));
+    let distances = distances.chain(
+        groups
+            .iter()
+            .map(|group| distance(group.known.orbit.envelope, group.corner)),
+    );
+    let (index, _) = distances
+        .enumerate()
+        .filter(|&(_, distance)| distance <= reach)
+        .min_by_key(|&(_, distance)| distance)?;
+    let nearest = index.checked_sub(shapes.len()).map_or_else(
+        || shapes.swap_remove(index),
+        |index| groups.swap_remove(index).cells(),
+    );
     Some(shape.0.iter().copied().chain(nearest.0).collect())
 }

@@ -1,17 +1,17 @@
 //! Finding the end state, and the generation at which it begins.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use super::ash::{Effort, Group, Sorter};
 use super::picture::Picture;
-use super::settling::{Ash, MOST_CELLS, Watch};
+use super::settling::{Ash, MAX_CELLS, Watch};
 use super::shape::Shape;
 use super::{Analysis, Outcome, apgcode, board};
-use crate::count::Count;
+use crate::base::error::Result;
+use crate::base::geometry::{BigPoint, Point};
+use crate::base::monitor::Monitor;
 use crate::engine::Cycles;
-use crate::error::{Error, Result};
-use crate::geometry::{Offset, Point};
 use crate::universe::Universe;
 use crate::world::Board;
 
@@ -24,31 +24,36 @@ const LONGEST_SWEEP: u64 = 4000;
 /// The longest period of an object on a board.
 const LONGEST_ON_BOARD: u64 = 1024;
 
-pub(super) struct Inquiry<'a> {
+pub(super) struct Inquiry<'a, 'm> {
     pub(super) start: &'a Universe,
-    pub(super) watch: &'a mut dyn FnMut(&Count) -> ControlFlow<()>,
+    pub(super) monitor: &'a mut Monitor<'m>,
 }
 
-impl Inquiry<'_> {
+impl Inquiry<'_, '_> {
     fn advance(&mut self, universe: &mut Universe, generations: u64) -> Result<()> {
         let target = universe.generation().plus(&generations.into());
-        universe.advance_to(&target, &mut *self.watch)?;
-        if universe.generation() < target { Err(Error::interrupted()) } else { Ok(()) }
+        universe.advance_to(&target, self.monitor)
     }
 
     fn later(&mut self, universe: &Universe, generations: u64) -> Result<Universe> {
-        let mut later = universe.fork()?;
+        let mut later = universe.try_clone()?;
         self.advance(&mut later, generations).map(|()| later)
     }
 
     pub(super) fn analysis(mut self, horizon: u64) -> Result<Analysis> {
         let (rule, world) = (self.start.rule(), self.start.world());
-        let mut sorter = (!rule.is_spatial()).then(|| Sorter::new(rule));
+        let mut sorter = (!rule.is_3d()).then(|| Sorter::new(rule));
         let (mut cycles, mut watch) = (Cycles::new(GAP, self.start.budget()), Watch::new());
-        let (mut universe, mut age, mut given_up) = (self.start.fork()?, 0, None);
+        let (mut universe, mut age, mut given_up) = (self.start.try_clone()?, 0, None);
         while given_up.is_none() || cycles.is_busy() {
-            let step =
-                cycles.patience().min(if age < horizon { horizon - age } else { u64::MAX }).min(GAP.max(age / 64));
+            let step = cycles
+                .patience()
+                .min(if age < horizon {
+                    horizon - age
+                } else {
+                    u64::MAX
+                })
+                .min(GAP.max(age / 64));
             self.advance(&mut universe, step)?;
             age += step;
             cycles.observe(&Picture::of(&universe, age), step, u64::MAX);
@@ -56,15 +61,29 @@ impl Inquiry<'_> {
                 return self.repeating(&universe, age, period, horizon, sorter);
             }
             let is_last = age >= horizon && given_up.is_none();
-            if let Some(sorter) = sorter.as_mut().filter(|_| world.board.is_none() && (is_last || step > 1))
-                && let Some(ash) =
-                    watch.look(&universe, universe.population().at_most(u64::MAX), age, is_last, sorter)?
-                && ash.groups.iter().any(|group| !moves_like(group, &ash.groups[0]))
+            if let Some(sorter) = sorter
+                .as_mut()
+                .filter(|_| world.board.is_none() && (is_last || step > 1))
+                && let Some(ash) = watch.look(
+                    &universe,
+                    universe.population().at_most(u64::MAX),
+                    age,
+                    is_last,
+                    sorter,
+                )?
+                && ash
+                    .groups
+                    .iter()
+                    .any(|group| !moves_like(group, &ash.groups[0]))
             {
                 return self.settled(&ash, age, horizon, sorter);
             }
             if is_last {
-                given_up = Some(Analysis::new(Outcome::Unsettled, horizon, universe.population()));
+                given_up = Some(Analysis::new(
+                    Outcome::Unsettled,
+                    horizon,
+                    universe.population(),
+                ));
                 cycles.sweep(LONGEST_SWEEP);
             }
             // Hints that keep failing must not keep the run going.
@@ -76,7 +95,11 @@ impl Inquiry<'_> {
     }
 
     fn unsettled(&mut self, horizon: u64) -> Result<Analysis> {
-        Ok(Analysis::new(Outcome::Unsettled, horizon, self.later(self.start, horizon)?.population()))
+        Ok(Analysis::new(
+            Outcome::Unsettled,
+            horizon,
+            self.later(self.start, horizon)?.population(),
+        ))
     }
 
     /// The first age from `early` on, and at most `late`, at which `holds` is true of some universes, and the first of
@@ -88,17 +111,22 @@ impl Inquiry<'_> {
         mut holds: impl FnMut(&[Universe], u64) -> Result<bool>,
     ) -> Result<(u64, Universe)> {
         if holds(&universes, early)? {
-            return Ok((early, universes[0].fork()?));
+            return Ok((early, universes[0].try_clone()?));
         }
         while late - early > 1 {
             let middle = early.midpoint(late);
-            let probes =
-                universes.iter().map(|universe| self.later(universe, middle - early)).collect::<Result<Vec<_>>>()?;
+            let probes = universes
+                .iter()
+                .map(|universe| self.later(universe, middle - early))
+                .collect::<Result<Vec<_>>>()?;
             if holds(&probes, middle)? {
                 late = middle;
             } else {
                 early = middle;
-                universes.iter_mut().zip(probes).for_each(|(universe, probe)| *universe = probe);
+                universes
+                    .iter_mut()
+                    .zip(probes)
+                    .for_each(|(universe, probe)| *universe = probe);
             }
         }
         Ok((late, self.later(&universes[0], 1)?))
@@ -114,23 +142,27 @@ impl Inquiry<'_> {
         sorter: Option<Sorter>,
     ) -> Result<Analysis> {
         let is_same = |a: &Universe, b: &Universe| {
-            Ok(a.population() == b.population() && Picture::of(a, 0).words()? == Picture::of(b, 0).words()?)
+            Ok(a.population() == b.population()
+                && Picture::of(a, 0).words()? == Picture::of(b, 0).words()?)
         };
         for factor in prime_factors(period) {
             if is_same(universe, &self.later(universe, period / factor)?)? {
                 period /= factor;
             }
         }
-        let pair = [self.start.fork()?, self.later(self.start, period)?];
-        let (lifespan, first) = self.bisect(pair, [0, age], |pair, _| is_same(&pair[0], &pair[1]))?;
+        let pair = [self.start.try_clone()?, self.later(self.start, period)?];
+        let (lifespan, first) =
+            self.bisect(pair, [0, age], |pair, _| is_same(&pair[0], &pair[1]))?;
         if lifespan > horizon {
             return self.unsettled(horizon);
         }
         if period == 1 && first.population().is_zero() {
             return Ok(Analysis::new(Outcome::Dies, lifespan, 0.into()));
         }
-        let ((from, from_z), (to, to_z)) =
-            (Picture::of(&first, 0).corner(), Picture::of(&self.later(&first, period)?, 0).corner());
+        let ((from, from_z), (to, to_z)) = (
+            Picture::of(&first, 0).corner(),
+            Picture::of(&self.later(&first, period)?, 0).corner(),
+        );
         let Point { x, y, .. } = to.minus(&from).to_point().unwrap_or_default();
         let displacement = [x, y, to_z - from_z][..if sorter.is_some() { 2 } else { 3 }].to_vec();
         let mut analysis = Analysis {
@@ -138,22 +170,41 @@ impl Inquiry<'_> {
             displacement: Some(displacement),
             ..Analysis::new(Outcome::Periodic, lifespan, first.population())
         };
-        let is_countable = analysis.population <= MOST_CELLS.into() && !first.rule().fills_empty_space();
+        let is_countable =
+            analysis.population <= MAX_CELLS.into() && !first.rule().fills_empty_space();
         match (sorter, first.world().board) {
             (Some(mut sorter), Some(board)) if is_countable => {
                 analysis.census = Some(on_board(&first, board, period, &mut sorter)?)
             }
             (Some(mut sorter), None) => {
-                let class = apgcode::class(period, analysis.population.at_most(u64::MAX), x != 0 || y != 0);
-                let cells = if is_countable { Shape::of(&first.pattern()?, &from)? } else { Shape::default() };
+                let class = apgcode::class(
+                    period,
+                    analysis.population.at_most(u64::MAX),
+                    x != 0 || y != 0,
+                );
+                let cells = if is_countable {
+                    Shape::of(&first.pattern()?, &from)?
+                } else {
+                    Shape::default()
+                };
                 let whole = sorter.group(cells.clone(), period).ok();
-                let apgcode =
-                    whole.as_ref().map_or_else(|| format!("ov_{class}"), |whole| sorter.apgcode(&whole.known.orbit));
-                let effort = Effort { period, failures: 24 + cells.len() as u32 / 500, tries_loops: true };
-                let groups =
-                    is_countable.then(|| sorter.separate(&cells, effort)).flatten().or(whole.map(|whole| vec![whole]));
-                analysis.census =
-                    Some(groups.map_or_else(|| [(apgcode.clone(), 1)].into(), |groups| census(&groups, &sorter)));
+                let apgcode = whole.as_ref().map_or_else(
+                    || format!("ov_{class}"),
+                    |whole| sorter.apgcode(&whole.known.orbit),
+                );
+                let effort = Effort {
+                    period,
+                    failures: 24 + cells.len() as u32 / 500,
+                    tries_loops: true,
+                };
+                let groups = is_countable
+                    .then(|| sorter.separate(&cells, effort))
+                    .flatten()
+                    .or(whole.map(|whole| vec![whole]));
+                analysis.census = Some(groups.map_or_else(
+                    || [(apgcode.clone(), 1)].into(),
+                    |groups| census(&groups, &sorter),
+                ));
                 analysis.apgcode = Some(apgcode);
             }
             _ => {}
@@ -162,24 +213,46 @@ impl Inquiry<'_> {
     }
 
     /// The objects are run backwards from `age`. The end state begins after the last generation that differs from them.
-    fn settled(&mut self, Ash { groups, origin }: &Ash, age: u64, horizon: u64, sorter: &Sorter) -> Result<Analysis> {
+    fn settled(
+        &mut self,
+        Ash { groups, origin }: &Ash,
+        age: u64,
+        horizon: u64,
+        sorter: &Sorter,
+    ) -> Result<Analysis> {
         let agrees = |universe: &Universe, then: u64| {
-            let phases = groups.iter().map(|group| (group.known.orbit.after(then as i64 - age as i64), group.corner));
-            let cells =
-                phases.flat_map(|((phase, shift), at)| phase.shifted(Point::new(at.x + shift.x, at.y + shift.y)));
+            let phases = groups.iter().map(|group| {
+                (
+                    group.known.orbit.after(then as i64 - age as i64),
+                    group.corner,
+                )
+            });
+            let cells = phases.flat_map(|((phase, shift), at)| {
+                phase.shifted(Point::new(at.x + shift.x, at.y + shift.y))
+            });
             let cells = Shape::from_iter(cells);
             Ok(universe.population() == (cells.len() as u64).into()
                 && Shape::of(&universe.pattern()?, origin)? == cells)
         };
         // Agreement lasts, except where a ship passes close enough to make a spark. Those times are each tried.
         let ships = groups.iter().filter(|group| group.known.orbit.is_ship());
-        let passes = ships
-            .flat_map(|ship| groups.iter().filter(|other| !moves_like(ship, other)).map(|other| ship.meeting(other)));
-        let mut passes = Vec::from_iter(passes.filter(|times| !times.is_empty()).map(RangeInclusive::into_inner));
+        let passes = ships.flat_map(|ship| {
+            groups
+                .iter()
+                .filter(|other| !moves_like(ship, other))
+                .map(|other| ship.meeting(other))
+        });
+        let mut passes = Vec::from_iter(
+            passes
+                .filter(|times| !times.is_empty())
+                .map(RangeInclusive::into_inner),
+        );
         passes.sort_unstable();
         let (mut lifespan, mut first) =
-            self.bisect([self.start.fork()?], [0, age], |one, then| agrees(&one[0], then))?;
-        let (mut probe, mut reached) = (first.fork()?, lifespan);
+            self.bisect([self.start.try_clone()?], [0, age], |one, then| {
+                agrees(&one[0], then)
+            })?;
+        let (mut probe, mut reached) = (first.try_clone()?, lifespan);
         for (from, to) in passes {
             let then = |time: i64| time.saturating_add(age as i64 + 1).clamp(0, age as i64) as u64;
             for then in then(from)..=then(to) {
@@ -187,8 +260,9 @@ impl Inquiry<'_> {
                     self.advance(&mut probe, then - reached)?;
                     reached = then;
                     if !agrees(&probe, then)? {
-                        (lifespan, first) = self.bisect([probe], [then, age], |one, then| agrees(&one[0], then))?;
-                        (probe, reached) = (first.fork()?, lifespan);
+                        (lifespan, first) =
+                            self.bisect([probe], [then, age], |one, then| agrees(&one[0], then))?;
+                        (probe, reached) = (first.try_clone()?, lifespan);
                     }
                 }
             }
@@ -218,9 +292,14 @@ fn census(groups: &[Group], sorter: &Sorter) -> BTreeMap<String, u64> {
     census
 }
 
-fn on_board(universe: &Universe, board: Board, period: u64, sorter: &mut Sorter) -> Result<BTreeMap<String, u64>> {
+fn on_board(
+    universe: &Universe,
+    board: Board,
+    period: u64,
+    sorter: &mut Sorter,
+) -> Result<BTreeMap<String, u64>> {
     Ok(board::census(
-        &Shape::of(&universe.pattern()?, &Offset::default())?,
+        &Shape::of(&universe.pattern()?, &BigPoint::default())?,
         board,
         period.min(LONGEST_ON_BOARD),
         sorter,

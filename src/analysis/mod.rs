@@ -20,15 +20,15 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::ControlFlow;
 
-use crate::count::Count;
-use crate::error::{Error, Result};
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
+use crate::base::monitor::Monitor;
 use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// The generations after which a pattern is given up on, unless the user says otherwise.
-pub(crate) const USUAL_HORIZON: u64 = 100_000;
+pub(crate) const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
 
 /// What becomes of a pattern. It displays in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +65,15 @@ pub struct Analysis {
 
 impl Analysis {
     fn new(outcome: Outcome, age: u64, population: Count) -> Self {
-        Self { outcome, age, population, period: None, displacement: None, apgcode: None, census: None }
+        Self {
+            outcome,
+            age,
+            population,
+            period: None,
+            displacement: None,
+            apgcode: None,
+            census: None,
+        }
     }
 
     /// What becomes of the pattern.
@@ -100,7 +108,10 @@ impl Analysis {
 
     /// The apgcode of each kind of object in the end state, in order, and how many there are.
     pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.census.iter().flatten().map(|(apgcode, &count)| (apgcode.as_str(), count))
+        self.census
+            .iter()
+            .flatten()
+            .map(|(apgcode, &count)| (apgcode.as_str(), count))
     }
 
     /// Whether a census could be taken.
@@ -110,18 +121,35 @@ impl Analysis {
 
     /// Such as `c/4 diagonal` or `(2,1)c/6`, if it moves.
     pub(crate) fn speed(&self) -> Option<String> {
-        let mut steps =
-            Vec::from_iter(self.displacement()?.iter().map(|step| step.unsigned_abs()).filter(|&step| step != 0));
+        let mut steps = Vec::from_iter(
+            self.displacement()?
+                .iter()
+                .map(|step| step.unsigned_abs())
+                .filter(|&step| step != 0),
+        );
         steps.sort_unstable_by(|a, b| b.cmp(a));
-        let divisor = steps.iter().fold(self.period?, |divisor, &step| common_divisor(divisor, step));
+        let divisor = steps
+            .iter()
+            .fold(self.period?, |divisor, &step| common_divisor(divisor, step));
         let (longest, period) = (steps.first()? / divisor, self.period? / divisor);
-        let over = if period == 1 { String::new() } else { format!("/{period}") };
-        let pace = if longest == 1 { format!("c{over}") } else { format!("{longest}c{over}") };
+        let over = if period == 1 {
+            String::new()
+        } else {
+            format!("/{period}")
+        };
+        let pace = if longest == 1 {
+            format!("c{over}")
+        } else {
+            format!("{longest}c{over}")
+        };
         Some(match steps[..] {
             [_] => format!("{pace} orthogonal"),
             [a, b] if a == b => format!("{pace} diagonal"),
             _ => {
-                format!("({})c{over}", Vec::from_iter(steps.iter().map(|step| (step / divisor).to_string())).join(","))
+                format!(
+                    "({})c{over}",
+                    Vec::from_iter(steps.iter().map(|step| (step / divisor).to_string())).join(",")
+                )
             }
         })
     }
@@ -133,7 +161,10 @@ fn common_divisor(a: u64, b: u64) -> u64 {
 
 /// The common name of an object, if it has one under this rule.
 pub(crate) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    names::NAMES.iter().find(|entry| entry.0 == apgcode && *rule == Rule::default()).map(|entry| entry.1)
+    names::NAMES
+        .iter()
+        .find(|entry| entry.0 == apgcode && *rule == Rule::default())
+        .map(|entry| entry.1)
 }
 
 impl Universe {
@@ -148,15 +179,39 @@ impl Universe {
     /// # Ok::<(), lifewarp::Error>(())
     /// ```
     pub fn analyze(&self, max_generations: u64) -> Result<Analysis, Error> {
-        self.analyze_watched(max_generations, &mut |_| ControlFlow::Continue(()))
+        self.analyze_with(max_generations, &mut Monitor::new())
     }
 
-    /// As [`Universe::analyze`], telling `watch` a generation every few moments. It fails if that breaks.
-    pub(crate) fn analyze_watched(
+    /// As [`Universe::analyze`], with a monitor that is told each generation and can cancel.
+    pub fn analyze_with(
         &self,
         max_generations: u64,
-        watch: &mut dyn FnMut(&Count) -> ControlFlow<()>,
-    ) -> Result<Analysis> {
-        fate::Inquiry { start: self, watch }.analysis(max_generations.min(1 << 60))
+        monitor: &mut Monitor,
+    ) -> Result<Analysis, Error> {
+        fate::Inquiry {
+            start: self,
+            monitor,
+        }
+        .analysis(max_generations.min(1 << 60))
+    }
+
+    /// The first generation of the end state, in which the cells have died, repeat, or have settled
+    /// into separate objects. It is absent if that state does not begin by generation `last`.
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out or the monitor cancels.
+    pub fn find_end_state(
+        &self,
+        last: &Count,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Count>, Error> {
+        // An end state that begins in time may take longer than that to show itself.
+        let allowed = last.saturating_sub(&self.generation()).at_most(u64::MAX);
+        let analysis = self.analyze_with(allowed.max(DEFAULT_MAX_GENERATIONS / 10), monitor)?;
+        let end = analysis
+            .lifespan()
+            .map(|lifespan| self.generation().plus(&lifespan.into()));
+        Ok(end.filter(|end| end <= last))
     }
 }

@@ -3,39 +3,53 @@
 use std::ops::RangeInclusive;
 
 use super::shape::Shape;
-use crate::geometry::{Extent, Point};
+use crate::base::geometry::{Point, Rect};
 use crate::rule::Rule;
 
 /// The most cells in all the phases of an orbit.
-const MOST_CELLS: usize = 4 << 20;
+const MAX_CELLS: usize = 4 << 20;
 
 pub(super) struct Orbit {
     /// One for each generation of the least period.
     pub(super) phases: Vec<Shape>,
     pub(super) displacement: Point,
     /// Around all the phases, as seen while moving along with them.
-    pub(super) envelope: Extent,
+    pub(super) envelope: Rect,
 }
 
 impl Orbit {
     /// If `shape` comes back within `most` generations.
     pub(super) fn of(shape: &Shape, rule: &Rule, most: u64) -> Option<Self> {
         let (mut phases, mut cells) = (vec![shape.clone()], 0);
-        while phases.len() as u64 <= most && cells <= MOST_CELLS {
+        while phases.len() as u64 <= most && cells <= MAX_CELLS {
             let next = phases[phases.len() - 1].stepped(rule);
             if let Some(displacement) = shape.shift_to(&next) {
                 let period = phases.len() as i64;
                 let still = phases.iter().zip(0..).map(|(phase, time)| {
-                    let Extent { low, high } = phase.extent();
+                    let Rect { low, high } = phase.rect();
                     let back = |low: i64, high: i64, step: i64| {
-                        [low + (-step * time).div_euclid(period), high - (step * time).div_euclid(period)]
+                        [
+                            low + (-step * time).div_euclid(period),
+                            high - (step * time).div_euclid(period),
+                        ]
                     };
-                    Extent::new(back(low.x, high.x, displacement.x), back(low.y, high.y, displacement.y))
+                    Rect::new(
+                        back(low.x, high.x, displacement.x),
+                        back(low.y, high.y, displacement.y),
+                    )
                 });
-                return Some(Self { envelope: still.reduce(Extent::union)?, phases, displacement });
+                return Some(Self {
+                    envelope: still.reduce(Rect::union)?,
+                    phases,
+                    displacement,
+                });
             }
             // It has died, or fallen into a cycle without its first phase.
-            if next.len() == 0 || phases[phases.len().next_power_of_two() / 2].shift_to(&next).is_some() {
+            if next.len() == 0
+                || phases[phases.len().next_power_of_two() / 2]
+                    .shift_to(&next)
+                    .is_some()
+            {
                 return None;
             }
             cells += next.len();
@@ -55,7 +69,10 @@ impl Orbit {
     /// Its phase so many generations on, or back, and how far that phase has been moved.
     pub(super) fn after(&self, generations: i64) -> (&Shape, Point) {
         let (laps, Point { x, y, .. }) = (generations.div_euclid(self.period()), self.displacement);
-        (&self.phases[generations.rem_euclid(self.period()) as usize], Point::new(laps * x, laps * y))
+        (
+            &self.phases[generations.rem_euclid(self.period()) as usize],
+            Point::new(laps * x, laps * y),
+        )
     }
 
     /// The generations, counted from now, in which it may be near enough to affect another whose corner is
@@ -63,8 +80,13 @@ impl Orbit {
     pub(super) fn meeting(&self, other: &Self, apart: Point) -> RangeInclusive<i64> {
         let scale = i128::from(self.period()) * i128::from(other.period());
         let along = |axis: fn(Point) -> i64| {
-            let pace = |of: &Self, by: &Self| i128::from(axis(of.displacement)) * i128::from(by.period());
-            let (closing, own, others) = (pace(self, other) - pace(other, self), self.envelope, other.envelope);
+            let pace =
+                |of: &Self, by: &Self| i128::from(axis(of.displacement)) * i128::from(by.period());
+            let (closing, own, others) = (
+                pace(self, other) - pace(other, self),
+                self.envelope,
+                other.envelope,
+            );
             let least = i128::from(axis(apart) + axis(others.low) - axis(own.high) - 2) * scale;
             let most = i128::from(axis(apart) + axis(others.high) - axis(own.low) + 2) * scale;
             match closing.signum() {

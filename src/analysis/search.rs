@@ -11,27 +11,26 @@ use rustc_hash::FxHashMap;
 use super::ash::Sorter;
 use super::common_divisor;
 use super::settling::Watch;
+use crate::base::error::{Error, ErrorKind, Result, quoted};
+use crate::base::geometry::Size;
 use crate::circuit::Layout;
-use crate::engine::{EngineKind, Gpu, Tuning};
-use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::format::{Document, Placement};
-use crate::geometry::Size;
-use crate::kernel::Kernel;
+use crate::engine::EngineKind;
 use crate::pattern::{self, Pattern, Seed, Symmetry};
 use crate::rule::Rule;
-use crate::universe::{Choices, Universe};
+use crate::universe::{Universe, UniverseBuilder};
+use crate::world::World;
 
 /// The least generations between two looks at a soup's population.
 const GAP: u64 = 36;
 
 /// A soup is given up on when it has this many cells, and as many again as its own area.
-const MOST_CELLS: u64 = 100_000;
+const MAX_CELLS: u64 = 100_000;
 
 /// The soups that a thread takes at a time.
 const HANDFUL: u64 = 16;
 
 /// The numbers of unsettled soups that are kept.
-const MOST_UNSETTLED: usize = 20;
+const MAX_UNSETTLED: usize = 20;
 
 /// The soups whose number modulo `count` is `index`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +48,9 @@ impl Shard {
     }
 
     pub(crate) fn overlaps(self, other: Self) -> bool {
-        self.index.abs_diff(other.index).is_multiple_of(common_divisor(self.count, other.count))
+        self.index
+            .abs_diff(other.index)
+            .is_multiple_of(common_divisor(self.count, other.count))
     }
 }
 
@@ -57,11 +58,17 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let numbers =
-            text.split_once('/').and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
-        let shard = numbers.map(|(index, count)| Self { index, count }).filter(|shard| shard.index < shard.count);
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+        let shard = numbers
+            .map(|(index, count)| Self { index, count })
+            .filter(|shard| shard.index < shard.count);
         shard.ok_or_else(|| {
-            Error::invalid(format!("{} is not a shard such as 0/8; of 8, they are 0/8 to 7/8", quoted(text)))
+            Error::invalid(format!(
+                "{} is not a shard such as 0/8; of 8, they are 0/8 to 7/8",
+                quoted(text)
+            ))
         })
     }
 }
@@ -104,12 +111,18 @@ impl Tally {
         self.searched = self.searched.saturating_add(other.searched);
         self.unsettled = self.unsettled.saturating_add(other.unsettled);
         for (apgcode, Finds { count, sample }) in other.census {
-            let finds = self.census.entry(apgcode).or_insert(Finds { count: 0, sample });
-            *finds = Finds { count: finds.count.saturating_add(count), sample: finds.sample.min(sample) };
+            let finds = self
+                .census
+                .entry(apgcode)
+                .or_insert(Finds { count: 0, sample });
+            *finds = Finds {
+                count: finds.count.saturating_add(count),
+                sample: finds.sample.min(sample),
+            };
         }
         self.unsettled_samples.extend(other.unsettled_samples);
         self.unsettled_samples.sort_unstable();
-        self.unsettled_samples.truncate(MOST_UNSETTLED);
+        self.unsettled_samples.truncate(MAX_UNSETTLED);
     }
 }
 
@@ -125,29 +138,51 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// `tuning` is for each soup.
-    pub(crate) fn new(settings: Settings, shard: Shard, tuning: Tuning) -> Result<Self> {
-        let Settings { soups, size, rule, symmetry, .. } = &settings;
-        if rule.is_spatial() || rule.fills_empty_space() {
-            return Err(Error::invalid(format!("soups are searched on the infinite plane, which cannot run {rule}")));
+    /// `resources` is for each soup.
+    pub(crate) fn new(settings: Settings, shard: Shard, builder: &UniverseBuilder) -> Result<Self> {
+        let Settings {
+            soups,
+            size,
+            rule,
+            symmetry,
+            ..
+        } = &settings;
+        let builder = builder
+            .clone()
+            .rule(rule.clone())
+            .world(World::infinite())
+            .engine(EngineKind::Sparse)
+            .threads(1);
+        let resources = builder.resources_for(&World::infinite());
+        if rule.is_3d() || rule.fills_empty_space() {
+            return Err(Error::invalid(format!(
+                "soups are searched on the infinite plane, which cannot run {rule}"
+            )));
         }
-        symmetry.check((*size).into())?;
-        tuning.budget.check(pattern::flat_bytes((*size).into()).saturating_mul(4), format_args!("a {size} soup"))?;
+        symmetry.check(*size)?;
+        resources.budget.check(
+            pattern::bitmap_bytes(*size).saturating_mul(4),
+            format_args!("a {size} soup"),
+        )?;
         // Each soup is too short a job to earn a good circuit, but they all share this one.
-        Kernel::new(rule, Layout::Narrow, tuning.simd.backend()?)
+        resources
+            .kernel(rule, Layout::Narrow)?
             .prepare(shard.share_of(*soups).saturating_mul(1 << 23));
-        let (choices, tuning) = (
-            Choices { rule: Some(rule.clone()), ..Choices::default() },
-            Tuning { engine: EngineKind::Sparse, threads: Some(1), ..tuning },
-        );
-        let blank =
-            Universe::open(Document::new(Pattern::default(), Placement::Loose), &choices, tuning, Gpu::default())?;
-        Ok(Self { settings, shard, blank, taken: 0.into(), is_stopped: false.into() })
+        let blank = builder.build(Pattern::default())?;
+        Ok(Self {
+            settings,
+            shard,
+            blank,
+            taken: 0.into(),
+            is_stopped: false.into(),
+        })
     }
 
     /// About how many soups are done.
     pub(crate) fn progress(&self) -> u64 {
-        self.taken.load(Relaxed).min(self.shard.share_of(self.settings.soups))
+        self.taken
+            .load(Relaxed)
+            .min(self.shard.share_of(self.settings.soups))
     }
 
     /// Has all threads return what they have so far.
@@ -160,36 +195,74 @@ impl Search {
         let (mut sorter, mut tally) = (Sorter::new(&self.settings.rule), Tally::default());
         let mut census = FxHashMap::<Rc<str>, Finds>::default();
         let share = self.shard.share_of(self.settings.soups);
-        let handfuls =
-            std::iter::repeat_with(|| self.taken.fetch_add(HANDFUL, Relaxed)).take_while(|&first| first < share);
+        let handfuls = std::iter::repeat_with(|| self.taken.fetch_add(HANDFUL, Relaxed))
+            .take_while(|&first| first < share);
         for number in handfuls
             .flat_map(|first| first..share.min(first + HANDFUL))
             .map(|n| n * self.shard.count + self.shard.index)
         {
             match self.objects_of(number, &mut sorter) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => break,
-                Err(error) => return Err(error.at(format_args!("soup {number}"))).inspect_err(|_| self.stop()),
-                Ok(None) => tally.add(Tally { unsettled: 1, unsettled_samples: vec![number], ..Tally::default() }),
-                Ok(Some(objects)) => objects
-                    .into_iter()
-                    .for_each(|code| census.entry(code).or_insert(Finds { count: 0, sample: number }).count += 1),
+                Err(error) => {
+                    return Err(error.at(format_args!("soup {number}")))
+                        .inspect_err(|_| self.stop());
+                }
+                Ok(None) => tally.add(Tally {
+                    unsettled: 1,
+                    unsettled_samples: vec![number],
+                    ..Tally::default()
+                }),
+                Ok(Some(objects)) => objects.into_iter().for_each(|code| {
+                    census
+                        .entry(code)
+                        .or_insert(Finds {
+                            count: 0,
+                            sample: number,
+                        })
+                        .count += 1
+                }),
             }
             tally.searched += 1;
         }
-        Ok(Tally { census: census.into_iter().map(|(apgcode, finds)| (apgcode.to_string(), finds)).collect(), ..tally })
+        Ok(Tally {
+            census: census
+                .into_iter()
+                .map(|(apgcode, finds)| (apgcode.to_string(), finds))
+                .collect(),
+            ..tally
+        })
     }
 
     /// The apgcode of each object that a soup leaves, unless it is given up on.
     fn objects_of(&self, number: u64, sorter: &mut Sorter) -> Result<Option<Vec<Rc<str>>>> {
-        let Settings { seed, size, symmetry, max_generations, .. } = self.settings;
-        let soup = pattern::soup_of(size.into(), 0.5, symmetry, Seed { series: seed, number }, Some(1))?;
-        let (mut universe, mut watch, mut age) = (self.blank.with_cells(soup, 0.into())?, Watch::new(), 0u64);
+        let Settings {
+            seed,
+            size,
+            symmetry,
+            max_generations,
+            ..
+        } = self.settings;
+        let soup = pattern::soup_of(
+            size,
+            0.5,
+            symmetry,
+            Seed {
+                series: seed,
+                number,
+            },
+            Some(1),
+        )?;
+        let (mut universe, mut watch, mut age) =
+            (self.blank.with_cells(soup, 0.into())?, Watch::new(), 0u64);
         while !self.is_stopped.load(Relaxed) {
-            let step = (age / 50).max(1).next_multiple_of(GAP).min(max_generations - age);
+            let step = (age / 50)
+                .max(1)
+                .next_multiple_of(GAP)
+                .min(max_generations - age);
             universe.advance(step)?;
             age += step;
             let population = universe.population().at_most(u64::MAX);
-            if population > MOST_CELLS + size.cells() {
+            if population > MAX_CELLS + size.cells() {
                 return Ok(None);
             }
             match watch.look(&universe, population, age, age == max_generations, sorter)? {

@@ -4,15 +4,19 @@ use std::collections::VecDeque;
 
 use super::ash::{Effort, Group, Sorter};
 use super::shape::Shape;
-use crate::error::Result;
-use crate::geometry::Offset;
+use crate::base::error::Result;
+use crate::base::geometry::BigPoint;
 use crate::universe::Universe;
 
 /// Ash of more cells than this is not taken apart.
-pub(super) const MOST_CELLS: u64 = 10_000_000;
+pub(super) const MAX_CELLS: u64 = 10_000_000;
 
 /// Enough for nearly all the ash of a soup.
-const QUICK: Effort = Effort { period: 32, failures: 5, tries_loops: false };
+const QUICK: Effort = Effort {
+    period: 32,
+    failures: 5,
+    tries_loops: false,
+};
 
 /// The looks whose populations are remembered, and those in a row that must find one of them.
 const REMEMBERED: usize = 48;
@@ -21,7 +25,7 @@ const FAMILIAR: usize = 12;
 /// Separate objects, whose places count from `origin`.
 pub(super) struct Ash {
     pub(super) groups: Vec<Group>,
-    pub(super) origin: Offset,
+    pub(super) origin: BigPoint,
 }
 
 /// A quick try is made when the population has stood still. A thorough one, which on live chaos would cost far more
@@ -37,7 +41,12 @@ pub(super) struct Watch {
 
 impl Watch {
     pub(super) fn new() -> Self {
-        Self { populations: VecDeque::with_capacity(REMEMBERED), familiar: 0, next_quick: 0, next_thorough: 0 }
+        Self {
+            populations: VecDeque::with_capacity(REMEMBERED),
+            familiar: 0,
+            next_quick: 0,
+            next_thorough: 0,
+        }
     }
 
     /// With `is_last`, it tries in any case.
@@ -49,25 +58,44 @@ impl Watch {
         is_last: bool,
         sorter: &mut Sorter,
     ) -> Result<Option<Ash>> {
-        let is_still = self.populations.iter().take(2).eq([&population; 2]) && age >= self.next_quick;
-        self.familiar = if self.populations.contains(&population) { self.familiar + 1 } else { 0 };
+        let is_still =
+            self.populations.iter().take(2).eq([&population; 2]) && age >= self.next_quick;
+        self.familiar = if self.populations.contains(&population) {
+            self.familiar + 1
+        } else {
+            0
+        };
         self.populations.truncate(REMEMBERED - 1);
         self.populations.push_front(population);
         let is_thorough = is_last || (self.familiar >= FAMILIAR && age >= self.next_thorough);
-        if population > MOST_CELLS || !(is_thorough || is_still) {
+        if population > MAX_CELLS || !(is_thorough || is_still) {
             return Ok(None);
         }
         self.next_quick = age + age / 32;
         let effort = if is_thorough {
             self.next_thorough = 2 * age;
-            let (period, failures) =
-                if self.familiar >= FAMILIAR { ((age / 8).clamp(QUICK.period, 4096), 40) } else { (QUICK.period, 16) };
-            Effort { period, failures: failures + population as u32 / 500, tries_loops: true }
+            let (period, failures) = if self.familiar >= FAMILIAR {
+                ((age / 8).clamp(QUICK.period, 4096), 40)
+            } else {
+                (QUICK.period, 16)
+            };
+            Effort {
+                period,
+                failures: failures + population as u32 / 500,
+                tries_loops: true,
+            }
         } else {
-            Effort { failures: QUICK.failures + population as u32 / 500, ..QUICK }
+            Effort {
+                failures: QUICK.failures + population as u32 / 500,
+                ..QUICK
+            }
         };
         let pattern = universe.pattern()?;
-        let Ok(origin) = pattern.corner_for("", universe.budget()) else { return Ok(None) };
-        Ok(sorter.separate(&Shape::of(&pattern, &origin)?, effort).map(|groups| Ash { groups, origin }))
+        let Ok(origin) = pattern.corner_for("", universe.budget()) else {
+            return Ok(None);
+        };
+        Ok(sorter
+            .separate(&Shape::of(&pattern, &origin)?, effort)
+            .map(|groups| Ash { groups, origin }))
     }
 }

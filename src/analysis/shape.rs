@@ -1,7 +1,7 @@
 //! A few cells as a list, which is the handiest form for telling objects apart.
 
-use crate::error::Result;
-use crate::geometry::{Extent, Motion, Offset, Point};
+use crate::base::error::Result;
+use crate::base::geometry::{BigPoint, Orientation, Point, Rect};
 use crate::pattern::Pattern;
 use crate::rule::{Block, Rule};
 
@@ -25,8 +25,14 @@ impl FromIterator<Cell> for Shape {
 }
 
 impl Shape {
-    pub(super) fn of(pattern: &Pattern, corner: &Offset) -> Result<Self> {
-        Ok(Self(pattern.cells(corner)?.into_iter().map(|(Point { x, y, .. }, state)| Cell { y, x, state }).collect()))
+    pub(super) fn of(pattern: &Pattern, corner: &BigPoint) -> Result<Self> {
+        Ok(Self(
+            pattern
+                .cells(corner)?
+                .into_iter()
+                .map(|(Point { x, y, .. }, state)| Cell { y, x, state })
+                .collect(),
+        ))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -34,33 +40,51 @@ impl Shape {
     }
 
     /// That of no cells is the cell at (0, 0).
-    pub(super) fn extent(&self) -> Extent {
-        let (columns, rows) = (self.0.iter().map(|cell| cell.x), [self.0.first(), self.0.last()]);
-        Extent::new(
+    pub(super) fn rect(&self) -> Rect {
+        let (columns, rows) = (
+            self.0.iter().map(|cell| cell.x),
+            [self.0.first(), self.0.last()],
+        );
+        Rect::new(
             [columns.clone().min(), columns.max()].map(|x| x.unwrap_or(0)),
             rows.map(|cell| cell.map_or(0, |cell| cell.y)),
         )
     }
 
     pub(super) fn shifted(&self, by: Point) -> impl Iterator<Item = Cell> {
-        self.0.iter().map(move |&cell| Cell { x: cell.x + by.x, y: cell.y + by.y, ..cell })
+        self.0.iter().map(move |&cell| Cell {
+            x: cell.x + by.x,
+            y: cell.y + by.y,
+            ..cell
+        })
     }
 
     /// Moves its top left to (0, 0), and returns where that was.
     pub(super) fn normalise(&mut self) -> Point {
-        let corner = self.extent().low;
-        self.0.iter_mut().for_each(|cell| (cell.x, cell.y) = (cell.x - corner.x, cell.y - corner.y));
+        let corner = self.rect().low;
+        self.0
+            .iter_mut()
+            .for_each(|cell| (cell.x, cell.y) = (cell.x - corner.x, cell.y - corner.y));
         corner
     }
 
-    pub(super) fn moved(&self, motion: Motion) -> Self {
-        let images = self.0.iter().map(|cell| (motion.apply(Point::new(cell.x, cell.y)), cell.state));
-        images.map(|(Point { x, y, .. }, state)| Cell { y, x, state }).collect()
+    pub(super) fn moved(&self, motion: Orientation) -> Self {
+        let images = self
+            .0
+            .iter()
+            .map(|cell| (motion.apply(Point::new(cell.x, cell.y)), cell.state));
+        images
+            .map(|(Point { x, y, .. }, state)| Cell { y, x, state })
+            .collect()
     }
 
     /// The shift that turns it into `other`, if any does.
     pub(super) fn shift_to(&self, other: &Self) -> Option<Point> {
-        let by = self.0.first().zip(other.0.first()).map(|(from, to)| Point::new(to.x - from.x, to.y - from.y))?;
+        let by = self
+            .0
+            .first()
+            .zip(other.0.first())
+            .map(|(from, to)| Point::new(to.x - from.x, to.y - from.y))?;
         (self.len() == other.len() && self.shifted(by).eq(other.0.iter().copied())).then_some(by)
     }
 
@@ -71,14 +95,22 @@ impl Shape {
         while let Some(first) = rest.first() {
             y = y.max(first.y - 1);
             let mut unread = rest;
-            let mut rows = [y - 1, y, y + 1]
-                .map(|y| unread.split_off(..unread.iter().take_while(|cell| cell.y == y).count()).unwrap_or_default());
+            let mut rows = [y - 1, y, y + 1].map(|y| {
+                unread
+                    .split_off(..unread.iter().take_while(|cell| cell.y == y).count())
+                    .unwrap_or_default()
+            });
             rest = &rest[rows[0].len()..];
             // The block slides along the rows, and jumps over the gaps. `x` is its middle.
             let (mut block, mut x, mut state): (Block, _, _) = (0, i64::MIN, 0);
             loop {
                 if block & 0b110_110_110 == 0 && state == 0 {
-                    let Some(nearest) = rows.iter().filter_map(|row| row.first()).map(|cell| cell.x).min() else {
+                    let Some(nearest) = rows
+                        .iter()
+                        .filter_map(|row| row.first())
+                        .map(|cell| cell.x)
+                        .min()
+                    else {
                         break;
                     };
                     x = nearest - 2;
@@ -90,7 +122,10 @@ impl Shape {
                     }
                 }
                 let [top, middle, bottom] = column.map(|state| Block::from(state == 1));
-                (block, x) = (block >> 1 & 0b011_011_011 | top << 2 | middle << 5 | bottom << 8, x + 1);
+                (block, x) = (
+                    block >> 1 & 0b011_011_011 | top << 2 | middle << 5 | bottom << 8,
+                    x + 1,
+                );
                 let state = rule.next(std::mem::replace(&mut state, column[1]), block);
                 next.extend((state != 0).then_some(Cell { y, x, state }));
             }
@@ -109,14 +144,21 @@ impl Shape {
         let (mut sets, mut starts) = (Sets::new(self.len()), [0; 3]);
         for (index, cell) in self.0.iter().enumerate() {
             for (start, y) in starts.iter_mut().zip(cell.y - 2..) {
-                *start += self.0[*start..].iter().take_while(|other| (other.y, other.x) < (y, cell.x - 2)).count();
-                let near = (*start..index).take_while(|&other| (self.0[other].y, self.0[other].x) <= (y, cell.x + 2));
+                *start += self.0[*start..]
+                    .iter()
+                    .take_while(|other| (other.y, other.x) < (y, cell.x - 2))
+                    .count();
+                let near = (*start..index)
+                    .take_while(|&other| (self.0[other].y, self.0[other].x) <= (y, cell.x + 2));
                 near.for_each(|other| sets.join(index, other));
             }
         }
         let (labels, count) = sets.labels();
         let mut clusters = vec![Self::default(); count];
-        self.0.iter().zip(labels).for_each(|(&cell, label)| clusters[label].0.push(cell));
+        self.0
+            .iter()
+            .zip(labels)
+            .for_each(|(&cell, label)| clusters[label].0.push(cell));
         clusters
     }
 }
@@ -146,8 +188,11 @@ impl Sets {
     pub(super) fn labels(self) -> (Vec<usize>, usize) {
         let (mut labels, mut count) = (self.0, 0);
         for number in 0..labels.len() {
-            (labels[number], count) =
-                if labels[number] == number { (count, count + 1) } else { (labels[labels[number]], count) };
+            (labels[number], count) = if labels[number] == number {
+                (count, count + 1)
+            } else {
+                (labels[labels[number]], count)
+            };
         }
         (labels, count)
     }

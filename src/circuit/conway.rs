@@ -35,9 +35,14 @@ fn one_of_pair(basis: Basis, delays: [usize; 3]) -> Circuit {
     let rows = [0, 1, 2].map(|row| circuit.add(Node::Load { row, plane: 0 }));
     let [ones, twos] = match basis {
         Basis::TwoInputs => circuit.full_adder(rows),
-        Basis::ThreeInputs => [XOR_3, MAJORITY].map(|table| gate_of_three(&mut circuit, table, rows)),
+        Basis::ThreeInputs => {
+            [XOR_3, MAJORITY].map(|table| gate_of_three(&mut circuit, table, rows))
+        }
     };
-    let sums = delays.map(|delay| Sum { ones: ones.delayed(delay), twos: twos.delayed(delay) });
+    let sums = delays.map(|delay| Sum {
+        ones: ones.delayed(delay),
+        twos: twos.delayed(delay),
+    });
     let cell = rows[1].delayed(1);
     let next = match basis {
         Basis::TwoInputs => decide_with_two_inputs(&mut circuit, sums, cell),
@@ -50,7 +55,11 @@ fn gate_of_three(circuit: &mut Circuit, table: u8, inputs: [Tap; 3]) -> Tap {
     circuit.add(Node::Gate(Gate { inputs, table }))
 }
 
-fn decide_with_three_inputs(circuit: &mut Circuit, [left, right, outer]: [Sum; 3], cell: Tap) -> Tap {
+fn decide_with_three_inputs(
+    circuit: &mut Circuit,
+    [left, right, outer]: [Sum; 3],
+    cell: Tap,
+) -> Tap {
     let mut gate = |table, inputs| gate_of_three(circuit, table, inputs);
     let shared_1 = gate(SHARED[0], [left.twos, right.ones, right.twos]);
     let shared_2 = gate(SHARED[1], [left.twos, shared_1, right.twos]);

@@ -28,8 +28,16 @@ impl Layout {
     pub(crate) fn place(self, rule: &Rule, [x, y, z]: [i64; 3]) -> Place {
         let row = |step: i64| (self.rows(rule) as i64 / 2 + step) as usize;
         match self {
-            Self::Dealt => Place { row: row(3 * z + y), column: x, bit: 0 },
-            Self::Narrow => Place { row: row(z), column: y, bit: x },
+            Self::Dealt => Place {
+                row: row(3 * z + y),
+                column: x,
+                bit: 0,
+            },
+            Self::Narrow => Place {
+                row: row(z),
+                column: y,
+                bit: x,
+            },
         }
     }
 }

@@ -40,23 +40,33 @@ pub(crate) struct Gate<Wire> {
 
 impl<Wire: Copy> Gate<Wire> {
     pub(crate) fn of_two(table: u8, a: Wire, b: Wire) -> Self {
-        Self { inputs: [a, b, b], table }
+        Self {
+            inputs: [a, b, b],
+            table,
+        }
     }
 
     pub(crate) fn map<Other>(self, change: impl FnMut(Wire) -> Other) -> Gate<Other> {
-        Gate { inputs: self.inputs.map(change), table: self.table }
+        Gate {
+            inputs: self.inputs.map(change),
+            table: self.table,
+        }
     }
 
     /// The same function, with the input that was number `order[n]` as number `n`.
     pub(crate) fn reordered(self, order: [usize; 3]) -> Self {
-        Self { inputs: order.map(|n| self.inputs[n]), table: reordered_table(self.table, order) }
+        Self {
+            inputs: order.map(|n| self.inputs[n]),
+            table: reordered_table(self.table, order),
+        }
     }
 }
 
 pub(crate) const fn reordered_table(table: u8, [first, second, third]: [usize; 3]) -> u8 {
     let (mut result, mut row) = (0, 0u8);
     while row < 8 {
-        let old_row = (row >> 2) << (2 - first) | (row >> 1 & 1) << (2 - second) | (row & 1) << (2 - third);
+        let old_row =
+            (row >> 2) << (2 - first) | (row >> 1 & 1) << (2 - second) | (row & 1) << (2 - third);
         result |= (table >> old_row & 1) << row;
         row += 1;
     }
@@ -70,7 +80,7 @@ pub(crate) struct Tap {
     pub(crate) delay: usize,
 }
 
-pub(crate) const MOST_DELAY: usize = 2;
+pub(crate) const MAX_DELAY: usize = 2;
 
 impl Tap {
     /// The node depends on one column alone.
@@ -115,12 +125,19 @@ pub(crate) struct Circuit {
 
 impl Circuit {
     pub(crate) fn new(basis: Basis) -> Self {
-        Self { basis, nodes: Vec::new(), outputs: Vec::new() }
+        Self {
+            basis,
+            nodes: Vec::new(),
+            outputs: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, node: Node) -> Tap {
         self.nodes.push(node);
-        Tap { node: self.nodes.len() - 1, delay: 0 }
+        Tap {
+            node: self.nodes.len() - 1,
+            delay: 0,
+        }
     }
 
     pub(crate) fn gate(&mut self, table: u8, a: Tap, b: Tap) -> Tap {
@@ -131,8 +148,17 @@ impl Circuit {
     pub(crate) fn full_adder(&mut self, [a, b, c]: [Tap; 3]) -> [Tap; 2] {
         if self.basis == Basis::ThreeInputs {
             // On x86-64 a gate overwrites its first input, so the second gate avoids reading that one.
-            let ones = self.add(Node::Gate(Gate { inputs: [a, b, c], table: XOR_3 }));
-            return [ones, self.add(Node::Gate(Gate { inputs: [c, b, ones], table: 0xD4 }))];
+            let ones = self.add(Node::Gate(Gate {
+                inputs: [a, b, c],
+                table: XOR_3,
+            }));
+            return [
+                ones,
+                self.add(Node::Gate(Gate {
+                    inputs: [c, b, ones],
+                    table: 0xD4,
+                })),
+            ];
         }
         let (both, odd) = (self.gate(AND, a, c), self.gate(XOR, a, c));
         let carried = self.gate(AND, odd, b);
@@ -149,37 +175,57 @@ impl Circuit {
         outputs.iter().for_each(|&node| is_read[node] = true);
         for (index, node) in self.nodes.iter().enumerate().rev() {
             if is_read[index] {
-                node.inputs().iter().for_each(|tap| is_read[tap.node] = true);
+                node.inputs()
+                    .iter()
+                    .for_each(|tap| is_read[tap.node] = true);
             }
         }
         let (mut kept, mut numbers) = (Self::new(self.basis), Vec::new());
         for (node, is_read) in self.nodes.into_iter().zip(is_read) {
-            let renumbered = |tap: Tap| Tap { node: numbers[tap.node], ..tap };
+            let renumbered = |tap: Tap| Tap {
+                node: numbers[tap.node],
+                ..tap
+            };
             let node = match node {
                 Node::Load { .. } => node,
-                Node::Shift { input, up } => Node::Shift { input: renumbered(input), up },
+                Node::Shift { input, up } => Node::Shift {
+                    input: renumbered(input),
+                    up,
+                },
                 Node::Gate(gate) => Node::Gate(gate.map(renumbered)),
             };
             numbers.push(kept.nodes.len());
             kept.nodes.extend(is_read.then_some(node));
         }
-        Self { outputs: outputs.into_iter().map(|node| numbers[node]).collect(), ..kept }
+        Self {
+            outputs: outputs.into_iter().map(|node| numbers[node]).collect(),
+            ..kept
+        }
     }
 
     /// For each node, the longest delay with which it is read.
     pub(crate) fn delays(&self) -> Vec<usize> {
         let mut delays = vec![0; self.nodes.len()];
-        self.nodes.iter().flat_map(Node::inputs).for_each(|tap| delays[tap.node] = tap.delay.max(delays[tap.node]));
+        self.nodes
+            .iter()
+            .flat_map(Node::inputs)
+            .for_each(|tap| delays[tap.node] = tap.delay.max(delays[tap.node]));
         delays
     }
 
     /// Whether a node depends on the newest column alone.
     pub(crate) fn reads_one_column(&self, node: usize) -> bool {
-        self.nodes[node].inputs().iter().all(|tap| tap.delay == 0 && self.reads_one_column(tap.node))
+        self.nodes[node]
+            .inputs()
+            .iter()
+            .all(|tap| tap.delay == 0 && self.reads_one_column(tap.node))
     }
 
     /// The operations for each vector of cells.
     pub(crate) fn cost(&self) -> usize {
-        self.nodes.iter().filter(|node| !matches!(node, Node::Load { .. })).count()
+        self.nodes
+            .iter()
+            .filter(|node| !matches!(node, Node::Load { .. }))
+            .count()
     }
 }

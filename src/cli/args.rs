@@ -6,21 +6,15 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
-use super::values;
-use crate::analysis::USUAL_HORIZON;
+use super::failure::{Failure, Result};
+use super::run::DEFAULT_MAX_GENERATIONS;
+use super::{gpu, values};
 use crate::analysis::search::Shard;
-use crate::count::Count;
-use crate::engine::{EngineKind, Tuning};
-use crate::error::{Error, Result};
-use crate::format::{fields, parse_coordinate};
-use crate::geometry::{Size, Volume};
-use crate::kernel::Simd;
-use crate::memory::Budget;
-use crate::pattern::{Seed, Symmetry};
 use crate::render::{Scale, Theme};
-use crate::rule::Rule;
-use crate::universe::Choices;
-use crate::world::{World, WorldKind, parse_volume};
+use crate::{
+    Coordinate, Count, EngineKind, Rule, Seed, Simd, Size, Symmetry, UniverseBuilder, World,
+    WorldKind,
+};
 
 const EXAMPLES: &str = "Examples:
   life 1 0 2 1 0 2 1 2 2 2                  animate a glider, given as X Y pairs
@@ -100,7 +94,9 @@ pub(super) enum Command {
     #[command(before_help = "Example:\n  life patterns")]
     Patterns,
     /// Print a script that completes commands in a shell
-    #[command(before_help = "Example:\n  life completions bash > ~/.local/share/bash-completion/completions/life")]
+    #[command(
+        before_help = "Example:\n  life completions bash > ~/.local/share/bash-completion/completions/life"
+    )]
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
     #[command(before_help = "Example:\n  life man | man -l -")]
@@ -168,14 +164,26 @@ pub(super) struct ConvertArgs {
 
 impl ConvertArgs {
     pub(super) fn into_run(self) -> Result<RunArgs> {
-        let Self { mut results, mut source } = self;
+        let Self {
+            mut results,
+            mut source,
+        } = self;
         if source.words.len() > usize::from(source.soup.is_none()) {
             results.output.extend(source.words.pop().map(PathBuf::from));
         }
         if results.output.is_empty() {
-            return Err(Error::invalid("give a source and the file to write, as in: life convert in.cells out.rle"));
+            return Err(Failure::invalid(
+                "give a source and the file to write, as in: life convert in.cells out.rle",
+            ));
         }
-        Ok(RunArgs { generations: Some(0.into()), to: None, until_stable: false, mpi: false, results, source })
+        Ok(RunArgs {
+            generations: Some(0.into()),
+            to: None,
+            until_stable: false,
+            mpi: false,
+            results,
+            source,
+        })
     }
 }
 
@@ -195,7 +203,7 @@ pub(super) struct StackArgs {
 #[derive(Args)]
 pub(super) struct AnalyzeArgs {
     /// Give up after N generations
-    #[arg(long, value_name = "N", default_value_t = USUAL_HORIZON.into())]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_GENERATIONS.into())]
     pub(super) max_generations: Count,
     /// Report as one JSON object
     #[arg(long)]
@@ -291,18 +299,18 @@ pub(super) struct SourceArgs {
     #[arg(long, value_name = "KIND")]
     pub(super) world: Option<WorldKind>,
     /// The world's size; alone, it means a torus
-    #[arg(long, value_name = "WxH[xD]", value_parser = parse_volume)]
-    pub(super) size: Option<Volume>,
+    #[arg(long, value_name = "WxH[xD]")]
+    pub(super) size: Option<Size>,
     /// Three dimensions: coordinates are X Y Z, and the default rule is 3D5..7/6
     #[arg(long = "3d")]
-    wants_space: bool,
+    wants_3d: bool,
     /// Start from random cells [default density: 0.5]
     #[arg(long, value_name = "DENSITY", value_parser = values::density)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "0.5")]
     pub(super) soup: Option<f64>,
     /// Fill only a centred patch with soup
-    #[arg(long, value_name = "WxH[xD]", value_parser = parse_volume, requires = "soup")]
-    pub(super) soup_size: Option<Volume>,
+    #[arg(long, value_name = "WxH[xD]", requires = "soup")]
+    pub(super) soup_size: Option<Size>,
     /// The soup's symmetry: C1, C2_4, C4_4, D2_+2, D4_+4 or D8_4
     #[arg(long, value_name = "NAME", requires = "soup")]
     pub(super) symmetry: Option<Symmetry>,
@@ -324,51 +332,76 @@ pub(super) struct TuningArgs {
     simd: Option<Simd>,
     /// The most threads [default: one a core]
     #[arg(long, value_name = "N", value_parser = values::threads)]
-    threads: Option<usize>,
+    pub(super) threads: Option<usize>,
     /// The most memory for cells, such as 512M or 4G [default: what is free; on the plane, half of it]
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
 }
 
 impl SourceArgs {
-    pub(super) fn choices(&self) -> Result<Choices> {
-        let (rule, grid) = self.rule.clone().unzip();
-        let wants_space = self.wants_space || self.soup_size.is_some_and(|size| size.depth.is_some());
-        let Some(grid) = grid.flatten() else {
-            return Ok(Choices { rule, world: self.world, size: self.size, wants_space });
-        };
-        let (world, size) = (Some(grid.kind()), grid.volume());
-        if self.world.or(world) != world || self.size.or(size) != size {
-            return Err(Error::invalid(format!(
-                "the rule's suffix gives the {grid} world; drop it, or --world and --size"
-            )));
+    /// A builder with all that the options choose.
+    pub(super) fn builder(&self) -> Result<UniverseBuilder> {
+        let mut builder = self.tuning.builder();
+        if self.wants_3d || self.soup_size.is_some_and(|size| size.depth().is_some()) {
+            builder = builder.three_dimensions();
         }
-        Ok(Choices { rule, world, size, wants_space })
+        if let Some(kind) = self.world {
+            builder = builder.world_kind(kind);
+        }
+        if let Some(size) = self.size {
+            builder = builder.size(size);
+        }
+        let Some((rule, grid)) = self.rule.clone() else {
+            return Ok(builder);
+        };
+        if let Some(grid) = grid {
+            let is_contradicted = self.world.is_some_and(|kind| kind != grid.kind())
+                || self.size.is_some_and(|size| Some(size) != grid.size());
+            if is_contradicted {
+                return Err(Failure::invalid(format!(
+                    "the rule's suffix gives the {grid} world; drop it, or --world and --size"
+                )));
+            }
+            builder = builder.world(grid);
+        }
+        Ok(builder.rule(rule))
     }
 
-    pub(super) fn tuning(&self) -> Tuning {
-        self.tuning.tuning()
+    /// Whether any option says which world to run in.
+    pub(super) fn chooses_world(&self) -> bool {
+        let has_grid = matches!(self.rule, Some((_, Some(_))));
+        self.world.is_some() || self.size.is_some() || has_grid
     }
 }
 
 impl TuningArgs {
-    pub(super) fn tuning(&self) -> Tuning {
-        let Self { engine, simd, threads, memory } = *self;
-        Tuning {
-            engine: engine.unwrap_or_default(),
-            simd: simd.unwrap_or_default(),
-            threads,
-            budget: Budget::new(memory),
+    pub(super) fn builder(&self) -> UniverseBuilder {
+        let mut builder = UniverseBuilder::new()
+            .engine(self.engine.unwrap_or_default())
+            .simd(self.simd.unwrap_or_default())
+            .gpu(gpu::handle().clone());
+        if let Some(threads) = self.threads {
+            builder = builder.threads(threads);
         }
+        if let Some(bytes) = self.memory {
+            builder = builder.memory(bytes);
+        }
+        builder
     }
 }
 
 /// Splits coordinates such as `-1,2` into their numbers, since the parser would take them for an option.
-pub(super) fn split_pairs(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
-    arguments.flat_map(|argument| match argument.to_str() {
-        Some(text) if text.starts_with('-') && fields(text).all(|field| parse_coordinate(field).is_ok()) => {
-            fields(text).map(OsString::from).collect()
+pub(super) fn split_pairs(
+    arguments: impl Iterator<Item = OsString>,
+) -> impl Iterator<Item = OsString> {
+    arguments.flat_map(|argument| {
+        let negative = argument.to_str().filter(|text| text.starts_with('-'));
+        match negative.map(Coordinate::parse_list) {
+            Some(Ok(numbers)) => numbers
+                .iter()
+                .map(|number| number.to_string().into())
+                .collect(),
+            _ => vec![argument],
         }
-        _ => vec![argument],
     })
 }

@@ -4,20 +4,15 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use super::failure::{Failure, Result};
 use super::{devices, gpu};
-use crate::engine::{DesignTiming, list_gpus, time_designs};
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Offset, Size};
-use crate::memory::Budget;
-use crate::pattern::{self, Seed, Symmetry};
-use crate::random;
-use crate::rule::{Counted, Rule};
+use crate::{DesignTiming, ErrorKind, Rule, Size};
 
 /// Each board's side, and its target on an NVIDIA H100 in 10¹² cell updates a second.
 const BOARDS: [(usize, f64); 3] = [(4096, 13.0), (16384, 24.0), (65536, 35.0)];
 
-/// The number of random rules, and the share of each target that they should reach.
-const RANDOM_RULES: u64 = 3;
+/// Rules whose counts were each drawn by the toss of a coin, and the share of a target that they should reach.
+const RANDOM_RULES: [&str; 3] = ["B02348/S0248", "B02/S02456", "B145/S012357"];
 const RANDOM_RULE_SHARE: f64 = 0.6;
 
 /// The next board has 16 times the cells. It is left out if a generation of this one takes longer than this.
@@ -32,20 +27,35 @@ const MAX_WHOLE_RUN_SECONDS: f64 = 300.0;
 
 pub(super) fn run() -> Result<()> {
     let mut out = io::stdout();
-    writeln!(out, "{}\n", devices::describe(&list_gpus(gpu::handle())?[0]))?;
-    writeln!(out, "Stepping a 50% soup on a torus, in 10^12 cell updates a second (Tcups).")?;
-    writeln!(out, "A run starts with the first design, and a long run finds the best.")?;
+    writeln!(out, "{}\n", devices::describe(&gpu::handle().devices()?[0]))?;
+    writeln!(
+        out,
+        "Stepping a 50% soup on a torus, in 10^12 cell updates a second (Tcups)."
+    )?;
+    writeln!(
+        out,
+        "A run starts with the first design, and a long run finds the best."
+    )?;
     writeln!(out, "The targets are for an NVIDIA H100.\n")?;
-    writeln!(out, "{:<13}{:<21}{:>8}{:>8}{:>8}  best design", "board", "rule", "first", "best", "target")?;
+    writeln!(
+        out,
+        "{:<13}{:<21}{:>8}{:>8}{:>8}  best design",
+        "board", "rule", "first", "best", "target"
+    )?;
 
     let mut pace = 0.0;
     for (side, target) in BOARDS {
         let size = Size::new(side, side);
         if pace > MAX_SECONDS_PER_GENERATION {
-            return Ok(writeln!(out, "\nThe larger boards would take too long on this device.")?);
+            return Ok(writeln!(
+                out,
+                "\nThe larger boards would take too long on this device."
+            )?);
         }
         pace = match time_board(size, target) {
-            Err(error) if error.kind() == ErrorKind::Limit => return Ok(writeln!(out, "\nNo more boards: {error}")?),
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                return Ok(writeln!(out, "\nNo more boards: {error}")?);
+            }
             outcome => outcome?,
         };
     }
@@ -59,50 +69,60 @@ pub(super) fn run() -> Result<()> {
     }
     let whole = time_process(&call)?.as_secs_f64();
     let ratio = whole / stepping;
-    writeln!(out, "{whole:.2} s in all: {ratio:.2} times its {stepping:.2} s of stepping (target {WHOLE_RUN_TARGET})")?;
+    writeln!(
+        out,
+        "{whole:.2} s in all: {ratio:.2} times its {stepping:.2} s of stepping (target {WHOLE_RUN_TARGET})"
+    )?;
     Ok(())
 }
 
 /// Prints a row for each rule, and returns the best seconds for a generation of Conway's.
 fn time_board(size: Size, target: f64) -> Result<f64> {
-    let budget = Budget::default();
-    budget.check(pattern::flat_bytes(size.into()), format_args!("a {size} soup"))?;
-    let soup = pattern::soup_of(size.into(), 0.5, Symmetry::default(), Seed { series: 1, number: 0 }, None)?;
-    let soup = soup.window(&Offset::default(), size)?;
-
     let time_rule = |rule: Rule, target: f64| -> Result<f64> {
-        let timings = time_designs(gpu::handle(), &rule, soup.clone(), budget)?;
-        let best = timings.iter().min_by(|a, b| a.seconds_per_generation.total_cmp(&b.seconds_per_generation));
+        let timings = crate::Universe::builder()
+            .rule(rule.clone())
+            .gpu(gpu::handle().clone())
+            .time_gpu(size)?;
+        let best = timings.iter().min_by(|a, b| {
+            a.seconds_per_generation()
+                .total_cmp(&b.seconds_per_generation())
+        });
         let best = best.unwrap_or(&timings[0]);
-        let tcups = |timing: &DesignTiming| size.cells() as f64 / timing.seconds_per_generation / 1e12;
-        let figures = format!("{:>8.3}{:>8.3}{target:>8.1}", tcups(&timings[0]), tcups(best));
-        writeln!(io::stdout(), "{:<13}{:<21}{figures}  {}", size.to_string(), rule.to_string(), best.design)?;
-        if std::env::var_os("LIFEWARP_ALL").is_some() {
-            for t in &timings {
-                println!("    {} {:.2}", t.design, tcups(t));
-            }
-        } // TEMPORARY
-        Ok(best.seconds_per_generation)
+        let tcups = |timing: &DesignTiming| {
+            size.width() as f64 * size.height() as f64 / timing.seconds_per_generation() / 1e12
+        };
+        let figures = format!(
+            "{:>8.3}{:>8.3}{target:>8.1}",
+            tcups(&timings[0]),
+            tcups(best)
+        );
+        writeln!(
+            io::stdout(),
+            "{:<13}{:<21}{figures}  {}",
+            size.to_string(),
+            rule.to_string(),
+            best.design()
+        )?;
+        Ok(best.seconds_per_generation())
     };
     let pace = time_rule(Rule::default(), target)?;
-    for number in 0..RANDOM_RULES {
-        time_rule(random_rule(number), RANDOM_RULE_SHARE * target)?;
+    for rule in RANDOM_RULES {
+        time_rule(rule.parse()?, RANDOM_RULE_SHARE * target)?;
     }
     Ok(pace)
-}
-
-/// The same rule on every machine. Birth on 0 is as likely as birth on any other count.
-fn random_rule(number: u64) -> Rule {
-    Counted::life_like(random::word(1, number) as u32, random::word(2, number) as u32).into()
 }
 
 /// How long another copy of this program takes for a call, from its start to its end.
 fn time_process(call: &str) -> Result<Duration> {
     let started = Instant::now();
     let mut command = Command::new(std::env::current_exe()?);
-    let status = command.args(call.split(' ')).args(["--seed", "1"]).stdout(Stdio::null()).status()?;
+    let status = command
+        .args(call.split(' '))
+        .args(["--seed", "1"])
+        .stdout(Stdio::null())
+        .status()?;
     if !status.success() {
-        return Err(Error::device(format!("life {call} failed")));
+        return Err(Failure::limit(format!("life {call} failed")));
     }
     Ok(started.elapsed())
 }

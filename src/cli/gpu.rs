@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::sync::LazyLock;
 
 use super::warn;
-use crate::engine::Gpu;
-
-const TURNED_OFF: &str = "the GPU is turned off by LIFEWARP_GPU; unset that variable to use it";
+use crate::Gpu;
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| {
     let setting = std::env::var_os("LIFEWARP_GPU").unwrap_or_default();
-    let is_off = ["off", "no", "false", "0"].iter().any(|word| setting.eq_ignore_ascii_case(word));
-    if is_off { Gpu::disabled(TURNED_OFF) } else { Gpu::default() }
+    let is_off = ["off", "no", "false", "0"]
+        .iter()
+        .any(|word| setting.eq_ignore_ascii_case(word));
+    if is_off { Gpu::disabled() } else { Gpu::new() }
 });
 
 pub(super) fn handle() -> &'static Gpu {

@@ -7,6 +7,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::INTERRUPTED;
+use crate::CancelToken;
 
 /// At first an interrupt ends the program at once, even in a read or write that blocks. A command
 /// that has something to save or tidy defers it, and then looks for it between steps.
@@ -17,10 +18,17 @@ pub(super) struct Interrupt {
 
 impl Interrupt {
     pub(super) fn install() -> Self {
-        let interrupt = Self { immediate: Arc::new(true.into()), pending: Arc::default() };
+        let interrupt = Self {
+            immediate: Arc::new(true.into()),
+            pending: Arc::default(),
+        };
         // Where a handler cannot be set, the signal keeps its usual effect.
         for signal in [SIGINT, SIGTERM] {
-            let _ = flag::register_conditional_shutdown(signal, INTERRUPTED.into(), interrupt.immediate.clone());
+            let _ = flag::register_conditional_shutdown(
+                signal,
+                INTERRUPTED.into(),
+                interrupt.immediate.clone(),
+            );
             let _ = flag::register(signal, interrupt.pending.clone());
         }
         // Passing the limit on a file's size then fails the write, like a full disk, and does not kill.
@@ -36,6 +44,11 @@ impl Interrupt {
     /// Undoes [`Interrupt::defer`].
     pub(super) fn allow(&self) {
         self.immediate.store(true, Ordering::SeqCst);
+    }
+
+    /// A token that the interrupt cancels.
+    pub(super) fn token(&self) -> CancelToken {
+        self.pending.clone().into()
     }
 
     pub(super) fn is_pending(&self) -> bool {

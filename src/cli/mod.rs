@@ -6,22 +6,24 @@ mod benchmark;
 mod course;
 mod destination;
 mod devices;
-mod gallery;
+mod failure;
 mod gpu;
 mod help;
 mod interrupt;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod outputs;
+mod patterns;
 mod progress;
 mod report;
 mod resume;
 mod run;
 mod search;
-#[cfg(feature = "mpi")]
-mod shared;
 mod sink;
 mod source;
 mod stack;
 mod staged;
+mod text;
 mod values;
 mod watch;
 
@@ -32,10 +34,12 @@ use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser};
 
-use crate::error::{Error, ErrorKind, Result, printable};
+use crate::ErrorKind;
 use args::{Command, Life, RunArgs};
 pub use course::{gol, gol_unlimited};
+use failure::{Failure, Result};
 use interrupt::Interrupt;
+use text::printable;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -52,7 +56,7 @@ pub fn life() -> ExitCode {
         Command::Analyze(args) => analyze::analyze(&args, &interrupt),
         Command::Search(args) => search::search(&args, &interrupt),
         Command::Devices(args) => devices::devices(&args).map(|()| SUCCESS),
-        Command::Patterns => gallery::list(),
+        Command::Patterns => patterns::list().map(|()| SUCCESS),
         Command::Completions { shell } => print(|text| help::completions(shell, text)),
         Command::Man => print(help::manual),
         Command::Stack(args) => stack::stack(&args, &interrupt),
@@ -72,21 +76,19 @@ fn parse(words: &[OsString]) -> Command {
     {
         return Command::Run(args);
     }
-    let call = help::command().try_get_matches_from(words).and_then(|matches| Life::from_arg_matches(&matches));
+    let call = help::command()
+        .try_get_matches_from(words)
+        .and_then(|matches| Life::from_arg_matches(&matches));
     let call = call.unwrap_or_else(|error| help::with_tip(error).exit());
     call.command.unwrap_or(Command::Watch(call.watch))
 }
 
 /// Tells of an error, and returns the exit code for it.
-fn complain(error: &Error) -> u8 {
-    let code = match error.kind() {
-        ErrorKind::ClosedPipe => return 0,
-        ErrorKind::Invalid => WRONG_CALL,
-        ErrorKind::Interrupted => INTERRUPTED,
-        _ => FAILURE,
-    };
-    tell(format_args!("life: {error}"));
-    code
+fn complain(error: &Failure) -> u8 {
+    if error.kind() != ErrorKind::ClosedPipe {
+        tell(format_args!("life: {error}"));
+    }
+    error.exit_code()
 }
 
 fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<u8> {

@@ -3,84 +3,138 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Number;
 
-use crate::count::Count;
-use crate::engine::{Census, EngineKind};
-use crate::pattern::Seed;
-use crate::rule::Rule;
-use crate::universe::Universe;
-use crate::world::World;
+use crate::{Bounds, Count, EngineKind, Rule, Seed, Universe, World};
 
-pub(super) struct Summary<'a> {
+pub(super) struct Report<'a> {
     pub(super) generation: Count,
-    pub(super) census: Census,
+    pub(super) population: Count,
+    pub(super) bounds: Option<Bounds>,
     pub(super) rule: &'a Rule,
     pub(super) world: &'a World,
     pub(super) engine: EngineKind,
     pub(super) stepping: Duration,
 }
 
-impl<'a> Summary<'a> {
+#[derive(Serialize)]
+struct ReportJson {
+    generation: Number,
+    population: Number,
+    bounds: Option<BoundsJson>,
+    rule: String,
+    world: String,
+    size: Option<Vec<usize>>,
+    engine: String,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    soup: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct BoundsJson {
+    x: Number,
+    y: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    z: Option<Number>,
+    width: Number,
+    height: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<Number>,
+}
+
+impl<'a> Report<'a> {
     pub(super) fn of(universe: &'a Universe, stepping: Duration) -> Self {
-        let (rule, world) = (universe.rule(), universe.world());
+        let (population, bounds) = universe.population_and_bounds();
         Self {
             generation: universe.generation(),
-            census: universe.census(),
-            rule,
-            world,
+            population,
+            bounds,
+            rule: universe.rule(),
+            world: universe.world(),
             engine: universe.engine(),
             stepping,
         }
     }
+
+    pub(super) fn json(&self, seed: Option<Seed>) -> String {
+        let is_3d = self.rule.is_3d();
+        let bounds = self.bounds.as_ref().map(|bounds| BoundsJson {
+            x: exact(&bounds.x()),
+            y: exact(&bounds.y()),
+            z: is_3d.then(|| exact(&bounds.z())),
+            width: exact(&bounds.width()),
+            height: exact(&bounds.height()),
+            depth: is_3d.then(|| exact(&bounds.depth())),
+        });
+        let size = self.world.size().map(|size| {
+            [size.width(), size.height()]
+                .into_iter()
+                .chain(size.depth())
+                .collect()
+        });
+        to_json(&ReportJson {
+            generation: exact(&self.generation),
+            population: exact(&self.population),
+            bounds,
+            rule: self.rule.to_string(),
+            world: self.world.kind().to_string(),
+            size,
+            engine: self.engine.to_string(),
+            seconds: self.stepping.as_secs_f64(),
+            seed: seed.map(Seed::series),
+            soup: seed.map(Seed::number),
+        })
+    }
+
+    pub(super) fn text(&self) -> String {
+        let bounds = match &self.bounds {
+            None => "none".into(),
+            Some(bounds) => {
+                let mut size = format!("{}x{}", bounds.width(), bounds.height());
+                let mut corner = format!("{}, {}", bounds.x(), bounds.y());
+                if self.rule.is_3d() {
+                    size += &format!("x{}", bounds.depth());
+                    corner += &format!(", {}", bounds.z());
+                }
+                format!("{size} at ({corner})")
+            }
+        };
+        labelled([
+            ("generation", self.generation.to_string()),
+            ("population", self.population.to_string()),
+            ("bounds", bounds),
+            ("rule", self.rule.to_string()),
+            ("world", self.world.to_string()),
+            (
+                "time",
+                format!("{:.1?} on the {} engine", self.stepping, self.engine),
+            ),
+        ])
+    }
 }
 
-pub(super) fn exact(number: &dyn Display) -> Value {
-    number.to_string().parse().map_or(Value::Null, Value::Number)
+/// A whole number of any size, as a JSON number with all its digits.
+pub(super) fn exact(number: &dyn Display) -> Number {
+    number
+        .to_string()
+        .parse()
+        .expect("a whole number's digits are a JSON number")
+}
+
+/// A report as one line of JSON.
+pub(super) fn to_json(report: &impl Serialize) -> String {
+    serde_json::to_string(report).expect("a report's keys are all strings")
 }
 
 /// A line for each label and value.
 pub(super) fn labelled<'a>(lines: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    Vec::from_iter(lines.into_iter().map(|(label, value)| format!("{label:<12}{value}"))).join("\n")
-}
-
-pub(super) fn json(summary: &Summary, seed: Option<Seed>) -> String {
-    let census = summary.census.clone();
-    let axes = 2 + usize::from(summary.rule.is_spatial());
-    let mut report = json!({
-        "generation": exact(&summary.generation),
-        "population": exact(&census.population),
-        "bounds": census.bounds.map(|bounds| {
-            let places = [("x", exact(&bounds.x)), ("y", exact(&bounds.y)), ("z", exact(&bounds.z()))];
-            let sides = [("width", exact(&bounds.width)), ("height", exact(&bounds.height)), ("depth", exact(&bounds.depth()))];
-            Value::from_iter(places.into_iter().take(axes).chain(sides.into_iter().take(axes)))
-        }),
-        "rule": summary.rule.to_string(),
-        "world": summary.world.kind().to_string(),
-        "size": summary.world.volume().map(|all| [all.size.width, all.size.height, all.layers()][..axes].to_vec()),
-        "engine": summary.engine.to_string(),
-        "seconds": summary.stepping.as_secs_f64(),
-    });
-    if let Some(seed) = seed {
-        report["seed"] = seed.series.into();
-        report["soup"] = seed.number.into();
-    }
-    report.to_string()
-}
-
-pub(super) fn text(summary: &Summary) -> String {
-    let census = summary.census.clone();
-    let bounds = census.bounds.map_or("none".into(), |b| match summary.rule.is_spatial() {
-        true => format!("{}x{}x{} at ({}, {}, {})", b.width, b.height, b.depth(), b.x, b.y, b.z()),
-        false => format!("{}x{} at ({}, {})", b.width, b.height, b.x, b.y),
-    });
-    let lines = [
-        ("generation", summary.generation.to_string()),
-        ("population", census.population.to_string()),
-        ("bounds", bounds),
-        ("rule", summary.rule.to_string()),
-        ("world", summary.world.to_string()),
-        ("time", format!("{:.1?} on the {} engine", summary.stepping, summary.engine)),
-    ];
-    labelled(lines)
+    let lines: Vec<String> = lines
+        .into_iter()
+        .map(|(label, value)| format!("{label:<12}{value}"))
+        .collect();
+    lines.join("\n")
 }

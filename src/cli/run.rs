@@ -1,178 +1,201 @@
 //! `life run`: advance, save and report.
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::args::RunArgs;
 use super::destination::Destination;
+use super::failure::{Failure, Result};
 use super::interrupt::Interrupt;
 use super::outputs::Outputs;
-use super::progress::Progress;
-use super::report::Summary;
-use super::resume::Goal;
-use super::source::Start;
-use super::{FAILURE, INTERRUPTED, analyze, report, resume, tell, warn};
-use crate::analysis::USUAL_HORIZON;
-use crate::cli::SUCCESS;
-use crate::count::Count;
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::Bounds;
-use crate::universe::Universe;
+use super::progress::ProgressLine;
+use super::report::Report;
+use super::resume::{self, Goal};
+use super::source::{Start, last_generation};
+use super::{FAILURE, INTERRUPTED, SUCCESS, tell, warn};
+use crate::{Count, ErrorKind, Schedule, Universe};
 
-/// A run that took longer is not thrown away because its format cannot hold it.
+/// How far `--until-stable` and `life analyze` look, unless they are told otherwise.
+pub(super) const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
+
+/// If a run took longer than this and its format cannot hold the result, another format is used.
 const WORTH_KEEPING: Duration = Duration::from_secs(10);
 
 pub(super) fn run(args: &RunArgs, interrupt: &Interrupt) -> Result<u8> {
     if args.mpi {
         #[cfg(feature = "mpi")]
-        return super::shared::run(args, interrupt);
+        return super::mpi::run(args, interrupt);
         #[cfg(not(feature = "mpi"))]
-        return Err(Error::invalid(
-            "this build has no MPI; install an MPI library and libclang, and then: cargo install --path . --features mpi",
+        return Err(Failure::invalid(
+            "this build has no MPI; install an MPI library and libclang, and then: \
+             cargo install --path . --features mpi",
         ));
     }
-    let mut outputs = Outputs::new(&args.results)?;
-    let start = Start::load(&args.source, args.source.soup)?;
-    let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
+    let outputs = Outputs::new(&args.results)?;
+    let start = Start::load(&args.source)?;
+    let first = start.universe.generation();
+    let last = last_generation(&first, args.generations.as_ref(), args.to.as_ref())?;
     start.report_seed();
+
+    interrupt.defer();
+    let mut run = Run {
+        args,
+        interrupt,
+        outputs,
+        universe: start.universe,
+        stepping: Duration::ZERO,
+    };
     let last = if args.until_stable {
-        let most = last.unwrap_or_else(|| start.universe.generation().plus(&USUAL_HORIZON.into()));
-        match end_state(&start.universe, &most, interrupt) {
-            // The end state may have begun before the generation reached, so only the start is sure to lead to it.
-            Err(error) if error.kind() == ErrorKind::Interrupted => {
-                return Stop::Interrupted.save(&mut outputs, &start.universe, args, Goal::Stable(&most));
+        let limit = last.unwrap_or_else(|| first.plus(&DEFAULT_MAX_GENERATIONS.into()));
+        match run.find_end_state(&limit) {
+            Err(failure) if failure.kind() == ErrorKind::Interrupted => {
+                // The end state may have begun before the generation that the search reached, so
+                // only the start is sure to lead to it.
+                return run.stop(Stop::Interrupted, Goal::Stable(&limit));
             }
-            end => end?,
+            outcome => outcome?,
         }
     } else {
         last.unwrap_or_default()
     };
-    let Start { mut universe, seed, .. } = start;
-    let interval =
-        if outputs.samples() { args.results.every.clone().unwrap_or(1.into()) } else { last.plus(&1.into()) };
-    let mut course = Course { last, interval, interrupt, stepping: Duration::ZERO };
 
-    interrupt.defer();
-    let samples = course.samples(&universe.generation());
-    match outputs.begin(&universe, &samples, || course.clone().scout(&universe)) {
-        Err(error) if error.kind() == ErrorKind::Interrupted => {
-            return Stop::Interrupted.save(&mut outputs, &universe, args, Goal::Generation(&course.last));
-        }
-        begun => begun?,
+    let mut schedule = Schedule::new(first, last)?;
+    if run.outputs.takes_samples() {
+        schedule = schedule.every(args.results.every.clone().unwrap_or(1.into()))?;
     }
-    outputs.losses(&universe).for_each(warn);
-    let mut stop = course.follow(&mut universe, |universe| outputs.sample(universe))?;
-    if stop.is_none()
-        && let Err(error) = save_result(&mut outputs, &universe, interrupt)
-    {
-        // A long run's result is kept in some form, though the call fails.
-        stop = Some(match error.kind() {
-            _ if interrupt.is_pending() => Stop::Interrupted,
-            ErrorKind::Limit if course.stepping > WORTH_KEEPING => Stop::Failed(error),
-            _ => return Err(error),
-        });
-    }
-    if let Some(stop) = stop {
-        return stop.save(&mut outputs, &universe, args, Goal::Generation(&course.last));
+    if let Some(stop) = run.complete(&schedule)? {
+        return run.stop(stop, Goal::Generation(schedule.last()));
     }
 
+    let report = Report::of(&run.universe, run.stepping);
     if args.results.json {
-        writeln!(io::stdout(), "{}", report::json(&Summary::of(&universe, course.stepping), seed))?;
-    } else if !outputs.destinations.iter().any(Destination::is_stream) {
-        writeln!(io::stdout(), "{}", report::text(&Summary::of(&universe, course.stepping)))?;
+        writeln!(io::stdout(), "{}", report.json(start.seed))?;
+    } else if !run.outputs.destinations.iter().any(Destination::is_stream) {
+        writeln!(io::stdout(), "{}", report.text())?;
     }
     Ok(SUCCESS)
 }
 
-/// The first generation of the end state, or `most` if that comes sooner.
-fn end_state(universe: &Universe, most: &Count, interrupt: &Interrupt) -> Result<Count> {
-    // An end state that begins in time may take longer than that to show itself.
-    let horizon = most.minus(&universe.generation()).at_most(1 << 60).max(USUAL_HORIZON / 10);
-    let lifespan = analyze::with_progress(universe, horizon, interrupt)?.lifespan();
-    let end = lifespan.map(|lifespan| universe.generation().plus(&lifespan.into())).filter(|end| end <= most);
-    Ok(end.unwrap_or_else(|| {
-        warn(format_args!("it has not settled by generation {most}; -g allows more"));
-        most.clone()
-    }))
-}
-
-/// No file appears until all are written, so that a failure leaves the old ones as they were.
-pub(super) fn save_result(outputs: &mut Outputs, universe: &Universe, interrupt: &Interrupt) -> Result<()> {
-    let files = outputs.singles().filter(|destination| !destination.is_stream());
-    let files = outputs.write(files, universe, &|| interrupt.is_pending())?;
-    files.and(outputs.finish_films(universe, false)?).commit()?;
-    // A stream can block for ever, and nothing is left to save.
-    interrupt.allow();
-    outputs.write(outputs.singles().filter(|destination| destination.is_stream()), universe, &|| false)?.commit()
-}
-
-/// Why a run ended early.
+/// Why a run ended early, with cells that are worth saving.
 enum Stop {
     Interrupted,
-    Failed(Error),
+    Failed(Failure),
 }
 
-impl Stop {
-    fn save(self, outputs: &mut Outputs, universe: &Universe, args: &RunArgs, goal: Goal) -> Result<u8> {
-        let generation = universe.generation();
-        let (code, said) = match self {
-            Self::Interrupted => (INTERRUPTED, format!("interrupted at generation {generation}")),
-            Self::Failed(error) => (FAILURE, format!("stopped at generation {generation}: {error}")),
-        };
-        tell(format_args!("life: {said}"));
-        resume::save_partial(outputs, universe, args, goal).map(|()| code)
-    }
-}
-
-/// The generations that a run samples: the first, one after each interval, and the last.
-#[derive(Clone)]
-struct Course<'a> {
-    last: Count,
-    interval: Count,
+struct Run<'a> {
+    args: &'a RunArgs,
     interrupt: &'a Interrupt,
+    outputs: Outputs,
+    universe: Universe,
+    /// The time spent advancing, without the time for the outputs.
     stepping: Duration,
 }
 
-impl Course<'_> {
-    fn samples(&self, first: &Count) -> Count {
-        Count((self.last.minus(first).0 + &self.interval.0 - 1u8) / &self.interval.0 + 1u8)
+impl Run<'_> {
+    /// The first generation of the end state, or `limit` if that comes sooner.
+    fn find_end_state(&self, limit: &Count) -> Result<Count> {
+        let progress = ProgressLine::new("generation", self.universe.generation(), limit.clone());
+        let end = self
+            .universe
+            .find_end_state(limit, &mut progress.into_monitor(self.interrupt))?;
+        if end.is_none() {
+            warn(format_args!(
+                "it has not settled by generation {limit}; -g allows more"
+            ));
+        }
+        Ok(end.unwrap_or_else(|| limit.clone()))
     }
 
-    fn follow(
-        &mut self,
-        universe: &mut Universe,
-        mut sample: impl FnMut(&Universe) -> Result<()>,
-    ) -> Result<Option<Stop>> {
-        let mut progress = Progress::new("generation", universe.generation(), self.last.clone());
-        sample(universe)?;
-        while universe.generation() < self.last {
-            let (target, started) = (universe.generation().plus(&self.interval).min(self.last.clone()), Instant::now());
-            let advanced = universe.advance_to(&target, |generation| {
-                progress.show(generation);
-                if self.interrupt.is_pending() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
+    /// Runs to the end of the schedule and saves the result, unless something stops it.
+    fn complete(&mut self, schedule: &Schedule) -> Result<Option<Stop>> {
+        let progress = || {
+            ProgressLine::new(
+                "generation",
+                self.universe.generation(),
+                schedule.last().clone(),
+            )
+        };
+        let find_bounds = || {
+            Ok(self
+                .universe
+                .bounds_over(schedule, &mut progress().into_monitor(self.interrupt))?)
+        };
+        match self
+            .outputs
+            .begin(&self.universe, &schedule.samples(), find_bounds)
+        {
+            Err(failure) if failure.kind() == ErrorKind::Interrupted => {
+                return Ok(Some(Stop::Interrupted));
+            }
+            outcome => outcome?,
+        }
+        for loss in self.outputs.losses(&self.universe) {
+            warn(loss);
+        }
+
+        let mut monitor = progress().into_monitor(self.interrupt);
+        for generation in schedule.generations() {
+            let started = Instant::now();
+            let outcome = self.universe.advance_to(&generation, &mut monitor);
             self.stepping += started.elapsed();
-            match advanced {
-                Err(error) => return Ok(Some(Stop::Failed(error))),
-                Ok(()) if universe.generation() < target => return Ok(Some(Stop::Interrupted)),
-                Ok(()) => sample(universe)?,
+            match outcome {
+                Ok(()) => self.outputs.sample(&self.universe)?,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {
+                    return Ok(Some(Stop::Interrupted));
+                }
+                Err(error) => return Ok(Some(Stop::Failed(error.into()))),
             }
         }
-        Ok(None)
-    }
+        // This takes the progress bar off the screen.
+        drop(monitor);
 
-    /// The bounds of all the samples, found by running a copy.
-    fn scout(mut self, universe: &Universe) -> Result<Option<Bounds>> {
-        let mut all = None;
-        let stop = self.follow(&mut universe.fork()?, |universe| {
-            all = all.take().into_iter().chain(universe.bounds()).reduce(Bounds::union);
-            Ok(())
-        });
-        match stop? {
-            Some(Stop::Failed(error)) => Err(error),
-            Some(Stop::Interrupted) => Err(Error::interrupted()),
-            None => Ok(all),
+        match save_result(&mut self.outputs, &self.universe, self.interrupt) {
+            Ok(()) => Ok(None),
+            Err(_) if self.interrupt.is_pending() => Ok(Some(Stop::Interrupted)),
+            Err(failure) if failure.kind() == ErrorKind::Limit && self.stepping > WORTH_KEEPING => {
+                Ok(Some(Stop::Failed(failure)))
+            }
+            Err(failure) => Err(failure),
         }
     }
+
+    /// Says why the run ended early, saves the generation that it reached, and returns the exit code.
+    fn stop(&mut self, stop: Stop, goal: Goal) -> Result<u8> {
+        let generation = self.universe.generation();
+        let code = match stop {
+            Stop::Interrupted => {
+                tell(format_args!("life: interrupted at generation {generation}"));
+                INTERRUPTED
+            }
+            Stop::Failed(failure) => {
+                tell(format_args!(
+                    "life: stopped at generation {generation}: {failure}"
+                ));
+                FAILURE
+            }
+        };
+        resume::save_partial(&mut self.outputs, &self.universe, self.args, goal)?;
+        Ok(code)
+    }
+}
+
+/// No file appears until all are written, so that a failure leaves the old ones as they were.
+pub(super) fn save_result(
+    outputs: &mut Outputs,
+    universe: &Universe,
+    interrupt: &Interrupt,
+) -> Result<()> {
+    let files = outputs
+        .singles()
+        .filter(|destination| !destination.is_stream());
+    let files = outputs.write(files, universe, &|| interrupt.is_pending())?;
+    let films = outputs.finish_films(universe, false)?;
+    files.and(films).commit()?;
+
+    // A stream can block for ever, and nothing is left to save, so an interrupt may end the program.
+    interrupt.allow();
+    let streams = outputs
+        .singles()
+        .filter(|destination| destination.is_stream());
+    outputs.write(streams, universe, &|| false)?.commit()
 }

@@ -22,7 +22,9 @@ pub(super) struct Sink {
 
 impl Sink {
     pub(super) fn open(destination: &Destination) -> io::Result<Self> {
-        let staged = (!destination.is_stream()).then(|| Staged::create(&destination.name)).transpose()?;
+        let staged = (!destination.is_stream())
+            .then(|| Staged::create(&destination.name))
+            .transpose()?;
         let target: Box<dyn Write> = match &staged {
             Some(staged) => Box::new(staged.file()?),
             None if destination.is_stdout() => Box::new(io::stdout()),

@@ -3,36 +3,45 @@
 use std::fs::File;
 use std::path::PathBuf;
 
+use super::SUCCESS;
 use super::args::StackArgs;
+use super::failure::{Failure, Result};
 use super::interrupt::Interrupt;
 use super::outputs::Outputs;
 use super::{INTERRUPTED, course, run, tell, warn};
-use crate::cli::SUCCESS;
-use crate::engine::{Gpu, Tuning};
-use crate::error::{Error, Result};
-use crate::format;
-use crate::memory::Budget;
-use crate::universe::{Choices, Universe};
+use crate::{Gpu, Universe, UniverseBuilder};
 
 pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<u8> {
     let mut outputs = Outputs::new(&args.results)?;
-    outputs.look.knows_rule = false;
+    outputs.style = outputs.style.hide_rule();
     if args.results.output.is_empty() || args.results.json {
-        return Err(Error::invalid("life stack takes a file to write, as in: life stack ship.pbm -o history.html"));
+        return Err(Failure::invalid(
+            "life stack takes a file to write, as in: life stack ship.pbm -o history.html",
+        ));
     }
-    let stem =
-        course::stem(&args.base).ok_or_else(|| Error::invalid("the name must end in .pbm").at(args.base.display()))?;
+    let stem = course::stem(&args.base)
+        .ok_or_else(|| Failure::invalid("the name must end in .pbm").at(args.base.display()))?;
     let name = |generation: u64| course::frame_name(&stem, generation);
-    let most = args.generations.as_ref().map_or(u64::MAX, |count| count.at_most(u64::MAX));
-    let count = (0..=most).take_while(|&generation| name(generation).exists()).count() as u64;
+    let most = args
+        .generations
+        .as_ref()
+        .map_or(u64::MAX, |count| count.at_most(u64::MAX));
+    let count = (0..=most)
+        .take_while(|&generation| name(generation).exists())
+        .count() as u64;
     if count == 0 || (args.generations.is_some() && count <= most) {
         let (missing, base) = (name(count), args.base.display());
-        return Err(Error::malformed(format!(
+        return Err(Failure::malformed(format!(
             "{} is missing; GOL writes the frames, as in: GOL {base} 3 0145678 100",
             missing.display()
         )));
     }
-    let written = |generation: u64| name(generation).metadata().and_then(|file| file.modified()).ok();
+    let written = |generation: u64| {
+        name(generation)
+            .metadata()
+            .and_then(|file| file.modified())
+            .ok()
+    };
     let begun = written(0);
     if let Some(stale) = (1..count).find(|&generation| written(generation) < begun) {
         let frame = name(stale);
@@ -42,18 +51,24 @@ pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<u8> {
             stale - 1
         ));
     }
-    let interval = args.results.every.as_ref().map_or(1, |every| every.at_most(count));
+    let interval = args
+        .results
+        .every
+        .as_ref()
+        .map_or(1, |every| every.at_most(count));
     let samples = Vec::from_iter((0..count - 1).step_by(interval as usize).chain([count - 1]));
 
-    let mut universe = read(name(0))?;
+    let builder = Universe::builder().gpu(Gpu::disabled());
+    let mut universe = read(name(0), &builder)?;
     interrupt.defer();
     outputs.begin(&universe, &(samples.len() as u64).into(), || Ok(None))?;
     for generation in samples {
-        let frame = read(name(generation))?;
-        if let (Some(first), Some(size)) = (universe.world().size(), frame.world().size())
+        let frame = read(name(generation), &builder)?;
+        if let (Some(first), Some(size)) =
+            (universe.world().finite_size(), frame.world().finite_size())
             && size != first
         {
-            return Err(Error::malformed(format!(
+            return Err(Failure::malformed(format!(
                 "{} is {size}, but the first frame is {first}. Frames of differing sizes, as from GOLUnlimited, do not say \
                  where they lie; use: life run {} --world infinite -g {} -o history.html",
                 name(generation).display(),
@@ -64,7 +79,7 @@ pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<u8> {
         if interrupt.is_pending() {
             return Ok(INTERRUPTED);
         }
-        universe = universe.with_cells(frame.pattern()?, generation.into())?;
+        universe = universe.with_pattern(frame.pattern()?, generation.into())?;
         outputs.sample(&universe)?;
     }
     run::save_result(&mut outputs, &universe, interrupt)?;
@@ -72,9 +87,7 @@ pub(super) fn stack(args: &StackArgs, interrupt: &Interrupt) -> Result<u8> {
     Ok(SUCCESS)
 }
 
-fn read(name: PathBuf) -> Result<Universe> {
-    let document = File::open(&name).map_err(Error::from).and_then(|file| format::read(file, Budget::default()));
-    document
-        .and_then(|document| Universe::open(document, &Choices::default(), Tuning::default(), Gpu::default()))
-        .map_err(|error| error.at(name.display()))
+fn read(name: PathBuf, builder: &UniverseBuilder) -> Result<Universe> {
+    let open = || -> Result<Universe> { Ok(builder.open(builder.read(File::open(&name)?)?)?) };
+    open().map_err(|failure| failure.at(name.display()))
 }

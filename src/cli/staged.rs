@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
-use crate::memory::Bytes;
+use super::failure::{Failure, Result};
+use super::text;
 
 /// A file being written. Dropped before [`Staged::commit`], it leaves nothing behind.
 pub(super) struct Staged {
@@ -30,12 +30,18 @@ impl Staged {
         // A link keeps pointing at the file.
         let target = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
         let create = |name: &Path| File::create_new(name);
-        let file = tempfile::Builder::new().prefix(".life-").make_in(folder_of(&target), create)?;
+        let file = tempfile::Builder::new()
+            .prefix(".life-")
+            .make_in(folder_of(&target), create)?;
         if let Some(existing) = &existing {
             // Some file systems have no permissions to keep.
             let _ = file.as_file().set_permissions(existing.permissions());
         }
-        Ok(Self { file, target, replaces: existing.is_some() })
+        Ok(Self {
+            file,
+            target,
+            replaces: existing.is_some(),
+        })
     }
 
     pub(super) fn file(&self) -> io::Result<File> {
@@ -50,7 +56,12 @@ impl Staged {
 
     /// The same content, to appear under another name in the same folder.
     pub(super) fn renamed(self, name: &Path) -> Self {
-        Self { target: self.target.with_file_name(name.file_name().unwrap_or_default()), ..self }
+        Self {
+            target: self
+                .target
+                .with_file_name(name.file_name().unwrap_or_default()),
+            ..self
+        }
     }
 
     pub(super) fn commit(self) -> io::Result<()> {
@@ -58,7 +69,10 @@ impl Staged {
             // Otherwise a power cut could lose the old content and the new.
             self.file.as_file().sync_data()?;
         }
-        self.file.persist(self.target).map(drop).map_err(|error| error.error)
+        self.file
+            .persist(self.target)
+            .map(drop)
+            .map_err(|error| error.error)
     }
 }
 
@@ -68,15 +82,19 @@ pub(super) fn is_stream(name: &Path) -> bool {
 }
 
 fn folder_of(name: &Path) -> &Path {
-    name.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    name.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Refuses a file that would not fit on its disk. Small ones are not worth the asking.
 pub(super) fn check_space(name: &Path, bytes: u64, advice: &str) -> Result<()> {
     match (bytes > 1 << 20).then(|| free_space(name)).flatten() {
-        Some(free) if bytes > free => {
-            Err(Error::limit(format!("it needs {}, and the disk has {} free{advice}", Bytes(bytes), Bytes(free))))
-        }
+        Some(free) if bytes > free => Err(Failure::limit(format!(
+            "it needs {}, and the disk has {} free{advice}",
+            text::bytes(bytes),
+            text::bytes(free)
+        ))),
         _ => Ok(()),
     }
 }
@@ -84,7 +102,9 @@ pub(super) fn check_space(name: &Path, bytes: u64, advice: &str) -> Result<()> {
 /// The bytes that are free where `name` would go, if the system tells.
 #[cfg(unix)]
 fn free_space(name: &Path) -> Option<u64> {
-    let disk = rustix::fs::statvfs(folder_of(name)).ok().filter(|disk| disk.f_blocks > 0)?;
+    let disk = rustix::fs::statvfs(folder_of(name))
+        .ok()
+        .filter(|disk| disk.f_blocks > 0)?;
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 

@@ -2,39 +2,53 @@
 
 use std::time::Duration;
 
-use crate::count::Count;
-use crate::error::{Error, Result, quoted};
-use crate::geometry::Size;
-use crate::rule::Rule;
-use crate::world::{World, parse_volume};
+use super::failure::{Failure, Result};
+use super::text::quoted;
+use crate::{Count, Rule, Size, World};
 
-const MOST_THREADS: usize = 4096;
+const MAX_THREADS: usize = 4096;
 
-fn expected(what: &str, text: &str) -> Error {
-    Error::invalid(format!("{} is not {what}", quoted(text)))
+fn expected(what: &str, text: &str) -> Failure {
+    Failure::invalid(format!("{} is not {what}", quoted(text)))
 }
 
 pub(super) fn size(text: &str) -> Result<Size> {
-    let volume = parse_volume(text)?;
-    volume.depth.map_or(Ok(volume.size), |_| Err(expected("a size such as 80x24", text)))
+    let size: Size = text.parse()?;
+    if size.depth().is_some() {
+        return Err(expected("a size such as 80x24", text));
+    }
+    Ok(size)
 }
 
 /// A rule, and the world that its suffix gives.
 pub(super) fn rule(text: &str) -> Result<(Rule, Option<World>)> {
-    let (rule, suffix) = text.split_once(':').map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
-    Ok((rule.parse()?, suffix.map(World::from_suffix).transpose()?))
+    let (rule, suffix) = text
+        .split_once(':')
+        .map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
+    Ok((
+        rule.parse()?,
+        suffix.map(World::from_golly_suffix).transpose()?,
+    ))
 }
 
 pub(super) fn rule_on_plane(text: &str) -> Result<Rule> {
     match rule(text)? {
-        (_, Some(_)) => Err(Error::invalid("a search runs on the infinite plane; drop the grid after ':'")),
+        (_, Some(_)) => Err(Failure::invalid(
+            "a search runs on the infinite plane; drop the grid after ':'",
+        )),
         (rule, None) => Ok(rule),
     }
 }
 
 pub(super) fn density(text: &str) -> Result<f64> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    let density = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    let (number, whole) = text
+        .strip_suffix('%')
+        .map_or((text, 1.0), |number| (number, 100.0));
+    let density = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .map(|number| number / whole);
     density
         .filter(|density| (0.0..=1.0).contains(density))
         .ok_or_else(|| expected("a density from 0 to 1, or 0% to 100%", text))
@@ -43,28 +57,57 @@ pub(super) fn density(text: &str) -> Result<f64> {
 /// Bytes, or with a unit: `512M`, `1.5GiB`. The units count in 1024s.
 pub(super) fn memory(text: &str) -> Result<u64> {
     let upper = text.trim().to_ascii_uppercase();
-    let amount = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
+    let amount = upper
+        .strip_suffix("IB")
+        .or(upper.strip_suffix('B'))
+        .unwrap_or(&upper);
     let unit = |(letter, power)| Some((amount.strip_suffix(letter)?, power));
-    let (number, power) = "KMGT".chars().zip(1..).find_map(unit).unwrap_or((amount, 0));
-    let bytes = number.trim().parse::<f64>().ok().map(|number| number * 1024f64.powi(power));
+    let (number, power) = "KMGT"
+        .chars()
+        .zip(1..)
+        .find_map(unit)
+        .unwrap_or((amount, 0));
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .map(|number| number * 1024f64.powi(power));
     let bytes = bytes.filter(|bytes| bytes.is_finite() && *bytes >= 1.0);
-    bytes.map(|bytes| bytes as u64).ok_or_else(|| expected("an amount of memory such as 512M or 4G", text))
+    bytes
+        .map(|bytes| bytes as u64)
+        .ok_or_else(|| expected("an amount of memory such as 512M or 4G", text))
 }
 
 /// One character that fills one column of a terminal.
 pub(super) fn glyph(text: &str) -> Result<char> {
-    let glyph = text.parse::<char>().ok().filter(|c| !c.is_control() && ratatui::text::Span::raw(text).width() == 1);
+    let glyph = text
+        .parse::<char>()
+        .ok()
+        .filter(|c| !c.is_control() && ratatui::text::Span::raw(text).width() == 1);
     glyph.ok_or_else(|| expected("a single character, one column wide", text))
 }
 
 pub(super) fn threads(text: &str) -> Result<usize> {
-    let threads = text.trim().parse().ok().filter(|threads| (1..=MOST_THREADS).contains(threads));
-    threads.ok_or_else(|| expected(&format!("a number of threads from 1 to {MOST_THREADS}"), text))
+    let threads = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|threads| (1..=MAX_THREADS).contains(threads));
+    threads.ok_or_else(|| {
+        expected(
+            &format!("a number of threads from 1 to {MAX_THREADS}"),
+            text,
+        )
+    })
 }
 
 pub(super) fn interval(text: &str) -> Result<Count> {
     let interval: Count = text.parse()?;
-    if interval.is_zero() { Err(expected("an interval of 1 or more generations", text)) } else { Ok(interval) }
+    if interval.is_zero() {
+        Err(expected("an interval of 1 or more generations", text))
+    } else {
+        Ok(interval)
+    }
 }
 
 /// The time between frames, from their number a second.
@@ -72,7 +115,10 @@ pub(super) fn frame_time(text: &str) -> Result<Duration> {
     match text.trim().parse::<f64>() {
         Ok(0.0) => Ok(Duration::ZERO),
         Ok(rate) if rate >= 0.001 => Ok(Duration::from_secs_f64(rate.recip())),
-        _ => Err(expected("a number of frames a second from 0.001 up, or 0 for no pause", text)),
+        _ => Err(expected(
+            "a number of frames a second from 0.001 up, or 0 for no pause",
+            text,
+        )),
     }
 }
 
@@ -82,18 +128,43 @@ mod tests {
 
     #[test]
     fn ordinary_spellings_are_read() {
-        assert_eq!(["80x24", "80X24", "80 x 24"].map(|text| size(text).unwrap()), [Size::new(80, 24); 3]);
+        assert_eq!(
+            ["80x24", "80X24", "80 x 24"].map(|text| size(text).unwrap()),
+            [Size::new(80, 24); 3]
+        );
         assert_eq!(size("2^16x1_000").unwrap(), Size::new(65536, 1000));
-        assert_eq!(["0.25", "25%", ".25"].map(|text| density(text).unwrap()), [0.25; 3]);
-        assert_eq!(["512M", "512mb", "0.5GiB", "536870912"].map(|text| memory(text).unwrap()), [512 << 20; 4]);
+        assert_eq!(
+            ["0.25", "25%", ".25"].map(|text| density(text).unwrap()),
+            [0.25; 3]
+        );
+        assert_eq!(
+            ["512M", "512mb", "0.5GiB", "536870912"].map(|text| memory(text).unwrap()),
+            [512 << 20; 4]
+        );
     }
 
     #[test]
     fn nonsense_is_refused() {
-        assert!(["80", "0x5", "4294967296x1", "8x8x8", "-3x4"].iter().all(|text| size(text).is_err()));
-        assert!(["1.5", "-0.1", "nan", "150%"].iter().all(|text| density(text).is_err()));
-        assert!(["", "M", "-1G", "inf", "4X"].iter().all(|text| memory(text).is_err()));
-        assert!(["-1", "nan", "1e-300"].iter().all(|text| frame_time(text).is_err()));
+        assert!(
+            ["80", "0x5", "4294967296x1", "8x8x8", "-3x4"]
+                .iter()
+                .all(|text| size(text).is_err())
+        );
+        assert!(
+            ["1.5", "-0.1", "nan", "150%"]
+                .iter()
+                .all(|text| density(text).is_err())
+        );
+        assert!(
+            ["", "M", "-1G", "inf", "4X"]
+                .iter()
+                .all(|text| memory(text).is_err())
+        );
+        assert!(
+            ["-1", "nan", "1e-300"]
+                .iter()
+                .all(|text| frame_time(text).is_err())
+        );
         assert!(threads("0").is_err() && interval("0").is_err());
     }
 }

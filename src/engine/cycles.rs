@@ -11,10 +11,10 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::{BoardEngine, Census, Engine, EngineKind};
-use crate::count::Count;
-use crate::error::Result;
-use crate::memory::Budget;
+use super::{BoardEngine, Engine, EngineKind, Summary};
+use crate::base::budget::Budget;
+use crate::base::count::Count;
+use crate::base::error::Result;
 use crate::pattern::Pattern;
 use crate::store::Words;
 
@@ -24,7 +24,7 @@ const GAP: u64 = 480;
 /// Looking takes at most about one part in this many of the time.
 const THRIFT: f64 = 60.0;
 
-const MOST_HASHES: usize = 1 << 16;
+const MAX_HASHES: usize = 1 << 16;
 
 /// Cells that can be compared from one time to another.
 pub(crate) trait Traced {
@@ -113,7 +113,11 @@ impl Cycles {
         } else if left >= 2 * self.gap {
             self.look(engine, left);
         }
-        let stride = if self.age < self.baby_steps_end { 1 } else { self.gap };
+        let stride = if self.age < self.baby_steps_end {
+            1
+        } else {
+            self.gap
+        };
         self.due = self.age + self.suspect.as_ref().map_or(stride, |suspect| suspect.lag);
     }
 
@@ -139,21 +143,28 @@ impl Cycles {
                 None => fits = false,
             });
             if fits && rest.is_empty() {
-                self.suspect = Some(Suspect { trace, lag: self.age - earlier });
+                self.suspect = Some(Suspect {
+                    trace,
+                    lag: self.age - earlier,
+                });
             }
         }
         if self.age >= self.epoch_end {
             let affordable = engine.trace_cost() * THRIFT;
-            (self.epoch_end, self.gap) =
-                (2 * self.age, (affordable as u64).next_multiple_of(self.least_gap).max(self.least_gap));
+            (self.epoch_end, self.gap) = (
+                2 * self.age,
+                (affordable as u64)
+                    .next_multiple_of(self.least_gap)
+                    .max(self.least_gap),
+            );
             if self.age as f64 >= 2.0 * affordable * self.gap as f64 {
                 self.baby_steps_end = self.age + self.gap;
             }
-            if self.seen.len() > MOST_HASHES / 2 {
+            if self.seen.len() > MAX_HASHES / 2 {
                 self.seen.clear();
             }
         }
-        if self.seen.len() < MOST_HASHES {
+        if self.seen.len() < MAX_HASHES {
             self.seen.insert(hasher.finish(), self.age);
         }
     }
@@ -173,7 +184,10 @@ pub(super) struct Skipping<E> {
 
 impl<E> Skipping<E> {
     pub(super) fn new(engine: E, budget: Budget) -> Self {
-        Self { engine, cycles: Cycles::new(GAP, budget) }
+        Self {
+            engine,
+            cycles: Cycles::new(GAP, budget),
+        }
     }
 }
 
@@ -182,13 +196,19 @@ impl<E: BoardEngine> Engine for Skipping<E> {
         self.engine.kind()
     }
 
-    fn stride(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, most: &Count) -> Result<Count> {
         match self.cycles.period() {
             Some(period) if *most >= period.into() => Ok(Count(&most.0 - &most.0 % period)),
-            Some(_) => self.engine.stride(most),
+            Some(_) => self.engine.advance_some(most),
             None => {
-                let done = self.engine.stride(&most.at_most(self.cycles.patience()).into())?;
-                self.cycles.observe(&self.engine, done.at_most(u64::MAX), most.minus(&done).at_most(u64::MAX));
+                let done = self
+                    .engine
+                    .advance_some(&most.at_most(self.cycles.patience()).into())?;
+                self.cycles.observe(
+                    &self.engine,
+                    done.at_most(u64::MAX),
+                    most.saturating_sub(&done).at_most(u64::MAX),
+                );
                 Ok(done)
             }
         }
@@ -202,7 +222,7 @@ impl<E: BoardEngine> Engine for Skipping<E> {
         self.engine.pattern()
     }
 
-    fn census(&self) -> Census {
-        self.engine.census()
+    fn summary(&self) -> Summary {
+        self.engine.summary()
     }
 }

@@ -6,6 +6,7 @@ mod cycles;
 pub(crate) mod dense;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
+mod gpu_info;
 mod hashlife;
 mod reference;
 mod reflect;
@@ -17,18 +18,21 @@ pub(crate) mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::Bounds;
-use crate::kernel::Simd;
-use crate::memory::Budget;
-use crate::names::{name_of, named};
+use crate::base::budget::Budget;
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Bounds;
+use crate::base::names::{name_of, named};
+use crate::circuit::Layout;
+use crate::kernel::{Kernel, KernelCache, Simd};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::Board;
 pub(crate) use choice::{check, start};
 pub(crate) use cycles::{Cycles, Traced};
-pub(crate) use gpu::{Gpu, list_gpus, time_designs};
+pub use gpu::Gpu;
+pub(crate) use gpu::time_designs;
+pub use gpu_info::{DesignTiming, GpuInfo};
 
 pub(crate) trait Engine: Send + Sync {
     fn kind(&self) -> EngineKind;
@@ -36,18 +40,18 @@ pub(crate) trait Engine: Send + Sync {
     /// Advances by at most `most` generations, which is not 0, and returns how many. It comes back
     /// within moments, with 0 if need be, so that the caller may show progress or stop. After an error
     /// the cells are as they were.
-    fn stride(&mut self, most: &Count) -> Result<Count>;
+    fn advance_some(&mut self, most: &Count) -> Result<Count>;
 
     /// Tells the engine that the caller is about to advance by this many generations, in however many strides.
     fn expect(&mut self, _generations: &Count) {}
 
     fn pattern(&self) -> Result<Pattern>;
 
-    fn census(&self) -> Census;
+    fn summary(&self) -> Summary;
 
-    /// For an engine that has this more quickly than its census.
+    /// For an engine that has this more quickly than its summary.
     fn population(&self) -> Count {
-        self.census().population
+        self.summary().population
     }
 }
 
@@ -58,25 +62,36 @@ impl<E: Engine + Traced> BoardEngine for E {}
 
 /// How many cells live, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Census {
+pub(crate) struct Summary {
     pub(crate) population: Count,
     pub(crate) bounds: Option<Bounds>,
 }
 
-impl Census {
+impl Summary {
     fn of(pattern: &Pattern) -> Self {
-        Self { population: pattern.population(), bounds: pattern.bounds() }
+        Self {
+            population: pattern.population(),
+            bounds: pattern.bounds(),
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum EngineKind {
+/// One of the engines. It parses from, and displays as, its name in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever suits the run. The cells may move from one engine to another on the way.
     #[default]
     Auto,
+    /// Steps a bounded world on the processor's vectors.
     Dense,
+    /// Steps only the active parts of the infinite plane.
     Sparse,
+    /// Leaps ahead on the infinite plane by remembering what became of each square of cells.
     HashLife,
+    /// Steps a bounded world on the GPU.
     Gpu,
+    /// Steps one cell at a time, in any world. It is very slow, and serves to check the others.
     Reference,
 }
 
@@ -103,34 +118,29 @@ impl FromStr for EngineKind {
     }
 }
 
-/// Choices that change the time and memory taken, and never the cells.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tuning {
+/// What a run may use. These change time and memory, and never the cells.
+#[derive(Clone, Debug)]
+#[cfg_attr(test, derive(Default))]
+pub(crate) struct Resources {
     pub(crate) engine: EngineKind,
     pub(crate) simd: Simd,
-    /// The most threads to use; by default, one a core.
+    /// The most threads. By default there is one for each core.
     pub(crate) threads: Option<usize>,
     pub(crate) budget: Budget,
+    pub(crate) gpu: Gpu,
+    pub(crate) kernels: KernelCache,
 }
 
-/// A graphics adapter that a driver offers.
-#[derive(Clone, Debug)]
-pub(crate) struct GpuInfo {
-    pub(crate) name: String,
-    /// `discrete`, `integrated`, `virtual`, `other` or `software`.
-    pub(crate) kind: &'static str,
-    /// `vulkan`, `metal` or `dx12`.
-    pub(crate) backend: String,
-    pub(crate) driver: String,
-    /// Whether it is the one that the GPU engine runs on, and whether runs take it without being asked to.
-    pub(crate) is_used: bool,
-    pub(crate) is_automatic: bool,
-}
-
-/// The speed of one of the GPU engine's designs.
-pub(crate) struct DesignTiming {
-    pub(crate) design: String,
-    pub(crate) seconds_per_generation: f64,
+impl Resources {
+    /// The rule, compiled for the chosen instruction set.
+    pub(crate) fn kernel(&self, rule: &Rule, layout: Layout) -> Result<Kernel> {
+        Ok(Kernel::new(
+            rule,
+            layout,
+            self.simd.backend()?,
+            &self.kernels,
+        ))
+    }
 }
 
 /// Whether the cells beyond a board's edges can be stepped like any others, for many generations on end.

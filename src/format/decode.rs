@@ -29,7 +29,11 @@ pub(super) fn decoded<'a>(source: impl Read + 'a) -> io::Result<Decoded<'a>> {
     };
     let rest = Cursor::new(start.split_off(mark)).chain(source);
     let bytes: Box<dyn Read + 'a> = match unit {
-        Some(unit) => Box::new(Utf16 { source: BufReader::new(rest), unit, ready: Cursor::default() }),
+        Some(unit) => Box::new(Utf16 {
+            source: BufReader::new(rest),
+            unit,
+            ready: Cursor::default(),
+        }),
         None => Box::new(rest),
     };
     Ok(Decoded { bytes, compressed })
@@ -47,9 +51,10 @@ struct Gzip<R>(MultiGzDecoder<R>);
 impl<R: Read> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput => {
-                io::Error::new(io::ErrorKind::InvalidData, "the gzip data is cut off or damaged")
-            }
+            io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput => io::Error::new(
+                io::ErrorKind::InvalidData,
+                "the gzip data is cut off or damaged",
+            ),
             _ => error,
         })
     }
@@ -70,14 +75,19 @@ impl<R: Read> Read for Utf16<R> {
             let mut units = Vec::new();
             while !self.source.fill_buf()?.is_empty() {
                 let mut pair = [0; 2];
-                self.source.read_exact(&mut pair).map_err(|error| match error.kind() {
-                    io::ErrorKind::UnexpectedEof => io::Error::new(io::ErrorKind::InvalidData, "the UTF-16 is cut off"),
-                    _ => error,
-                })?;
+                self.source
+                    .read_exact(&mut pair)
+                    .map_err(|error| match error.kind() {
+                        io::ErrorKind::UnexpectedEof => {
+                            io::Error::new(io::ErrorKind::InvalidData, "the UTF-16 is cut off")
+                        }
+                        _ => error,
+                    })?;
                 let unit = (self.unit)(pair);
                 units.push(unit);
                 // A batch may not end between the halves of a surrogate pair.
-                if units.len() > 4096 || (units.len() == 4096 && !(0xD800..0xDC00).contains(&unit)) {
+                if units.len() > 4096 || (units.len() == 4096 && !(0xD800..0xDC00).contains(&unit))
+                {
                     break;
                 }
             }

@@ -3,7 +3,7 @@
 use super::notes::{Quota, tagged};
 use super::text::{Position, Text};
 use super::{apgcode, pbm};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -37,11 +37,17 @@ impl Preamble {
             match text.peek()? {
                 Some(b'\n') => preamble.blank_lines += 1,
                 // MCell's cells look like comments.
-                Some(b'#') if (is_mcell || preamble.lines.is_empty()) && is_mcell_data(text.ahead(4)?) => break,
+                Some(b'#')
+                    if (is_mcell || preamble.lines.is_empty()) && is_mcell_data(text.ahead(4)?) =>
+                {
+                    break;
+                }
                 Some(b'#' | b'!') => {
                     let (position, line) = (text.position(), text.rest_of_line()?);
                     quota.take(&line)?;
-                    is_mcell |= ["#MCell", "#GAME ", "#RULE ", "#BOARD "].iter().any(|start| line.starts_with(start));
+                    is_mcell |= ["#MCell", "#GAME ", "#RULE ", "#BOARD "]
+                        .iter()
+                        .any(|start| line.starts_with(start));
                     preamble.lines.push((position, line));
                     preamble.blank_lines = 0;
                 }
@@ -53,7 +59,10 @@ impl Preamble {
     }
 
     fn has(&self, start: &str) -> bool {
-        self.lines.iter().any(|(_, line)| line.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start)))
+        self.lines.iter().any(|(_, line)| {
+            line.get(..start.len())
+                .is_some_and(|head| head.eq_ignore_ascii_case(start))
+        })
     }
 
     pub(super) fn declares_life_106(&self) -> bool {
@@ -62,12 +71,24 @@ impl Preamble {
 }
 
 fn is_mcell_data(start: &[u8]) -> bool {
-    matches!(start, [b'#', b'L', b' ', b'.' | b'$' | b'A'..=b'X' | b'0'..=b'9', ..])
+    matches!(
+        start,
+        [
+            b'#',
+            b'L',
+            b' ',
+            b'.' | b'$' | b'A'..=b'X' | b'0'..=b'9',
+            ..,
+        ]
+    )
 }
 
 /// Files that people may well bring, by their first bytes.
 const FOREIGN: [(&[u8], &str); 10] = [
-    (b"PK\x03\x04", "a zip archive (or a workbook); unpack it, or save the sheet as CSV"),
+    (
+        b"PK\x03\x04",
+        "a zip archive (or a workbook); unpack it, or save the sheet as CSV",
+    ),
     (b"7z\xBC\xAF", "a 7z archive; unpack it first"),
     (b"Rar!", "a RAR archive; unpack it first"),
     (b"BZh", "compressed with bzip2; unpack it first"),
@@ -82,29 +103,50 @@ const FOREIGN: [(&[u8], &str); 10] = [
 /// `start` is what follows the preamble.
 pub(super) fn kind(preamble: &Preamble, start: &[u8]) -> Result<Kind> {
     let contains = |part: &[u8]| start.windows(part.len()).any(|window| window == part);
-    let foreign = FOREIGN.iter().find(|entry| start.starts_with(entry.0)).map(|entry| entry.1);
-    let foreign = foreign.or((start.get(257..262) == Some(b"ustar")).then_some("a tar archive; unpack it first"));
-    let foreign =
-        foreign.or((start.starts_with(b"--") && contains(b"golly")).then_some("a Golly script, not a pattern"));
+    let foreign = FOREIGN
+        .iter()
+        .find(|entry| start.starts_with(entry.0))
+        .map(|entry| entry.1);
+    let foreign = foreign
+        .or((start.get(257..262) == Some(b"ustar")).then_some("a tar archive; unpack it first"));
+    let foreign = foreign
+        .or((start.starts_with(b"--") && contains(b"golly"))
+            .then_some("a Golly script, not a pattern"));
     if let Some(foreign) = foreign {
         return Err(Error::malformed(format!("the file is {foreign}")));
     }
 
-    let lines = start.split(|byte| b"\r\n\x1A".contains(byte)).map(<[u8]>::trim_ascii);
+    let lines = start
+        .split(|byte| b"\r\n\x1A".contains(byte))
+        .map(<[u8]>::trim_ascii);
     let first_line = lines.clone().next().unwrap_or_default();
-    let data = lines.filter(|line| !line.starts_with(b"#")).take_while(|line| !line.starts_with(b"!")).flatten();
+    let data = lines
+        .filter(|line| !line.starts_with(b"#"))
+        .take_while(|line| !line.starts_with(b"!"))
+        .flatten();
     let data = Vec::from_iter(data.copied().filter(|byte| byte.is_ascii_graphic()));
     let is_picture = |bytes: &[u8]| bytes.iter().all(|byte| b".Oo* \t".contains(byte));
     let runs = data.split(|&byte| byte == b'!').next().unwrap_or_default();
-    let is_runs =
-        runs.iter().all(|byte| b"0123456789bo.Axy$".contains(byte)) && runs.iter().any(|byte| b"boA$".contains(byte));
-    let first_word = first_line.split(u8::is_ascii_whitespace).next().unwrap_or_default();
-    let starts_with_runs =
-        first_word.contains(&b'$') && first_word.iter().take(2).all(|byte| b"0123456789bo.A$".contains(byte));
-    let has_blocks = preamble.lines.iter().any(|(_, line)| tagged(line).is_some_and(|(tag, _)| tag == 'P'));
+    let is_runs = runs.iter().all(|byte| b"0123456789bo.Axy$".contains(byte))
+        && runs.iter().any(|byte| b"boA$".contains(byte));
+    let first_word = first_line
+        .split(u8::is_ascii_whitespace)
+        .next()
+        .unwrap_or_default();
+    let starts_with_runs = first_word.contains(&b'$')
+        && first_word
+            .iter()
+            .take(2)
+            .all(|byte| b"0123456789bo.A$".contains(byte));
+    let has_blocks = preamble
+        .lines
+        .iter()
+        .any(|(_, line)| tagged(line).is_some_and(|(tag, _)| tag == 'P'));
 
     Ok(match data[..] {
-        _ if is_mcell_data(start) || (first_line.is_empty() && preamble.has("#MCell")) => Kind::MCell,
+        _ if is_mcell_data(start) || (first_line.is_empty() && preamble.has("#MCell")) => {
+            Kind::MCell
+        }
         [] if preamble.lines.is_empty() => return Err(Error::malformed("the file is empty")),
         _ if start.starts_with(b"\x89PNG") => Kind::Png,
         _ if first_word == b"3D" => Kind::Rle3,
@@ -117,7 +159,9 @@ pub(super) fn kind(preamble: &Preamble, start: &[u8]) -> Result<Kind> {
         [] if !preamble.has("!") => Kind::Coordinates,
         _ if is_picture(&data) => Kind::Plaintext,
         _ if is_runs || starts_with_runs => Kind::Rle,
-        [b'.' | b'O' | b'o' | b'*', ..] if preamble.has("!") || is_picture(first_line) => Kind::Plaintext,
+        [b'.' | b'O' | b'o' | b'*', ..] if preamble.has("!") || is_picture(first_line) => {
+            Kind::Plaintext
+        }
         _ => Kind::Coordinates,
     })
 }

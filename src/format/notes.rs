@@ -1,11 +1,11 @@
 //! What a file says about its pattern, in words.
 
 use super::settings;
-use crate::error::{Error, Result, printable};
-use crate::memory::Bytes;
+use crate::base::budget::Bytes;
+use crate::base::error::{Error, Result, printable};
 
 /// The most text in a file's comments, with `LINE_BYTES` counted for each line.
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 const LINE_BYTES: usize = 64;
 
 /// Counts the comments that are kept, so that a file cannot fill memory with them.
@@ -15,8 +15,11 @@ pub(super) struct Quota(usize);
 impl Quota {
     pub(super) fn take(&mut self, line: &str) -> Result<()> {
         self.0 += line.len() + LINE_BYTES;
-        if self.0 > MOST_BYTES {
-            return Err(Error::limit(format!("the comments are above the limit of {}", Bytes(MOST_BYTES as u64))));
+        if self.0 > MAX_BYTES {
+            return Err(Error::limit(format!(
+                "the comments are above the limit of {}",
+                Bytes(MAX_BYTES as u64)
+            )));
         }
         Ok(())
     }
@@ -38,8 +41,14 @@ fn cleaned(text: &str) -> String {
 /// The letter and the text of a line such as `#N Glider`.
 pub(super) fn tagged(line: &str) -> Option<(char, &str)> {
     let mut rest = line.strip_prefix('#')?.chars();
-    let (tag, text) = (rest.next().filter(char::is_ascii_alphabetic)?, rest.as_str());
-    text.chars().next().is_none_or(char::is_whitespace).then_some((tag, text.strip_prefix(' ').unwrap_or(text)))
+    let (tag, text) = (
+        rest.next().filter(char::is_ascii_alphabetic)?,
+        rest.as_str(),
+    );
+    text.chars()
+        .next()
+        .is_none_or(char::is_whitespace)
+        .then_some((tag, text.strip_prefix(' ').unwrap_or(text)))
 }
 
 impl Notes {
@@ -49,9 +58,15 @@ impl Notes {
             Some(('N', name)) if self.name.is_none() && !name.trim().is_empty() => {
                 self.name = Some(cleaned(name.trim()))
             }
-            Some(('O', author)) if self.author.is_none() => self.author = Some(cleaned(author.trim())),
+            Some(('O', author)) if self.author.is_none() => {
+                self.author = Some(cleaned(author.trim()))
+            }
             Some(('N' | 'O' | 'C' | 'c' | 'D', text)) => self.add_comment(text)?,
-            _ => self.add_comment(line.strip_prefix("# ").or(line.strip_prefix('#')).unwrap_or(line))?,
+            _ => self.add_comment(
+                line.strip_prefix("# ")
+                    .or(line.strip_prefix('#'))
+                    .unwrap_or(line),
+            )?,
         }
         Ok(())
     }
@@ -61,7 +76,9 @@ impl Notes {
         let text = text.strip_prefix(' ').unwrap_or(text);
         match text.split_once(':') {
             Some(("Name", name)) if self.name.is_none() => self.name = Some(cleaned(name.trim())),
-            Some(("Author", author)) if self.author.is_none() => self.author = Some(cleaned(author.trim())),
+            Some(("Author", author)) if self.author.is_none() => {
+                self.author = Some(cleaned(author.trim()))
+            }
             _ => self.add_comment(text)?,
         }
         Ok(())
@@ -78,13 +95,25 @@ impl Notes {
     }
 
     /// The lines to write, each with the mark for its kind: for the name, the author and a comment.
-    pub(super) fn lines<'a>(&'a self, marks: [&'a str; 3]) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let heads =
-            marks.into_iter().zip([&self.name, &self.author]).filter_map(|(mark, text)| Some((mark, text.as_ref()?)));
-        heads.chain(self.comments.iter().map(move |text| (marks[2], text))).map(|(mark, text)| (mark, text.as_str()))
+    pub(super) fn lines<'a>(
+        &'a self,
+        marks: [&'a str; 3],
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let heads = marks
+            .into_iter()
+            .zip([&self.name, &self.author])
+            .filter_map(|(mark, text)| Some((mark, text.as_ref()?)));
+        heads
+            .chain(self.comments.iter().map(move |text| (marks[2], text)))
+            .map(|(mark, text)| (mark, text.as_str()))
     }
 
-    pub(super) fn write(&self, marks: [&str; 3], sink: &mut impl std::io::Write) -> std::io::Result<()> {
-        self.lines(marks).try_for_each(|(mark, text)| writeln!(sink, "{}", format!("{mark}{text}").trim_end()))
+    pub(super) fn write(
+        &self,
+        marks: [&str; 3],
+        sink: &mut impl std::io::Write,
+    ) -> std::io::Result<()> {
+        self.lines(marks)
+            .try_for_each(|(mark, text)| writeln!(sink, "{}", format!("{mark}{text}").trim_end()))
     }
 }

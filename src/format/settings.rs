@@ -8,19 +8,33 @@
 
 use num_bigint::BigInt;
 
-use super::{Document, MOST_PLACE_BITS, Placement, Snapshot};
-use crate::error::{Error, Result, quoted};
-use crate::geometry::Offset;
-use crate::world::{Board, World, parse_volume};
+use super::{Anchor, MAX_PLACE_BITS, PatternFile, Snapshot};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::geometry::BigPoint;
+use crate::world::{Board, World};
 
 const STARTS: [&str; 2] = ["lifewarp generation=", "lifewarp world="];
 
 /// `origin` is where the file's top left cell lies.
-pub(super) fn line(snapshot: &Snapshot, origin: &Offset) -> String {
-    let Snapshot { generation, rule, world, .. } = snapshot;
-    let grid = world.board.filter(|board| board.edges().is_none()).and_then(Board::suffix);
-    let world = grid.map_or_else(|| format!("world={}", world.kind()), |suffix| format!("grid={suffix}"));
-    format!("{}{generation} rule={rule} {world} origin={},{}", STARTS[0], origin.x, origin.y)
+pub(super) fn line(snapshot: &Snapshot, origin: &BigPoint) -> String {
+    let Snapshot {
+        generation,
+        rule,
+        world,
+        ..
+    } = snapshot;
+    let grid = world
+        .board
+        .filter(|board| board.edges().is_none())
+        .and_then(Board::suffix);
+    let world = grid.map_or_else(
+        || format!("world={}", world.kind()),
+        |suffix| format!("grid={suffix}"),
+    );
+    format!(
+        "{}{generation} rule={rule} {world} origin={},{}",
+        STARTS[0], origin.x, origin.y
+    )
 }
 
 /// For a format that has room for all but the kind of world.
@@ -29,21 +43,26 @@ pub(super) fn world_line(world: &World) -> String {
 }
 
 pub(super) fn recognises(comment: &str) -> bool {
-    STARTS.iter().any(|start| comment.trim_start().starts_with(start))
+    STARTS
+        .iter()
+        .any(|start| comment.trim_start().starts_with(start))
 }
 
-pub(super) fn apply(comment: &str, document: &mut Document) -> Result<()> {
-    for (key, value) in comment.split_whitespace().filter_map(|field| field.split_once('=')) {
+pub(super) fn apply(comment: &str, file: &mut PatternFile) -> Result<()> {
+    for (key, value) in comment
+        .split_whitespace()
+        .filter_map(|field| field.split_once('='))
+    {
         match key {
-            "generation" => document.generation = value.parse()?,
-            "rule" => document.rule = Some(Ok(value.parse()?)),
+            "generation" => file.generation = value.parse()?,
+            "rule" => file.rule = Some(Ok(value.parse()?)),
             "grid" => {
-                document.set_world(&World::from_suffix(value)?);
-                document.placement = Placement::Loose;
+                file.set_world(&World::from_golly_suffix(value)?);
+                file.anchor = Anchor::TopLeft;
             }
-            "world" => document.world = Some(value.parse()?),
-            "size" => document.size = Some(parse_volume(value)?),
-            "origin" => document.pattern = document.pattern.clone().shifted(&parse_offset(value)?),
+            "world" => file.world = Some(value.parse()?),
+            "size" => file.size = Some(value.parse()?),
+            "origin" => file.pattern = file.pattern.clone().shifted(&parse_offset(value)?),
             _ => {}
         }
     }
@@ -51,11 +70,16 @@ pub(super) fn apply(comment: &str, document: &mut Document) -> Result<()> {
 }
 
 /// Two whole numbers with a comma between them.
-pub(super) fn parse_offset(text: &str) -> Result<Offset> {
-    let short = |digits: &str| digits.len() as u64 <= MOST_PLACE_BITS;
+pub(super) fn parse_offset(text: &str) -> Result<BigPoint> {
+    let short = |digits: &str| digits.len() as u64 <= MAX_PLACE_BITS;
     let number = |digits: &str| {
-        short(digits).then(|| digits.trim().parse::<BigInt>().ok())?.filter(|number| number.bits() <= MOST_PLACE_BITS)
+        short(digits)
+            .then(|| digits.trim().parse::<BigInt>().ok())?
+            .filter(|number| number.bits() <= MAX_PLACE_BITS)
     };
-    let offset = text.split_once(',').and_then(|(x, y)| Some(Offset::new(number(x)?, number(y)?)));
-    offset.ok_or_else(|| Error::malformed(format!("{} is not a position such as -5,7", quoted(text))))
+    let offset = text
+        .split_once(',')
+        .and_then(|(x, y)| Some(BigPoint::new(number(x)?, number(y)?)));
+    offset
+        .ok_or_else(|| Error::malformed(format!("{} is not a position such as -5,7", quoted(text))))
 }

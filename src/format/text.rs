@@ -8,8 +8,8 @@ use std::fmt;
 use std::io::{self, Read};
 
 use super::decode::{Decoded, decoded};
-use crate::error::{Error, Result};
-use crate::memory::Bytes;
+use crate::base::budget::Bytes;
+use crate::base::error::{Error, Reason, Result};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -17,7 +17,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 const LOOK_AHEAD: usize = 1 << 12;
 
 /// The longest line that is read whole: a comment or a header. Lines of cells may have any length.
-const MOST_LINE_BYTES: usize = 16 << 20;
+const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// A compressed file may unpack to this many bytes, and `UNPACKED_A_BYTE` more for each byte of memory
 /// that its cells take. No file that says anything comes near that, and one that does not is soon refused.
@@ -38,11 +38,20 @@ pub(crate) struct Position {
 
 impl Position {
     pub(super) fn error(self, message: impl fmt::Display) -> Error {
-        Error::malformed(message.to_string()).at(self)
+        let reason = Reason::FileContent {
+            line: self.line,
+            column: self.column,
+        };
+        Error::malformed(message.to_string())
+            .with_reason(reason)
+            .at(self)
     }
 
     pub(super) fn further(self, columns: usize) -> Self {
-        Self { column: self.column + columns as u64, ..self }
+        Self {
+            column: self.column + columns as u64,
+            ..self
+        }
     }
 
     /// The position of `part`, a slice of the `line` that starts here.
@@ -115,7 +124,10 @@ impl<'a> Text<'a> {
             self.seen_crlf = true;
         }
         if matches!(byte, b'\r' | b'\n') {
-            self.position = Position { line: self.position.line + 1, column: 1 };
+            self.position = Position {
+                line: self.position.line + 1,
+                column: 1,
+            };
         }
         Ok(())
     }
@@ -135,7 +147,8 @@ impl<'a> Text<'a> {
 
     /// The start of what is unread, to tell formats apart by.
     pub(super) fn look_ahead(&mut self) -> Result<&[u8]> {
-        self.ahead(LOOK_AHEAD).map(|bytes| &bytes[..bytes.len().min(LOOK_AHEAD)])
+        self.ahead(LOOK_AHEAD)
+            .map(|bytes| &bytes[..bytes.len().min(LOOK_AHEAD)])
     }
 
     /// At least `wanted` unread bytes as they are in the file, unless it ends first.
@@ -164,16 +177,24 @@ impl<'a> Text<'a> {
                     self.source.bytes = Box::new(io::empty());
                     break;
                 }
-                Ok(count) => (self.end, self.unpacked) = (self.end + count, self.unpacked + count as u64),
+                Ok(count) => {
+                    (self.end, self.unpacked) = (self.end + count, self.unpacked + count as u64)
+                }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(error.into()),
             }
         }
         if self.source.compressed
-            && self.unpacked > self.content.saturating_mul(UNPACKED_A_BYTE).saturating_add(UNPACKED_BYTES)
+            && self.unpacked
+                > self
+                    .content
+                    .saturating_mul(UNPACKED_A_BYTE)
+                    .saturating_add(UNPACKED_BYTES)
         {
-            let cause =
-                format!("it unpacks to over {} with next to no cells in it, which is the limit", Bytes(UNPACKED_BYTES));
+            let cause = format!(
+                "it unpacks to over {} with next to no cells in it, which is the limit",
+                Bytes(UNPACKED_BYTES)
+            );
             return Err(Error::limit(cause).at(self.position));
         }
         Ok(())
@@ -188,9 +209,15 @@ impl<'a> Text<'a> {
             let count = match bytes.first() {
                 Some(0x80..) => {
                     let bytes = self.ahead(3)?;
-                    WIDE_BLANKS.iter().find(|blank| bytes.starts_with(blank)).map_or(0, |blank| blank.len())
+                    WIDE_BLANKS
+                        .iter()
+                        .find(|blank| bytes.starts_with(blank))
+                        .map_or(0, |blank| blank.len())
                 }
-                _ => bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0B | 0x0C)).count(),
+                _ => bytes
+                    .iter()
+                    .take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0B | 0x0C))
+                    .count(),
             };
             if count == 0 {
                 return Ok(self.position.column - start);
@@ -203,7 +230,11 @@ impl<'a> Text<'a> {
     #[inline]
     pub(super) fn end_line(&mut self) -> Result<bool> {
         let is_at_end = self.peek()? == Some(b'\n');
-        if is_at_end { self.bump().map(|()| true) } else { Ok(false) }
+        if is_at_end {
+            self.bump().map(|()| true)
+        } else {
+            Ok(false)
+        }
     }
 
     /// Moves past blanks and line ends.
@@ -217,16 +248,22 @@ impl<'a> Text<'a> {
         let mut line = Vec::new();
         while self.peek()?.is_some_and(|byte| byte != b'\n') {
             let bytes = self.unread()?;
-            let count = bytes.iter().position(|byte| matches!(*byte, b'\r' | b'\n' | CONTROL_Z)).unwrap_or(bytes.len());
+            let count = bytes
+                .iter()
+                .position(|byte| matches!(*byte, b'\r' | b'\n' | CONTROL_Z))
+                .unwrap_or(bytes.len());
             line.extend(&bytes[..count]);
-            if line.len() > MOST_LINE_BYTES {
-                let cause =
-                    format!("a line that holds no cells is above the limit of {}", Bytes(MOST_LINE_BYTES as u64));
+            if line.len() > MAX_LINE_BYTES {
+                let cause = format!(
+                    "a line that holds no cells is above the limit of {}",
+                    Bytes(MAX_LINE_BYTES as u64)
+                );
                 return Err(Error::limit(cause).at(self.position));
             }
             self.skip(count);
         }
-        Ok(String::from_utf8(line).unwrap_or_else(|error| error.as_bytes().iter().map(|&b| char::from(b)).collect()))
+        Ok(String::from_utf8(line)
+            .unwrap_or_else(|error| error.as_bytes().iter().map(|&b| char::from(b)).collect()))
     }
 
     /// Moves past the one whitespace byte before binary data. The data may start with `\n`, so after
@@ -264,7 +301,8 @@ impl<'a> Text<'a> {
             Ok(Some(byte)) => format!("the byte 0x{byte:02X}"),
             Err(error) => return error,
         };
-        self.position.error(format_args!("expected {wanted}, found {found}"))
+        self.position
+            .error(format_args!("expected {wanted}, found {found}"))
     }
 
     /// Reads a compressed file to its end, where the checksum is.

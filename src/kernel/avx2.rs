@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 
 use super::intrinsics::{declare_isa, intrinsic};
-use super::vector::{Dialect, Isa, MOST_LANES, Vector};
+use super::vector::{Dialect, Isa, MAX_LANES, Vector};
 
 declare_isa! {
     Avx2, Ymm(__m256i), 4 lanes, detected by std::arch::is_x86_feature_detected, features ["avx2", "popcnt", "bmi1", "bmi2"],
@@ -56,13 +56,17 @@ impl Vector for Ymm {
     #[inline(always)]
     fn unzip(self, other: Self) -> [Self; 2] {
         [
-            intrinsic!(_mm256_permute4x64_epi64::<0xD8>(_mm256_unpacklo_epi64(self.0, other.0))),
-            intrinsic!(_mm256_permute4x64_epi64::<0xD8>(_mm256_unpackhi_epi64(self.0, other.0))),
+            intrinsic!(_mm256_permute4x64_epi64::<0xD8>(_mm256_unpacklo_epi64(
+                self.0, other.0
+            ))),
+            intrinsic!(_mm256_permute4x64_epi64::<0xD8>(_mm256_unpackhi_epi64(
+                self.0, other.0
+            ))),
         ]
     }
 
     #[inline(always)]
-    fn lanes(self) -> [u64; MOST_LANES] {
+    fn lanes(self) -> [u64; MAX_LANES] {
         bytemuck::cast([self.0, bytemuck::Zeroable::zeroed()])
     }
 }

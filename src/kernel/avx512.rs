@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 
 use super::intrinsics::{declare_isa, intrinsic};
-use super::vector::{Dialect, Isa, MOST_LANES, Vector};
+use super::vector::{Dialect, Isa, MAX_LANES, Vector};
 
 declare_isa! {
     Avx512, Zmm(__m512i), 8 lanes, detected by std::arch::is_x86_feature_detected,
@@ -50,13 +50,21 @@ impl Vector for Zmm {
     #[inline(always)]
     fn unzip(self, other: Self) -> [Self; 2] {
         [
-            intrinsic!(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), other.0)),
-            intrinsic!(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15), other.0)),
+            intrinsic!(_mm512_permutex2var_epi64(
+                self.0,
+                _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14),
+                other.0
+            )),
+            intrinsic!(_mm512_permutex2var_epi64(
+                self.0,
+                _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15),
+                other.0
+            )),
         ]
     }
 
     #[inline(always)]
-    fn lanes(self) -> [u64; MOST_LANES] {
+    fn lanes(self) -> [u64; MAX_LANES] {
         bytemuck::cast(self.0)
     }
 

@@ -11,8 +11,16 @@ use crate::circuit::conway::{OWN, SHARED};
 /// The next state of the middle two of four columns.
 #[inline(always)]
 pub(super) fn decide<V: Vector>([left, first, second, right]: [Column<V>; 4]) -> [V; 2] {
-    let (a, b, cells) = (first.sum, second.sum, [(left.sum, first.middle), (right.sum, second.middle)]);
-    if V::HAS_TERNARY { by_three_inputs(a, b, cells) } else { by_two_inputs(a, b, cells) }
+    let (a, b, cells) = (
+        first.sum,
+        second.sum,
+        [(left.sum, first.middle), (right.sum, second.middle)],
+    );
+    if V::HAS_TERNARY {
+        by_three_inputs(a, b, cells)
+    } else {
+        by_two_inputs(a, b, cells)
+    }
 }
 
 /// 7.5 gates a vector: 2 for a column's sum, half of the 3 that are shared, and 4 to finish. The

@@ -12,6 +12,7 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+mod cache;
 mod check;
 mod conway;
 mod executor;
@@ -31,39 +32,43 @@ mod vector;
 mod walk;
 
 use std::cell::Cell;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use crate::circuit::{Basis, Layout, compile};
 use crate::rule::Rule;
+pub(crate) use cache::KernelCache;
+use cache::Target;
 use executor::Program;
 use native::Code;
-pub(crate) use simd::{Backend, Simd, with_isa};
+pub use simd::Simd;
+pub(crate) use simd::{Backend, with_isa};
 pub(crate) use strip::Strip;
 use vector::Dialect;
-pub(crate) use vector::{Isa, MOST_LANES, Vector};
+pub(crate) use vector::{Isa, MAX_LANES, Vector};
 
 /// Cell updates from which machine code pays for its making.
 pub(crate) const LONG_JOB: u64 = 1 << 23;
 
 /// The cell updates, for each lane, that earn a unit of effort in the search for gates, and the most effort.
 const UPDATES_AN_EFFORT: u64 = 2 << 20;
-const MOST_EFFORT: u64 = 1 << 17;
+const MAX_EFFORT: u64 = 1 << 17;
 
 /// A job is prepared for again when it has grown this many times.
 const GROWTH: u64 = 6;
 
-/// The kernels that were prepared last. A run may start many engines, and they share the work.
-static RECENT: Mutex<Vec<Kernel>> = Mutex::new(Vec::new());
-const MOST_RECENT: usize = 4;
-
 /// A rule, ready to run.
 #[derive(Clone)]
 pub(crate) struct Kernel {
-    rule: Rule,
-    layout: Layout,
-    backend: Backend,
-    /// Absent for Conway's rule.
-    means: Option<Arc<Means>>,
+    target: Target,
+    /// It is absent for Conway's rule, which is compiled in.
+    compiled: Option<Compiled>,
+    cache: KernelCache,
+}
+
+/// The code for a rule.
+#[derive(Clone)]
+struct Compiled {
+    means: Arc<Means>,
     /// The time for each vector, in units of Conway's.
     cost: f64,
     /// The most cell updates that it has been prepared for.
@@ -76,8 +81,17 @@ enum Means {
 }
 
 impl Kernel {
-    pub(crate) fn new(rule: &Rule, layout: Layout, backend: Backend) -> Self {
-        let mut kernel = Self { rule: rule.clone(), layout, backend, means: None, cost: 1.0, prepared_for: 0 };
+    pub(crate) fn new(rule: &Rule, layout: Layout, backend: Backend, cache: &KernelCache) -> Self {
+        let target = Target {
+            rule: rule.clone(),
+            layout,
+            backend,
+        };
+        let mut kernel = Self {
+            target,
+            compiled: None,
+            cache: cache.clone(),
+        };
         if *rule != Rule::default() {
             kernel.become_fit_for(0);
         }
@@ -86,73 +100,97 @@ impl Kernel {
 
     /// Makes it faster, taking a time that is slight beside that many cell updates.
     pub(crate) fn prepare(&mut self, updates: u64) {
-        let updates = updates.min(MOST_EFFORT * self.updates_an_effort());
-        if self.means.is_some() && updates >= LONG_JOB.max(GROWTH * self.prepared_for) {
+        let updates = updates.min(MAX_EFFORT * self.updates_an_effort());
+        if self
+            .compiled
+            .as_ref()
+            .is_some_and(|compiled| updates >= LONG_JOB.max(GROWTH * compiled.prepared_for))
+        {
             self.become_fit_for(updates);
         }
     }
 
     fn updates_an_effort(&self) -> u64 {
-        UPDATES_AN_EFFORT * self.backend.lanes() as u64
+        UPDATES_AN_EFFORT * self.backend().lanes() as u64
     }
 
     fn become_fit_for(&mut self, updates: u64) {
-        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_same =
-            |other: &Self| (&other.rule, other.layout, other.backend) == (&self.rule, self.layout, self.backend);
-        if let Some(known) = recent().iter().rfind(|&other| is_same(other) && other.prepared_for >= updates) {
-            return *self = known.clone();
+        if let Some(known) = self.cache.get(&self.target, updates) {
+            self.compiled = Some(known);
+            return;
         }
         let effort = updates / self.updates_an_effort();
-        let native = (updates >= LONG_JOB).then(|| with_isa!(self.backend, |isa| self.native(isa, effort)));
+        let native = (updates >= LONG_JOB)
+            .then(|| with_isa!(self.backend(), |isa| self.native(isa, effort)));
         let (means, cost) = native.flatten().unwrap_or_else(|| {
-            let circuit = compile(&self.rule, self.layout, Basis::ThreeInputs, effort);
+            let circuit = compile(
+                &self.target.rule,
+                self.target.layout,
+                Basis::ThreeInputs,
+                effort,
+            );
             let cost = circuit.cost() as f64 / 4.0;
             (Means::Executor(Program::new(circuit)), cost)
         });
         // More effort is not sure to find fewer gates.
-        if self.means.is_none() || cost <= self.cost {
-            (self.means, self.cost) = (Some(Arc::new(means)), cost);
-        }
-        self.prepared_for = updates;
-        let mut recent = recent();
-        recent.push(self.clone());
-        if recent.len() > MOST_RECENT {
-            recent.remove(0);
-        }
+        let compiled = match self.compiled.take() {
+            Some(old) if old.cost < cost => Compiled {
+                prepared_for: updates,
+                ..old
+            },
+            _ => Compiled {
+                means: Arc::new(means),
+                cost,
+                prepared_for: updates,
+            },
+        };
+        self.cache.insert(self.target.clone(), compiled.clone());
+        self.compiled = Some(compiled);
     }
 
     /// Machine code and its cost, unless the system forbids it.
     fn native<I: Isa>(&self, isa: I, effort: u64) -> Option<(Means, f64)> {
         let dialect = I::DIALECT?;
-        let (basis, conways) =
-            if I::Vector::HAS_TERNARY { (Basis::ThreeInputs, 9.5) } else { (Basis::TwoInputs, 19.0) };
-        let circuit = compile(&self.rule, self.layout, basis, effort);
+        let (basis, conways) = if I::Vector::HAS_TERNARY {
+            (Basis::ThreeInputs, 9.5)
+        } else {
+            (Basis::TwoInputs, 19.0)
+        };
+        let circuit = compile(&self.target.rule, self.target.layout, basis, effort);
         let means = Means::Native(Code::new(&circuit, dialect)?);
-        let is_right = check::follows(isa, &Runner::new(isa, &means, self.planes()), &self.rule, self.layout);
-        debug_assert!(is_right, "the code for {} is wrong", self.rule);
+        let is_right = check::follows(
+            isa,
+            &Runner::new(isa, &means, self.planes()),
+            &self.target.rule,
+            self.target.layout,
+        );
+        debug_assert!(is_right, "the code for {} is wrong", self.target.rule);
         is_right.then_some((means, circuit.cost() as f64 / conways))
     }
 
     pub(crate) fn planes(&self) -> usize {
-        self.rule.planes()
+        self.target.rule.planes()
     }
 
     pub(crate) fn backend(&self) -> Backend {
-        self.backend
+        self.target.backend
     }
 
     /// About how many times longer a cell takes than under Conway's rule with AVX-512.
     pub(crate) fn slowness(&self) -> f64 {
-        (MOST_LANES / self.backend.lanes()) as f64 * self.cost.max(1.0)
+        (MAX_LANES / self.backend().lanes()) as f64
+            * self
+                .compiled
+                .as_ref()
+                .map_or(1.0, |compiled| compiled.cost.max(1.0))
     }
 
     /// Runs `job` with this rule's stepper. The job is compiled once for each kind, so that Conway's inlines.
     #[inline(always)]
     pub(crate) fn run<I: Isa>(&self, isa: I, job: impl Job<I>) {
-        match &self.means {
+        match &self.compiled {
             None => job.run(isa, &walk::Conway),
-            Some(means) => job.run(isa, &Runner::new(isa, means, self.planes())),
+            Some(compiled) => job.run(isa, &Runner::new(isa, &compiled.means, self.planes())),
         }
     }
 }
@@ -200,7 +238,12 @@ impl<'a, I: Isa> Runner<'a, I> {
             Means::Executor(program) => program.scratch_size(),
             Means::Native(code) => code.scratch_size(),
         };
-        Self { isa, means, planes, scratch: vec![Cell::new(isa.splat(0)); size] }
+        Self {
+            isa,
+            means,
+            planes,
+            scratch: vec![Cell::new(isa.splat(0)); size],
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 use std::arch::aarch64::*;
 
 use super::intrinsics::{declare_isa, intrinsic};
-use super::vector::{Isa, MOST_LANES, Vector};
+use super::vector::{Isa, MAX_LANES, Vector};
 
 declare_isa! {
     Neon, Quad(uint64x2_t), 2 lanes, detected by std::arch::is_aarch64_feature_detected, features ["neon"],
@@ -43,22 +43,31 @@ impl Vector for Quad {
     fn rotate_up(self, counts: Self) -> Self {
         intrinsic!({
             let counts = vreinterpretq_s64_u64(counts.0);
-            vorrq_u64(vshlq_u64(self.0, counts), vshlq_u64(self.0, vsubq_s64(counts, vdupq_n_s64(64))))
+            vorrq_u64(
+                vshlq_u64(self.0, counts),
+                vshlq_u64(self.0, vsubq_s64(counts, vdupq_n_s64(64))),
+            )
         })
     }
 
     #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
-        intrinsic!(vreinterpretq_u64_u8(vqtbl1q_u8(vreinterpretq_u8_u64(self.0), vreinterpretq_u8_u64(permutation.0))))
+        intrinsic!(vreinterpretq_u64_u8(vqtbl1q_u8(
+            vreinterpretq_u8_u64(self.0),
+            vreinterpretq_u8_u64(permutation.0)
+        )))
     }
 
     #[inline(always)]
     fn unzip(self, other: Self) -> [Self; 2] {
-        [intrinsic!(vuzp1q_u64(self.0, other.0)), intrinsic!(vuzp2q_u64(self.0, other.0))]
+        [
+            intrinsic!(vuzp1q_u64(self.0, other.0)),
+            intrinsic!(vuzp2q_u64(self.0, other.0)),
+        ]
     }
 
     #[inline(always)]
-    fn lanes(self) -> [u64; MOST_LANES] {
+    fn lanes(self) -> [u64; MAX_LANES] {
         let [low, high] = bytemuck::cast(self.0);
         [low, high, 0, 0, 0, 0, 0, 0]
     }

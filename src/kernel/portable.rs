@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vector::{Isa, MOST_LANES, Vector};
+use super::vector::{Isa, MAX_LANES, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Portable<const N: usize>;
@@ -66,7 +66,7 @@ macro_rules! operators {
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<const N: usize> Vector for Lanes<N> {
-    const HAS_TERNARY: bool = N == MOST_LANES;
+    const HAS_TERNARY: bool = N == MAX_LANES;
 
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
@@ -100,11 +100,15 @@ impl<const N: usize> Vector for Lanes<N> {
 
     #[inline(always)]
     fn unzip(self, other: Self) -> [Self; 2] {
-        [0, 1].map(|odd| Self(std::array::from_fn(|lane| [self, other][2 * lane / N].0[(2 * lane + odd) % N])))
+        [0, 1].map(|odd| {
+            Self(std::array::from_fn(|lane| {
+                [self, other][2 * lane / N].0[(2 * lane + odd) % N]
+            }))
+        })
     }
 
     #[inline(always)]
-    fn lanes(self) -> [u64; MOST_LANES] {
+    fn lanes(self) -> [u64; MAX_LANES] {
         std::array::from_fn(|lane| if lane < N { self.0[lane] } else { 0 })
     }
 }

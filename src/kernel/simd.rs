@@ -7,17 +7,23 @@ use super::Isa;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
-use crate::error::{Error, Result};
-use crate::names::{name_of, named};
+use crate::base::error::{Error, Result};
+use crate::base::names::{name_of, named};
 
-/// The instruction set that a user asks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Simd {
+/// One of the processor's instruction sets. It parses from, and displays as, its name in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Simd {
+    /// The fastest one that the processor has.
     #[default]
     Auto,
+    /// 512-bit vectors on x86-64.
     Avx512,
+    /// 256-bit vectors on x86-64.
     Avx2,
+    /// 128-bit vectors on 64-bit Arm.
     Neon,
+    /// Plain Rust, which runs everywhere.
     Portable,
     /// Plain Rust that works as AVX-512 does.
     #[cfg(test)]
@@ -78,14 +84,20 @@ impl Backend {
 
 impl Simd {
     /// The instruction sets that run here, the fastest first.
-    pub(crate) fn available() -> impl Iterator<Item = Self> {
-        NAMES[1..].iter().map(|entry| entry.0).filter(|simd| simd.detect().is_some())
+    pub fn available() -> impl Iterator<Item = Self> {
+        NAMES[1..]
+            .iter()
+            .map(|entry| entry.0)
+            .filter(|simd| simd.detect().is_some())
     }
 
     pub(crate) fn backend(self) -> Result<Backend> {
         self.detect().ok_or_else(|| {
             let names: Vec<String> = Self::available().map(|simd| simd.to_string()).collect();
-            Error::invalid(format!("{self} does not run here; this machine runs {}", names.join(", ")))
+            Error::invalid(format!(
+                "{self} does not run here; this machine runs {}",
+                names.join(", ")
+            ))
         })
     }
 

@@ -16,10 +16,16 @@ impl<V: Vector> Sum<V> {
             // The instruction overwrites its first operand. Taking the carry from the sum, and not
             // from `a`, which the sum has overwritten, saves copying a register.
             let ones = V::ternary::<0x96>(a, b, c);
-            Self { ones, twos: V::ternary::<0xD4>(c, b, ones) }
+            Self {
+                ones,
+                twos: V::ternary::<0xD4>(c, b, ones),
+            }
         } else {
             let odd = a ^ c;
-            Self { ones: odd ^ b, twos: (a & c) | (odd & b) }
+            Self {
+                ones: odd ^ b,
+                twos: (a & c) | (odd & b),
+            }
         }
     }
 }
@@ -34,6 +40,9 @@ pub(super) struct Column<V> {
 impl<V: Vector> Column<V> {
     #[inline(always)]
     pub(super) fn of([before, middle, after]: [V; 3]) -> Self {
-        Self { middle, sum: Sum::of(before, middle, after) }
+        Self {
+            middle,
+            sum: Sum::of(before, middle, after),
+        }
     }
 }

@@ -16,7 +16,8 @@ impl<I: Isa> Job<I> for Follows<'_> {
 
 fn follows(kernel: &Kernel, rule: &Rule) -> bool {
     let mut outcome = false;
-    with_isa!(kernel.backend, |isa| kernel.run(isa, Follows(rule, kernel.layout, &mut outcome)));
+    with_isa!(kernel.target.backend, |isa| kernel
+        .run(isa, Follows(rule, kernel.target.layout, &mut outcome)));
     outcome
 }
 
@@ -27,7 +28,7 @@ proptest! {
     fn kernels_follow_the_rule(rule in prop_oneof![4 => rules(any_states(), true), 1 => spatial_rules(true)], is_narrow: bool, updates in 20..33u32) {
         for simd in Simd::available() {
             let layout = if is_narrow { Layout::Narrow } else { Layout::Dealt };
-            let mut kernel = Kernel::new(&rule, layout, simd.backend().unwrap());
+            let mut kernel = Kernel::new(&rule, layout, simd.backend().unwrap(), &Default::default());
             kernel.prepare(1 << updates);
             prop_assert!(follows(&kernel, &rule), "{}", simd);
         }
@@ -42,6 +43,15 @@ fn kernels_follow_on_neon_by_default() {
 
 #[test]
 fn the_check_tells_rules_that_differ_in_one_arrangement() {
-    let kernel = Kernel::new(&"B36/S23".parse().unwrap(), Layout::Dealt, Simd::Auto.backend().unwrap());
-    assert!(["B36/S234e", "B36-n/S23", "B36/S238"].iter().all(|other| !follows(&kernel, &other.parse().unwrap())));
+    let kernel = Kernel::new(
+        &"B36/S23".parse().unwrap(),
+        Layout::Dealt,
+        Simd::Auto.backend().unwrap(),
+        &Default::default(),
+    );
+    assert!(
+        ["B36/S234e", "B36-n/S23", "B36/S238"]
+            .iter()
+            .all(|other| !follows(&kernel, &other.parse().unwrap()))
+    );
 }

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
 /// The most 64-bit lanes in any vector.
-pub(crate) const MOST_LANES: usize = 8;
+pub(crate) const MAX_LANES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
@@ -38,16 +38,17 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
 
     #[inline(always)]
     fn splat(self, word: u64) -> Self::Vector {
-        self.load(&[word; MOST_LANES])
+        self.load(&[word; MAX_LANES])
     }
 
     /// Swaps lanes and vectors among the first `LANES` vectors.
     #[inline(always)]
-    fn transposed(self, mut square: [Self::Vector; MOST_LANES]) -> [Self::Vector; MOST_LANES] {
+    fn transposed(self, mut square: [Self::Vector; MAX_LANES]) -> [Self::Vector; MAX_LANES] {
         for _ in 0..Self::LANES.ilog2() {
             let before = square;
             for pair in 0..Self::LANES / 2 {
-                [square[pair], square[pair + Self::LANES / 2]] = before[2 * pair].unzip(before[2 * pair + 1]);
+                [square[pair], square[pair + Self::LANES / 2]] =
+                    before[2 * pair].unzip(before[2 * pair + 1]);
             }
         }
         square
@@ -88,7 +89,7 @@ pub(crate) trait Vector:
     fn unzip(self, other: Self) -> [Self; 2];
 
     /// The lanes, followed by zeros.
-    fn lanes(self) -> [u64; MOST_LANES];
+    fn lanes(self) -> [u64; MAX_LANES];
 
     /// Any function of three bits: the result is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]

@@ -17,7 +17,11 @@ impl<I: Isa> Stepper<I> for Conway {
     #[inline(always)]
     fn step(&self, strip: Strip<I::Vector>) {
         let first = strip.row(0, 0);
-        if strip.rows.len() == 1 { walk(first, first) } else { walk([first, strip.row(1, 0), strip.row(2, 0)], first) }
+        if strip.rows.len() == 1 {
+            walk(first, first)
+        } else {
+            walk([first, strip.row(1, 0), strip.row(2, 0)], first)
+        }
     }
 }
 
@@ -38,7 +42,11 @@ impl<V: Vector> Columns<V> for [&[Cell<V>]; 3] {
     #[inline(always)]
     fn part(self, start: usize, length: usize) -> Self {
         let [top, middle, bottom] = self;
-        [&top[start..][..length], &middle[start..][..length], &bottom[start..][..length]]
+        [
+            &top[start..][..length],
+            &middle[start..][..length],
+            &bottom[start..][..length],
+        ]
     }
 }
 

@@ -1,7 +1,8 @@
 //! Cells as a value, apart from any rule or world.
 
+mod builder;
+mod bulk;
 mod density;
-mod painter;
 mod soup;
 mod symmetry;
 mod words;
@@ -10,19 +11,21 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, COMPACT_BITS, Offset, Point, Size, Volume};
-use crate::memory::Budget;
-use crate::states;
+use crate::base::budget::{Budget, FreeMemory};
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{BigPoint, Bounds, COMPACT_BITS, Point, Size};
+use crate::base::states;
+use crate::platform;
 use crate::store::{Bitmap, Canvas, Quadtree, Tiles};
-pub(crate) use painter::Painter;
+pub(crate) use builder::PatternBuilder;
 #[cfg(test)]
 pub(crate) use soup::soup;
+pub(crate) use soup::soup_of;
 #[cfg(feature = "mpi")]
 pub(crate) use soup::soup_rows;
-pub(crate) use soup::{Seed, soup_of};
-pub(crate) use symmetry::Symmetry;
+pub use soup::{Seed, Soup};
+pub use symmetry::Symmetry;
 
 /// Where the (0, 0) of every tree lies. It is Golly's choice, so that a macrocell file is never cut up anew.
 pub(crate) const TREE_CENTRE: Point = Point::new(0, 1);
@@ -31,8 +34,8 @@ pub(crate) const TREE_CENTRE: Point = Point::new(0, 1);
 const LAYER_BYTES: u64 = 700;
 
 /// The memory for one plane of a whole board.
-pub(crate) fn flat_bytes(volume: Volume) -> u64 {
-    (Bitmap::bytes(volume.size) + LAYER_BYTES * u64::from(volume.depth.is_some()))
+pub(crate) fn bitmap_bytes(volume: Size) -> u64 {
+    (Bitmap::bytes(volume.flat()) + LAYER_BYTES * u64::from(volume.depth.is_some()))
         .saturating_mul(volume.layers() as u64)
 }
 
@@ -40,7 +43,7 @@ pub(crate) fn flat_bytes(volume: Volume) -> u64 {
 #[derive(Clone)]
 pub struct Pattern {
     /// Where the store's (0, 0) is, so that stores can count in machine words wherever they lie.
-    origin: Offset,
+    origin: BigPoint,
     store: Store,
 }
 
@@ -58,7 +61,9 @@ impl Pattern {
     /// The pattern with these cells alive. Repeats do no harm.
     pub fn from_points(points: impl IntoIterator<Item = Point>) -> Self {
         let mut layers = BTreeMap::<i64, Tiles>::new();
-        points.into_iter().for_each(|point| layers.entry(point.z).or_default().set_word(point, 1));
+        points
+            .into_iter()
+            .for_each(|point| layers.entry(point.z).or_default().set_word(point, 1));
         if layers.keys().all(|&z| z == 0) {
             return layers.remove(&0).unwrap_or_default().into();
         }
@@ -66,26 +71,34 @@ impl Pattern {
     }
 
     pub(crate) fn from_layers(layers: impl IntoIterator<Item = (i64, Self)>) -> Self {
-        Self { origin: Offset::default(), store: Store::Layers(Arc::new(layers.into_iter().collect())) }
+        Self {
+            origin: BigPoint::default(),
+            store: Store::Layers(Arc::new(layers.into_iter().collect())),
+        }
     }
 
     /// Whether it is stored in layers, however many.
-    pub(crate) fn is_spatial(&self) -> bool {
+    pub(crate) fn is_3d(&self) -> bool {
         matches!(self.store, Store::Layers(_))
     }
 
     /// One layer of a pattern that has them.
     pub(crate) fn layer(&self, z: i64) -> Self {
-        let layer = if let Store::Layers(layers) = &self.store { layers.get(&z) } else { None };
+        let layer = if let Store::Layers(layers) = &self.store {
+            layers.get(&z)
+        } else {
+            None
+        };
         layer.map_or_else(Self::default, |layer| layer.clone().shifted(&self.origin))
     }
 
     /// Each layer that may hold cells, with its z, in order.
     pub(crate) fn layers(&self) -> Vec<(i64, Self)> {
         match &self.store {
-            Store::Layers(layers) => {
-                layers.iter().map(|(&z, layer)| (z, layer.clone().shifted(&self.origin))).collect()
-            }
+            Store::Layers(layers) => layers
+                .iter()
+                .map(|(&z, layer)| (z, layer.clone().shifted(&self.origin)))
+                .collect(),
             _ => vec![(0, self.clone())],
         }
     }
@@ -93,17 +106,26 @@ impl Pattern {
     /// The state of one cell: 0 for dead, 1 for alive, and from 2 up for dying under a Generations rule.
     pub fn state(&self, point: Point) -> u8 {
         fn of_flat<'a>(planes: impl Iterator<Item = &'a (impl Canvas + 'a)>, at: Point) -> u8 {
-            states::decode(&Vec::from_iter(planes.map(|plane| plane.word(at))), at.x as usize % 64)
+            states::decode(
+                &Vec::from_iter(planes.map(|plane| plane.word(at))),
+                at.x as usize % 64,
+            )
         }
-        let within = Offset::from(point).minus(&self.origin).to_point();
+        let within = BigPoint::from(point).minus(&self.origin).to_point();
         match &self.store {
-            Store::Layers(layers) => within.zip(layers.get(&point.z)).map_or(0, |(at, layer)| layer.state(at)),
+            Store::Layers(layers) => within
+                .zip(layers.get(&point.z))
+                .map_or(0, |(at, layer)| layer.state(at)),
             _ if point.z != 0 => 0,
-            Store::Bitmap(planes) => within.map_or(0, |at| of_flat(planes.iter().map(|plane| &**plane), at)),
+            Store::Bitmap(planes) => {
+                within.map_or(0, |at| of_flat(planes.iter().map(|plane| &**plane), at))
+            }
             Store::Tiles(planes) => within.map_or(0, |at| of_flat(planes.iter(), at)),
             Store::Tree(_) => {
                 let cell = self.windows(&point.into(), Size::new(1, 1), self.planes());
-                cell.map_or(0, |planes| of_flat(planes.iter().map(|plane| &**plane), Point::default()))
+                cell.map_or(0, |planes| {
+                    of_flat(planes.iter().map(|plane| &**plane), Point::default())
+                })
             }
         }
     }
@@ -123,14 +145,24 @@ impl Pattern {
     ///
     /// If the list would not fit in memory, or a cell's place in 64 bits.
     pub fn live_cells(&self) -> Result<Vec<(Point, u8)>, Error> {
-        if self.bounds().is_some_and(|bounds| bounds.to_extent().is_none()) {
-            return Err(Error::limit("a list of cells takes only places that fit 64 bits"));
+        if self
+            .bounds()
+            .is_some_and(|bounds| bounds.to_rect().is_none())
+        {
+            return Err(Error::limit(
+                "a list of cells takes only places that fit 64 bits",
+            ));
         }
-        let list_bytes = self.population().at_most(u64::MAX).saturating_mul(size_of::<(Point, u8)>() as u64);
+        let list_bytes = self
+            .population()
+            .at_most(u64::MAX)
+            .saturating_mul(size_of::<(Point, u8)>() as u64);
         let needed = list_bytes.saturating_add(self.as_tree().map_or(0, Quadtree::visiting_bytes));
         // A list that grows may hold twice its length.
-        Budget::default().share().check(needed, "a list of these cells")?;
-        self.cells(&Offset::default())
+        // A pattern belongs to no run, so only the system's free memory limits its list.
+        let budget = Budget::new(None, FreeMemory::Unmeasured(platform::free_memory));
+        budget.for_growth().check(needed, "a list of these cells")?;
+        self.cells(&BigPoint::default())
     }
 
     /// The number of cells that are not in state 0.
@@ -146,30 +178,44 @@ impl Pattern {
     /// The smallest rectangle around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
         let within: Bounds = match &self.store {
-            Store::Bitmap(cells) => cells[0].extent()?.into(),
-            Store::Tiles(tiles) => tiles[0].extent()?.into(),
+            Store::Bitmap(cells) => cells[0].rect()?.into(),
+            Store::Tiles(tiles) => tiles[0].rect()?.into(),
             Store::Tree(tree) => tree.bounds()?,
             Store::Layers(layers) => layers
                 .iter()
-                .filter_map(|(&z, layer)| Some(Bounds { layers: [z; 2], ..layer.bounds()? }))
+                .filter_map(|(&z, layer)| {
+                    Some(Bounds {
+                        layers: [z; 2],
+                        ..layer.bounds()?
+                    })
+                })
                 .reduce(Bounds::union)?,
         };
         Some(within.shifted(&self.origin))
     }
 
-    pub(crate) fn origin(&self) -> &Offset {
+    pub(crate) fn origin(&self) -> &BigPoint {
         &self.origin
     }
 
-    pub(crate) fn shifted(self, by: &Offset) -> Self {
-        Self { origin: self.origin.plus(by), ..self }
+    pub(crate) fn shifted(self, by: &BigPoint) -> Self {
+        Self {
+            origin: self.origin.plus(by),
+            ..self
+        }
     }
 
     /// The same cells in three dimensions, moved along z. `None` if that leaves machine words.
     pub(crate) fn raised(&self, by: i64) -> Option<Self> {
-        let layers = self.layers().into_iter().map(|(z, layer)| Some((z.checked_add(by)?, layer)));
-        let unshifted = Offset::default().minus(&self.origin);
-        let layers = layers.collect::<Option<Vec<_>>>()?.into_iter().map(|(z, layer)| (z, layer.shifted(&unshifted)));
+        let layers = self
+            .layers()
+            .into_iter()
+            .map(|(z, layer)| Some((z.checked_add(by)?, layer)));
+        let unshifted = BigPoint::default().minus(&self.origin);
+        let layers = layers
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .map(|(z, layer)| (z, layer.shifted(&unshifted)));
         Some(Self::from_layers(layers).shifted(&self.origin))
     }
 
@@ -189,10 +235,13 @@ impl Pattern {
             Store::Bitmap(planes) => planes.iter().map(|plane| Bitmap::bytes(plane.size())).sum(),
             Store::Tiles(planes) => planes.iter().map(Tiles::bytes).sum(),
             Store::Tree(tree) => {
-                (136 * tree.planes() * tree.leaves().len() + 24 * tree.tiers().iter().map(Vec::len).sum::<usize>())
-                    as u64
+                (136 * tree.planes() * tree.leaves().len()
+                    + 24 * tree.tiers().iter().map(Vec::len).sum::<usize>()) as u64
             }
-            Store::Layers(layers) => layers.values().map(|layer| LAYER_BYTES + layer.bytes()).sum(),
+            Store::Layers(layers) => layers
+                .values()
+                .map(|layer| LAYER_BYTES + layer.bytes())
+                .sum(),
         }
     }
 
@@ -212,18 +261,27 @@ impl Pattern {
 
     /// The tree that it is stored as, if any.
     pub(crate) fn as_tree(&self) -> Option<&Quadtree> {
-        if let Store::Tree(tree) = &self.store { Some(tree) } else { None }
+        if let Store::Tree(tree) = &self.store {
+            Some(tree)
+        } else {
+            None
+        }
     }
 
     /// The top left of its bounds, from which `who` can count all the cells in machine words.
-    pub(crate) fn corner_for(&self, who: &str, budget: Budget) -> Result<Offset> {
+    pub(crate) fn corner_for(&self, who: &str, budget: Budget) -> Result<BigPoint> {
         let Some(bounds) = self.bounds() else {
-            return Ok(Offset::default());
+            return Ok(BigPoint::default());
         };
         if !bounds.is_compact() {
-            return Err(Error::limit(format!("{who} takes patterns less than 2^{COMPACT_BITS} cells across")));
+            return Err(Error::limit(format!(
+                "{who} takes patterns less than 2^{COMPACT_BITS} cells across"
+            )));
         }
-        budget.check(self.as_tree().map_or(0, Quadtree::visiting_bytes), format_args!("{who}, for this pattern,"))?;
+        budget.check(
+            self.as_tree().map_or(0, Quadtree::visiting_bytes),
+            format_args!("{who}, for this pattern,"),
+        )?;
         Ok(bounds.corner())
     }
 }
@@ -249,7 +307,10 @@ impl From<Vec<Bitmap>> for Pattern {
 
 impl From<Vec<Arc<Bitmap>>> for Pattern {
     fn from(planes: Vec<Arc<Bitmap>>) -> Self {
-        Self { origin: Offset::default(), store: Store::Bitmap(planes) }
+        Self {
+            origin: BigPoint::default(),
+            store: Store::Bitmap(planes),
+        }
     }
 }
 
@@ -261,7 +322,10 @@ impl From<Tiles> for Pattern {
 
 impl From<Vec<Tiles>> for Pattern {
     fn from(planes: Vec<Tiles>) -> Self {
-        Self { origin: Offset::default(), store: Store::Tiles(planes.into()) }
+        Self {
+            origin: BigPoint::default(),
+            store: Store::Tiles(planes.into()),
+        }
     }
 }
 
@@ -273,12 +337,18 @@ impl From<Quadtree> for Pattern {
 
 impl From<Arc<Quadtree>> for Pattern {
     fn from(tree: Arc<Quadtree>) -> Self {
-        Self { origin: TREE_CENTRE.into(), store: Store::Tree(tree) }
+        Self {
+            origin: TREE_CENTRE.into(),
+            store: Store::Tree(tree),
+        }
     }
 }
 
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Pattern").field("population", &self.population()).field("bounds", &self.bounds()).finish()
+        f.debug_struct("Pattern")
+            .field("population", &self.population())
+            .field("bounds", &self.bounds())
+            .finish()
     }
 }

@@ -8,27 +8,102 @@ use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 
 use super::{Pattern, Symmetry};
-use crate::error::{Error, Result, quoted};
-use crate::geometry::{Size, Volume};
-use crate::random;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::geometry::Size;
+use crate::base::random;
+use crate::platform::threads::{Workers, thread_count};
 use crate::store::Bitmap;
-use crate::workers::{Workers, most_threads};
 
 /// The words that a thread makes at a time. They fill one huge page, so no two threads wait for the same page to be
 /// cleared, and they take several times as long to make as a thread takes to start.
 const CHUNK_WORDS: usize = 1 << 18;
 
-/// Soup number `number` of the series `series`, written `S:N`, or `S` for the first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Seed {
+/// A recipe for random cells. `UniverseBuilder::soup` starts a run from one.
+///
+/// The same recipe gives the same cells on every machine and in every release.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Soup {
+    pub(crate) seed: Seed,
+    pub(crate) density: f64,
+    pub(crate) symmetry: Symmetry,
+    pub(crate) size: Option<Size>,
+}
+
+impl Soup {
+    /// A soup that fills its world, has no symmetry, and in which half the cells are alive.
+    pub fn new(seed: Seed) -> Self {
+        Self {
+            seed,
+            density: 0.5,
+            symmetry: Symmetry::default(),
+            size: None,
+        }
+    }
+
+    /// The chance, from 0 to 1, that a cell is alive.
+    #[must_use]
+    pub fn density(self, density: f64) -> Self {
+        Self { density, ..self }
+    }
+
+    /// The symmetry. Most symmetries need even sides, and some need a square.
+    #[must_use]
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Fills only a patch of this size.
+    #[must_use]
+    pub fn size(self, size: Size) -> Self {
+        Self {
+            size: Some(size),
+            ..self
+        }
+    }
+
+    /// Makes the cells, at a size that the caller has settled.
+    pub(crate) fn generate(&self, size: Size, max_threads: Option<usize>) -> Result<Pattern> {
+        if !(0.0..=1.0).contains(&self.density) {
+            return Err(Error::invalid(format!(
+                "{} is not a density from 0 to 1",
+                self.density
+            )));
+        }
+        soup_of(size, self.density, self.symmetry, self.seed, max_threads)
+    }
+}
+
+/// Names one soup: a series of soups, and a number in that series. A search runs through a series.
+///
+/// It parses from, and displays as, `S:N`, or just `S` for soup number 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Seed {
     pub(crate) series: u64,
     pub(crate) number: u64,
 }
 
 impl Seed {
-    /// A fresh seed that is short enough to type.
-    pub(crate) fn draw() -> Self {
-        Self { series: RandomState::new().hash_one(()) % 1_000_000_000, number: 0 }
+    /// Soup number `number` of the series `series`.
+    pub const fn new(series: u64, number: u64) -> Self {
+        Self { series, number }
+    }
+
+    /// The series.
+    pub const fn series(self) -> u64 {
+        self.series
+    }
+
+    /// The soup's number in its series.
+    pub const fn number(self) -> u64 {
+        self.number
+    }
+
+    /// The first soup of a fresh series, whose seed is short enough to type.
+    pub fn random() -> Self {
+        Self {
+            series: RandomState::new().hash_one(()) % 1_000_000_000,
+            number: 0,
+        }
     }
 }
 
@@ -39,7 +114,10 @@ impl FromStr for Seed {
         let (series, number) = text.split_once(':').unwrap_or((text, "0"));
         match (series.trim().parse(), number.trim().parse()) {
             (Ok(series), Ok(number)) => Ok(Self { series, number }),
-            _ => Err(Error::invalid(format!("{} is not a seed such as 7 or 7:1200 (each below 2^64)", quoted(text)))),
+            _ => Err(Error::invalid(format!(
+                "{} is not a seed such as 7 or 7:1200 (each below 2^64)",
+                quoted(text)
+            ))),
         }
     }
 }
@@ -60,7 +138,7 @@ pub(crate) fn soup(size: Size, density: f64, seed: Seed) -> Result<Bitmap> {
 
 /// A soup in two dimensions or three. Each cell is alive with chance `density`, which is from 0 to 1.
 pub(crate) fn soup_of(
-    volume: Volume,
+    volume: Size,
     density: f64,
     symmetry: Symmetry,
     seed: Seed,
@@ -68,10 +146,22 @@ pub(crate) fn soup_of(
 ) -> Result<Pattern> {
     symmetry.check(volume)?;
     let Some(depth) = volume.depth else {
-        return symmetry.impose(soup_rows(volume.size, density, seed, 0, max_threads)?).map(Pattern::from);
+        return symmetry
+            .impose(soup_rows(volume.flat(), density, seed, 0, max_threads)?)
+            .map(Pattern::from);
     };
     let layers = (0..depth).map(|z| {
-        Ok((z as i64, soup_rows(volume.size, density, seed, (z * volume.size.height) as u64, max_threads)?.into()))
+        Ok((
+            z as i64,
+            soup_rows(
+                volume.flat(),
+                density,
+                seed,
+                (z * volume.height) as u64,
+                max_threads,
+            )?
+            .into(),
+        ))
     });
     Ok(Pattern::from_layers(layers.collect::<Result<Vec<_>>>()?))
 }
@@ -90,12 +180,20 @@ pub(crate) fn soup_rows(
     let mut cells = Bitmap::empty(size)?;
     let first_index = first * cells.pitch() as u64;
     let chunks = cells.words_mut().chunks_mut(CHUNK_WORDS);
-    let threads = if chunks.len() > 1 { chunks.len().min(most_threads(max_threads)) } else { 1 };
-    Workers::new(threads).map(chunks.zip((first_index..).step_by(CHUNK_WORDS)), |(chunk, start)| {
-        for (word, index) in chunk.iter_mut().zip(start..) {
-            *word = u32::try_from(threshold).map_or(!0, |threshold| below(threshold, &digit_keys, index));
-        }
-    });
+    let threads = if chunks.len() > 1 {
+        chunks.len().min(thread_count(max_threads))
+    } else {
+        1
+    };
+    Workers::new(threads).map(
+        chunks.zip((first_index..).step_by(CHUNK_WORDS)),
+        |(chunk, start)| {
+            for (word, index) in chunk.iter_mut().zip(start..) {
+                *word = u32::try_from(threshold)
+                    .map_or(!0, |threshold| below(threshold, &digit_keys, index));
+            }
+        },
+    );
     cells.trim();
     Ok(cells)
 }
@@ -129,16 +227,35 @@ mod tests {
     #[test]
     fn soups_never_change() {
         for (density, seed, words) in [
-            (0.5, "1", [0x1D7E_6A22_2611_B6A9, 0x26, 0x2967_7858_6CC4_7552, 0x29]),
-            (0.37, "7:1200", [0xA1C7_EAA6_167A_9343, 0x34, 0x1E40_3054_95B9_2206, 0x20]),
+            (
+                0.5,
+                "1",
+                [0x1D7E_6A22_2611_B6A9, 0x26, 0x2967_7858_6CC4_7552, 0x29],
+            ),
+            (
+                0.37,
+                "7:1200",
+                [0xA1C7_EAA6_167A_9343, 0x34, 0x1E40_3054_95B9_2206, 0x20],
+            ),
         ] {
-            assert_eq!(soup(Size::new(70, 2), density, seed.parse().unwrap()).unwrap().words_mut(), words);
+            assert_eq!(
+                soup(Size::new(70, 2), density, seed.parse().unwrap())
+                    .unwrap()
+                    .words_mut(),
+                words
+            );
         }
     }
 
     #[test]
     fn a_large_soup_is_its_rows_made_one_by_one() {
-        let (size, seed) = (Size::new(20_000, 2000), Seed { series: 5, number: 0 });
+        let (size, seed) = (
+            Size::new(20_000, 2000),
+            Seed {
+                series: 5,
+                number: 0,
+            },
+        );
         let whole = soup_rows(size, 0.37, seed, 0, Some(3)).unwrap();
         assert!(whole.pitch() * size.height > 2 * CHUNK_WORDS);
         for y in 0..size.height {
@@ -152,8 +269,20 @@ mod tests {
         let size = Size::new(1001, 1000);
         for density in [0.0, 0.001, 0.37, 0.5, 1.0] {
             let expected = density * size.cells() as f64;
-            let population = soup(size, density, Seed { series: 1, number: 0 }).unwrap().population() as f64;
-            assert!((population - expected).abs() <= 4.0 * (expected * (1.0 - density)).sqrt(), "{density}");
+            let population = soup(
+                size,
+                density,
+                Seed {
+                    series: 1,
+                    number: 0,
+                },
+            )
+            .unwrap()
+            .population() as f64;
+            assert!(
+                (population - expected).abs() <= 4.0 * (expected * (1.0 - density)).sqrt(),
+                "{density}"
+            );
         }
     }
 }

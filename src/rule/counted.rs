@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The cells that count as a cell's neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,10 +59,6 @@ pub(crate) struct Counts(pub(crate) u32);
 
 impl Counts {
     /// Digits from 0 to 8 in any order, with repeats, possibly none.
-    pub(crate) fn parse(digits: &str) -> Result<Self> {
-        digits.chars().try_fold(Self(0), |counts, digit| Ok(Self(counts.0 | 1 << Neighbourhood::Moore.count(digit)?)))
-    }
-
     pub(crate) fn contains(self, count: u32) -> bool {
         self.0.unbounded_shr(count) & 1 == 1
     }
@@ -70,7 +66,9 @@ impl Counts {
 
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (0..=8).filter(|&count| self.contains(count)).try_for_each(|count| write!(f, "{count}"))
+        (0..=8)
+            .filter(|&count| self.contains(count))
+            .try_for_each(|count| write!(f, "{count}"))
     }
 }
 
@@ -84,7 +82,11 @@ pub(crate) struct Counted {
 impl Counted {
     /// From a bit for each count of birth and of survival. Bits above 8 are ignored.
     pub(crate) fn life_like(birth: u32, survival: u32) -> Self {
-        Self { neighbourhood: Neighbourhood::Moore, birth: Counts(birth & 0x1FF), survival: Counts(survival & 0x1FF) }
+        Self {
+            neighbourhood: Neighbourhood::Moore,
+            birth: Counts(birth & 0x1FF),
+            survival: Counts(survival & 0x1FF),
+        }
     }
 
     pub(crate) fn holds(self, alive: bool, neighbours: u32) -> bool {

@@ -3,7 +3,7 @@
 
 use super::table::{CENTRE, Table};
 use super::{Block, Neighbourhood};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A letter, and one of its arrangements as bits round the ring. The others are its turns and reflections.
 type Letter = (char, u32);
@@ -20,7 +20,11 @@ const MOORE: [&[Letter]; 4] = [
     ],
 ];
 
-const HEXAGONAL: [&[Letter]; 3] = [&[], &[('m', 5), ('o', 3), ('p', 9)], &[('m', 11), ('o', 7), ('p', 21)]];
+const HEXAGONAL: [&[Letter]; 3] = [
+    &[],
+    &[('m', 5), ('o', 3), ('p', 9)],
+    &[('m', 11), ('o', 7), ('p', 21)],
+];
 
 /// The letters for this many neighbours, each with all its arrangements as blocks.
 fn letters(neighbourhood: Neighbourhood, count: u32) -> Vec<(char, Vec<Block>)> {
@@ -32,13 +36,31 @@ fn letters(neighbourhood: Neighbourhood, count: u32) -> Vec<(char, Vec<Block>)> 
     };
     let (length, fewer) = (ring.len(), count.min(ring.len() as u32 - count));
     let images = |arrangement: u32| {
-        let arrangement = if fewer < count { !arrangement } else { arrangement };
+        let arrangement = if fewer < count {
+            !arrangement
+        } else {
+            arrangement
+        };
         let cells = (0..length).filter(move |at| arrangement >> at & 1 == 1);
-        let motions = (0..length).step_by(turn).flat_map(|start| [(start, 1), (start, length - 1)]);
-        motions.map(|(start, step)| cells.clone().map(|at| 1 << ring[(start + step * at) % length]).sum()).collect()
+        let motions = (0..length)
+            .step_by(turn)
+            .flat_map(|start| [(start, 1), (start, length - 1)]);
+        motions
+            .map(|(start, step)| {
+                cells
+                    .clone()
+                    .map(|at| 1 << ring[(start + step * at) % length])
+                    .sum()
+            })
+            .collect()
     };
-    let letters = fewer.checked_sub(1).map_or(&[][..], |index| letters[index as usize]);
-    letters.iter().map(|&(letter, arrangement)| (letter, images(arrangement))).collect()
+    let letters = fewer
+        .checked_sub(1)
+        .map_or(&[][..], |index| letters[index as usize]);
+    letters
+        .iter()
+        .map(|&(letter, arrangement)| (letter, images(arrangement)))
+        .collect()
 }
 
 /// The condition that a text such as `2-i34q`, in lower case, puts on the neighbours.
@@ -47,21 +69,41 @@ pub(super) fn parse(mut text: &str, neighbourhood: Neighbourhood) -> Result<Tabl
     while let Some(digit) = text.chars().next() {
         let (count, rest) = (neighbourhood.count(digit)?, &text[1..]);
         let named;
-        (named, text) = rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
+        (named, text) = rest.split_at(
+            rest.find(|c: char| c.is_ascii_digit())
+                .unwrap_or(rest.len()),
+        );
         let known = letters(neighbourhood, count);
         let excepted = named.strip_prefix('-').filter(|rest| !rest.is_empty());
         let mut listed = Vec::<Block>::new();
         for letter in excepted.unwrap_or(named).chars() {
             let names = String::from_iter(known.iter().map(|known| known.0));
-            let choice = if names.is_empty() { "which has none".into() } else { format!("which has {names}") };
-            let wrong = || Error::invalid(format!("'{letter}' is not a letter for the count {count}, {choice}"));
-            listed.extend(&known.iter().find(|known| known.0 == letter).ok_or_else(wrong)?.1);
+            let choice = if names.is_empty() {
+                "which has none".into()
+            } else {
+                format!("which has {names}")
+            };
+            let wrong = || {
+                Error::invalid(format!(
+                    "'{letter}' is not a letter for the count {count}, {choice}"
+                ))
+            };
+            listed.extend(
+                &known
+                    .iter()
+                    .find(|known| known.0 == letter)
+                    .ok_or_else(wrong)?
+                    .1,
+            );
         }
         for block in (0..512).filter(|block: &Block| block.count_ones() == count) {
-            allowed[block as usize] |= listed.contains(&block) != (excepted.is_some() || named.is_empty());
+            allowed[block as usize] |=
+                listed.contains(&block) != (excepted.is_some() || named.is_empty());
         }
     }
-    Ok(Table::from_fn(|block| allowed[(block & neighbourhood.mask()) as usize]))
+    Ok(Table::from_fn(|block| {
+        allowed[(block & neighbourhood.mask()) as usize]
+    }))
 }
 
 /// The shortest texts for birth and for survival, if the table is the same under every turn and reflection.
@@ -72,10 +114,17 @@ pub(super) fn spell(table: &Table) -> Option<[String; 2]> {
             let mut names = [String::new(), String::new()];
             for (letter, blocks) in &known {
                 let holds = table.holds(blocks[0] | centre);
-                blocks.iter().all(|block| table.holds(block | centre) == holds).then_some(())?;
+                blocks
+                    .iter()
+                    .all(|block| table.holds(block | centre) == holds)
+                    .then_some(())?;
                 names[usize::from(holds)].push(*letter);
             }
-            let whole = if count == 0 { 0 } else { Neighbourhood::Moore.mask() };
+            let whole = if count == 0 {
+                0
+            } else {
+                Neighbourhood::Moore.mask()
+            };
             Some(match names {
                 _ if known.is_empty() && !table.holds(whole | centre) => String::new(),
                 [without, _] if without.is_empty() => count.to_string(),

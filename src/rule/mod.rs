@@ -14,8 +14,8 @@ pub(crate) mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, quoted};
-use crate::states;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::states;
 pub(crate) use counted::{Counted, Counts, Neighbourhood};
 pub(crate) use properties::Properties;
 pub(crate) use table::Table;
@@ -45,16 +45,22 @@ pub(crate) enum Condition {
 
 impl Rule {
     pub(crate) fn from_table(table: Table, states: u16) -> Self {
-        let counted = Neighbourhood::PLANAR.into_iter().find_map(|neighbourhood| table.to_counted(neighbourhood));
-        Self { condition: counted.map_or(Condition::Table(table), Condition::Counted), states }
+        let counted = Neighbourhood::PLANAR
+            .into_iter()
+            .find_map(|neighbourhood| table.to_counted(neighbourhood));
+        Self {
+            condition: counted.map_or(Condition::Table(table), Condition::Counted),
+            states,
+        }
     }
 
     /// The one-cell definition, against which every fast path is checked.
     pub(crate) fn next(&self, state: u8, block: Block) -> u8 {
         let holds = match &self.condition {
-            Condition::Counted(counted) => {
-                counted.holds(state == 1, (block & counted.neighbourhood.mask()).count_ones())
-            }
+            Condition::Counted(counted) => counted.holds(
+                state == 1,
+                (block & counted.neighbourhood.mask()).count_ones(),
+            ),
             Condition::Table(table) => table.holds(block),
         };
         match state {
@@ -66,22 +72,31 @@ impl Rule {
 
     /// The steps in x, y and z to the cells of a [`Block`], in reading order.
     pub(crate) fn offsets(&self) -> impl Iterator<Item = [i64; 3]> + Clone + use<> {
-        let reach = i64::from(self.is_spatial());
+        let reach = i64::from(self.is_3d());
         (0..9 + 18 * reach).map(move |cell| [cell % 3 - 1, cell / 3 % 3 - 1, cell / 9 - reach])
     }
 
     /// The block for which `is_alive` tells the cell at each offset.
     pub(crate) fn block(&self, mut is_alive: impl FnMut([i64; 3]) -> bool) -> Block {
-        self.offsets().zip(0..).map(|(offset, bit)| Block::from(is_alive(offset)) << bit).sum()
+        self.offsets()
+            .zip(0..)
+            .map(|(offset, bit)| Block::from(is_alive(offset)) << bit)
+            .sum()
     }
 
     /// Carter Bays' Life 5766, the default in three dimensions.
-    pub(crate) fn default_in_space() -> Self {
-        Counted { neighbourhood: Neighbourhood::Cube, birth: Counts(1 << 6), survival: Counts(0b111 << 5) }.into()
+    pub fn default_3d() -> Self {
+        Counted {
+            neighbourhood: Neighbourhood::Cube,
+            birth: Counts(1 << 6),
+            survival: Counts(0b111 << 5),
+        }
+        .into()
     }
 
     /// Whether it is a rule of three dimensions.
-    pub(crate) fn is_spatial(&self) -> bool {
+    /// Whether it is a rule of three dimensions.
+    pub fn is_3d(&self) -> bool {
         matches!(self.condition, Condition::Counted(counted) if Neighbourhood::SPATIAL.contains(&counted.neighbourhood))
     }
 
@@ -89,7 +104,8 @@ impl Rule {
         &self.condition
     }
 
-    pub(crate) fn states(&self) -> u16 {
+    /// The number of states, from 2 to 256. State 0 is dead, 1 is alive, and the rest are dying.
+    pub fn states(&self) -> u16 {
         self.states
     }
 
@@ -105,7 +121,11 @@ impl Rule {
     /// The cells of a [`Block`] that can matter, with the centre.
     pub(crate) fn reach(&self) -> Block {
         let centre = 1 << (self.offsets().count() / 2);
-        if let Condition::Counted(counted) = self.condition { counted.neighbourhood.mask() | centre } else { 0x1FF }
+        if let Condition::Counted(counted) = self.condition {
+            counted.neighbourhood.mask() | centre
+        } else {
+            0x1FF
+        }
     }
 
     /// Whether a pattern that is turned or reflected does the same, turned or reflected.
@@ -125,7 +145,10 @@ impl Default for Rule {
 
 impl From<Counted> for Rule {
     fn from(counted: Counted) -> Self {
-        Self { condition: Condition::Counted(counted), states: 2 }
+        Self {
+            condition: Condition::Counted(counted),
+            states: 2,
+        }
     }
 }
 
@@ -134,7 +157,10 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         let plain = String::from_iter(names::notation(text).unwrap_or(text).split_whitespace());
-        let rule = space::parse(&plain).map_or_else(|| notation::parse(&plain), |counted| counted.map(Self::from));
+        let rule = space::parse(&plain).map_or_else(
+            || notation::parse(&plain),
+            |counted| counted.map(Self::from),
+        );
         rule.map_err(|error| match foreign::family(&plain) {
             Some(_) if names::nearest(&plain).is_some() => {
                 Error::invalid(format!("the rule {} is unknown, or a rule table; did you mean {}?", quoted(text), names::nearest(&plain).unwrap_or_default()))
@@ -151,7 +177,7 @@ impl FromStr for Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.condition {
-            Condition::Counted(counted) if self.is_spatial() => space::write(counted, f),
+            Condition::Counted(counted) if self.is_3d() => space::write(counted, f),
             _ => notation::write(self, f),
         }
     }

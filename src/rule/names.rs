@@ -47,10 +47,17 @@ const NAMES: &[(&str, &str)] = &[
 
 /// The notation that a name stands for.
 pub(super) fn notation(text: &str) -> Option<&'static str> {
-    let name: String = text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    let name: String = text
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
+    NAMES
+        .iter()
+        .find(|entry| entry.0 == name)
+        .map(|entry| entry.1)
 }
 
 pub(super) fn nearest(text: &str) -> Option<&'static str> {
-    crate::names::nearest(text, NAMES.iter().map(|entry| entry.0))
+    crate::base::names::nearest(text, NAMES.iter().map(|entry| entry.0))
 }

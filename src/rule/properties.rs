@@ -26,9 +26,14 @@ impl Properties {
 
 impl Rule {
     pub(crate) fn properties(&self) -> Properties {
-        let range = self.offsets().flatten().map(i64::unsigned_abs).max().unwrap_or(0);
+        let range = self
+            .offsets()
+            .flatten()
+            .map(i64::unsigned_abs)
+            .max()
+            .unwrap_or(0);
         Properties {
-            dimensions: if self.is_spatial() { 3 } else { 2 },
+            dimensions: if self.is_3d() { 3 } else { 2 },
             range: range as u32,
             states: self.states,
             // A `Block`, which is all that `Rule::next` is told about the neighbours, has one bit for each.

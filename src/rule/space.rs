@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::notation::example;
 use super::{Counted, Counts, Neighbourhood};
-use crate::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result, quoted};
 
 /// `None` if the text, which has no blanks, is in neither notation.
 pub(super) fn parse(text: &str) -> Option<Result<Counted>> {
@@ -20,35 +20,69 @@ pub(super) fn parse(text: &str) -> Option<Result<Counted>> {
 }
 
 fn parse_lists(text: &str) -> Result<Counted> {
-    let mut suffixed =
-        Neighbourhood::SPATIAL.into_iter().filter_map(|each| Some((text.strip_suffix(each.suffix())?, each)));
+    let mut suffixed = Neighbourhood::SPATIAL
+        .into_iter()
+        .filter_map(|each| Some((text.strip_suffix(each.suffix())?, each)));
     let (lists, neighbourhood) = suffixed.next_back().unwrap_or((text, Neighbourhood::Cube));
     let most = neighbourhood.mask().count_ones();
     let count = |digits: &str| {
-        let wrong = || Error::invalid(format!("{} is not a neighbour count (0 to {most})", quoted(digits)));
-        digits.parse::<u32>().ok().filter(|&count| count <= most).ok_or_else(wrong)
+        let wrong = || {
+            Error::invalid(format!(
+                "{} is not a neighbour count (0 to {most})",
+                quoted(digits)
+            ))
+        };
+        digits
+            .parse::<u32>()
+            .ok()
+            .filter(|&count| count <= most)
+            .ok_or_else(wrong)
     };
     let counts = |list: &str| {
-        list.split(',').filter(|item| !item.is_empty()).try_fold(Counts(0), |counts, item| {
-            let (first, last) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
-            match (count(first)?, count(last)?) {
-                (first, last) if first <= last => Ok(Counts(counts.0 | ((2 << last) - (1 << first)))),
-                _ => Err(Error::invalid(format!("the range {} runs backwards", quoted(item)))),
-            }
-        })
+        list.split(',')
+            .filter(|item| !item.is_empty())
+            .try_fold(Counts(0), |counts, item| {
+                let (first, last) = item
+                    .split_once("..")
+                    .or(item.split_once('-'))
+                    .unwrap_or((item, item));
+                match (count(first)?, count(last)?) {
+                    (first, last) if first <= last => {
+                        Ok(Counts(counts.0 | ((2 << last) - (1 << first))))
+                    }
+                    _ => Err(Error::invalid(format!(
+                        "the range {} runs backwards",
+                        quoted(item)
+                    ))),
+                }
+            })
     };
-    let (survival, birth) = lists.split_once('/').ok_or_else(|| Error::invalid("expected a / between the counts"))?;
-    Ok(Counted { neighbourhood, survival: counts(survival)?, birth: counts(birth)? })
+    let (survival, birth) = lists
+        .split_once('/')
+        .ok_or_else(|| Error::invalid("expected a / between the counts"))?;
+    Ok(Counted {
+        neighbourhood,
+        survival: counts(survival)?,
+        birth: counts(birth)?,
+    })
 }
 
 pub(super) fn write(rule: Counted, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let list = |counts: Counts| {
         let counts = Vec::from_iter((0..u32::BITS).filter(|&count| counts.contains(count)));
-        let runs = counts.chunk_by(|a, b| a + 1 == *b).flat_map(|run| match run {
-            [first, _, .., last] => vec![format!("{first}..{last}")],
-            _ => run.iter().map(u32::to_string).collect(),
-        });
+        let runs = counts
+            .chunk_by(|a, b| a + 1 == *b)
+            .flat_map(|run| match run {
+                [first, _, .., last] => vec![format!("{first}..{last}")],
+                _ => run.iter().map(u32::to_string).collect(),
+            });
         Vec::from_iter(runs).join(",")
     };
-    write!(f, "3D{}/{}{}", list(rule.survival), list(rule.birth), rule.neighbourhood.suffix())
+    write!(
+        f,
+        "3D{}/{}{}",
+        list(rule.survival),
+        list(rule.birth),
+        rule.neighbourhood.suffix()
+    )
 }

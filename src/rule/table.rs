@@ -1,7 +1,7 @@
 //! Any condition on the 3x3 block, as its 512 answers, and the MAP notation that spells them out.
 
 use super::{Block, Counted, Counts, Neighbourhood};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) const CENTRE: Block = 1 << 4;
 
@@ -13,7 +13,11 @@ pub(crate) struct Table([u64; 8]);
 
 impl Table {
     pub(crate) fn from_fn(holds: impl Fn(Block) -> bool) -> Self {
-        Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(holds(64 * word as Block + bit)) << bit).sum()))
+        Self(std::array::from_fn(|word| {
+            (0..64)
+                .map(|bit| u64::from(holds(64 * word as Block + bit)) << bit)
+                .sum()
+        }))
     }
 
     pub(crate) fn holds(&self, block: Block) -> bool {
@@ -27,19 +31,35 @@ impl Table {
             let blocks = (0..512).filter(|&block| block & CENTRE == centre && self.holds(block));
             Counts(blocks.fold(0, |counts, block| counts | 1 << count(block)))
         };
-        let counted = Counted { neighbourhood, birth: counts(0), survival: counts(CENTRE) };
-        (self == Self::from_fn(|block| counted.holds(block & CENTRE != 0, count(block)))).then_some(counted)
+        let counted = Counted {
+            neighbourhood,
+            birth: counts(0),
+            survival: counts(CENTRE),
+        };
+        (self == Self::from_fn(|block| counted.holds(block & CENTRE != 0, count(block))))
+            .then_some(counted)
     }
 
     /// Takes the characters after `MAP`. Their number tells the neighbourhood.
     pub(super) fn from_map(text: &str) -> Result<Self> {
-        let digit =
-            |c: char| BASE_64.find(c).ok_or_else(|| Error::invalid(format!("'{c}' is not a base-64 character")));
-        let digits = text.trim_end_matches('=').chars().map(digit).collect::<Result<Vec<_>>>()?;
-        let neighbourhood = Neighbourhood::PLANAR.into_iter().find(|&each| map_length(each) == digits.len());
+        let digit = |c: char| {
+            BASE_64
+                .find(c)
+                .ok_or_else(|| Error::invalid(format!("'{c}' is not a base-64 character")))
+        };
+        let digits = text
+            .trim_end_matches('=')
+            .chars()
+            .map(digit)
+            .collect::<Result<Vec<_>>>()?;
+        let neighbourhood = Neighbourhood::PLANAR
+            .into_iter()
+            .find(|&each| map_length(each) == digits.len());
         let neighbourhood = neighbourhood.ok_or_else(|| {
             let found = digits.len();
-            Error::invalid(format!("MAP takes 86 characters (22 if hexagonal, 6 if von Neumann), not {found}"))
+            Error::invalid(format!(
+                "MAP takes 86 characters (22 if hexagonal, 6 if von Neumann), not {found}"
+            ))
         })?;
         let bit = |index: usize| digits[index / 6] >> (5 - index % 6) & 1 == 1;
         Ok(Self::from_fn(|block| bit(map_index(block, neighbourhood))))
@@ -49,10 +69,16 @@ impl Table {
     pub(super) fn to_map(self) -> String {
         let neighbourhood = Neighbourhood::Moore;
         let mut digits = vec![0; map_length(neighbourhood)];
-        for index in (0..512).filter(|&block| self.holds(block)).map(|block| map_index(block, neighbourhood)) {
+        for index in (0..512)
+            .filter(|&block| self.holds(block))
+            .map(|block| map_index(block, neighbourhood))
+        {
             digits[index / 6] |= 1 << (5 - index % 6);
         }
-        digits.into_iter().map(|digit| char::from(BASE_64.as_bytes()[digit])).collect()
+        digits
+            .into_iter()
+            .map(|digit| char::from(BASE_64.as_bytes()[digit]))
+            .collect()
     }
 }
 

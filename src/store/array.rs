@@ -6,8 +6,8 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 use memmap2::MmapMut;
 
-use crate::error::Result;
-use crate::memory::refused;
+use crate::base::budget::allocation_failed;
+use crate::base::error::Result;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -38,17 +38,27 @@ impl<T: Pod> Array<T> {
         let bytes = len.saturating_mul(size_of::<T>());
         let backing = if bytes < MAPPED_FROM {
             let mut lines = Vec::new();
-            lines.try_reserve_exact(bytes.div_ceil(64)).map_err(|_| refused(bytes))?;
+            lines
+                .try_reserve_exact(bytes.div_ceil(64))
+                .map_err(|_| allocation_failed(bytes))?;
             lines.resize(bytes.div_ceil(64), CacheLine::zeroed());
             Backing::Heap(lines)
         } else {
             // Huge pages only back aligned ranges, so leave room to round both ends.
-            let pages = MmapMut::map_anon(bytes.saturating_add(2 * HUGE_PAGE)).map_err(|_| refused(bytes))?;
+            let pages = MmapMut::map_anon(bytes.saturating_add(2 * HUGE_PAGE))
+                .map_err(|_| allocation_failed(bytes))?;
             #[cfg(target_os = "linux")]
             let _ = pages.advise(memmap2::Advice::HugePage);
-            Backing::Mapped { start: pages.as_ptr().align_offset(HUGE_PAGE), pages }
+            Backing::Mapped {
+                start: pages.as_ptr().align_offset(HUGE_PAGE),
+                pages,
+            }
         };
-        Ok(Self { backing, len, items: PhantomData })
+        Ok(Self {
+            backing,
+            len,
+            items: PhantomData,
+        })
     }
 
     /// Keeps the items that still fit, and adds zeros. On failure nothing changes.
@@ -69,16 +79,23 @@ impl<T: Pod> Array<T> {
     #[cfg(target_os = "linux")]
     #[allow(unsafe_code)]
     fn extend_mapping(&mut self, bytes: usize) -> bool {
-        let Backing::Mapped { pages, start: 0 } = &mut self.backing else { return false };
+        let Backing::Mapped { pages, start: 0 } = &mut self.backing else {
+            return false;
+        };
         let options = memmap2::RemapOptions::new().may_move(true);
         // SAFETY: no file is behind the mapping, so all of it can be used, and nothing borrows it.
-        bytes.is_multiple_of(HUGE_PAGE) && unsafe { pages.remap(bytes.saturating_add(2 * HUGE_PAGE), options) }.is_ok()
+        bytes.is_multiple_of(HUGE_PAGE)
+            && unsafe { pages.remap(bytes.saturating_add(2 * HUGE_PAGE), options) }.is_ok()
     }
 }
 
 impl<T> Default for Array<T> {
     fn default() -> Self {
-        Self { backing: Backing::Heap(Vec::new()), len: 0, items: PhantomData }
+        Self {
+            backing: Backing::Heap(Vec::new()),
+            len: 0,
+            items: PhantomData,
+        }
     }
 }
 

@@ -13,7 +13,12 @@ pub(crate) fn longs(longs: &mut [u64]) -> &[AtomicU64] {
     whole(unsafe { longs.align_to_mut() })
 }
 
-fn whole<'a, T, Atomic>((before, atomics, after): (&mut [T], &'a mut [Atomic], &mut [T])) -> &'a [Atomic] {
-    assert!(before.is_empty() && after.is_empty(), "arrays start on a cache line");
+fn whole<'a, T, Atomic>(
+    (before, atomics, after): (&mut [T], &'a mut [Atomic], &mut [T]),
+) -> &'a [Atomic] {
+    assert!(
+        before.is_empty() && after.is_empty(),
+        "arrays start on a cache line"
+    );
     atomics
 }

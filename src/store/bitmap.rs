@@ -1,8 +1,8 @@
 //! A rectangle of cells, one bit each.
 
 use super::{Canvas, Words, bits};
-use crate::error::Result;
-use crate::geometry::{Extent, Point, Size};
+use crate::base::error::Result;
+use crate::base::geometry::{Point, Rect, Size};
 
 /// Rows of whole words, top row first. The lowest bit of a word is its leftmost cell, and the bits
 /// beyond the width are always zero.
@@ -13,7 +13,10 @@ pub(crate) struct Bitmap {
 
 impl Bitmap {
     pub(crate) fn empty(size: Size) -> Result<Self> {
-        Ok(Self { size, words: Words::zeroed(size.width.div_ceil(64).saturating_mul(size.height))? })
+        Ok(Self {
+            size,
+            words: Words::zeroed(size.width.div_ceil(64).saturating_mul(size.height))?,
+        })
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self> {
@@ -70,17 +73,25 @@ impl Bitmap {
     pub(crate) fn trim(&mut self) {
         let (pitch, spare) = (self.pitch(), self.size.width % 64);
         if spare != 0 {
-            self.words.chunks_exact_mut(pitch).for_each(|row| row[pitch - 1] &= bits::low_mask(spare));
+            self.words
+                .chunks_exact_mut(pitch)
+                .for_each(|row| row[pitch - 1] &= bits::low_mask(spare));
         }
     }
 
     pub(crate) fn population(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.words
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
     }
 
-    pub(crate) fn extent(&self) -> Option<Extent> {
-        let rows = self.rows().zip(0..).filter_map(|(row, y)| Some(Extent::new(bits::span(row)?, [y, y])));
-        rows.reduce(Extent::union)
+    pub(crate) fn rect(&self) -> Option<Rect> {
+        let rows = self
+            .rows()
+            .zip(0..)
+            .filter_map(|(row, y)| Some(Rect::new(bits::span(row)?, [y, y])));
+        rows.reduce(Rect::union)
     }
 
     /// How many blocks of 64x32 cells hold a live cell.
@@ -91,7 +102,10 @@ impl Bitmap {
             for start in (0..self.pitch()).step_by(merged.len()) {
                 merged.fill(0);
                 for row in band.chunks_exact(self.pitch()) {
-                    merged.iter_mut().zip(&row[start..]).for_each(|(merged, word)| *merged |= word);
+                    merged
+                        .iter_mut()
+                        .zip(&row[start..])
+                        .for_each(|(merged, word)| *merged |= word);
                 }
                 count += merged.iter().filter(|&&word| word != 0).count();
             }
@@ -108,7 +122,11 @@ impl Canvas for Bitmap {
     #[inline]
     fn word(&self, point: Point) -> u64 {
         let is_held = self.size.contains(Point::new(point.x & !63, point.y));
-        if is_held { self.row(point.y as usize)[point.x as usize / 64] } else { 0 }
+        if is_held {
+            self.row(point.y as usize)[point.x as usize / 64]
+        } else {
+            0
+        }
     }
 
     #[inline]
@@ -118,13 +136,19 @@ impl Canvas for Bitmap {
 
     #[inline]
     fn set_word(&mut self, at: Point, word: u64) {
-        if (0..self.size.height as i64).contains(&at.y) && (-63..self.size.width as i64).contains(&at.x) {
+        if (0..self.size.height as i64).contains(&at.y)
+            && (-63..self.size.width as i64).contains(&at.x)
+        {
             let inside = word & bits::low_mask((self.size.width as i64 - at.x) as usize);
             bits::set_window(self.row_mut(at.y as usize), at.x, inside);
         }
     }
 
-    fn try_for_each_word(&self, area: Extent, mut visit: impl FnMut(Point, u64) -> Result<()>) -> Result<()> {
+    fn try_for_each_word(
+        &self,
+        area: Rect,
+        mut visit: impl FnMut(Point, u64) -> Result<()>,
+    ) -> Result<()> {
         let indices = area.low.x.max(0) / 64..=(area.high.x >> 6).min(self.pitch() as i64 - 1);
         for y in area.low.y.max(0)..=area.high.y.min(self.size.height as i64 - 1) {
             let row = self.row(y as usize);
@@ -148,7 +172,11 @@ impl std::fmt::Debug for Bitmap {
         writeln!(f, "{}", self.size)?;
         (0..self.size.height.min(40)).try_for_each(|y| {
             let cell = |x| if self.get(x, y) { 'O' } else { '.' };
-            writeln!(f, "{}", (0..self.size.width.min(100)).map(cell).collect::<String>())
+            writeln!(
+                f,
+                "{}",
+                (0..self.size.width.min(100)).map(cell).collect::<String>()
+            )
         })
     }
 }

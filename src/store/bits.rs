@@ -1,6 +1,6 @@
 //! Strings of bits held in words, the lowest bit first.
 
-use crate::geometry::{Extent, Point};
+use crate::base::geometry::{Point, Rect};
 
 /// A word with its lowest `count` bits set: all of them from 64 up.
 #[inline]
@@ -11,8 +11,14 @@ pub(crate) fn low_mask(count: usize) -> u64 {
 /// The 64 bits from position `start` on. Bits outside the string are zero.
 #[inline]
 pub(crate) fn window(words: &[u64], start: i64) -> u64 {
-    let word =
-        |index: i64| u128::from(usize::try_from(index).ok().and_then(|index| words.get(index)).map_or(0, |w| *w));
+    let word = |index: i64| {
+        u128::from(
+            usize::try_from(index)
+                .ok()
+                .and_then(|index| words.get(index))
+                .map_or(0, |w| *w),
+        )
+    };
     ((word(start >> 6) | word((start >> 6) + 1) << 64) >> (start & 63)) as u64
 }
 
@@ -20,8 +26,14 @@ pub(crate) fn window(words: &[u64], start: i64) -> u64 {
 #[inline]
 pub(crate) fn set_window(words: &mut [u64], start: i64, bits: u64) {
     let spread = u128::from(bits) << (start & 63);
-    for (index, part) in [(start >> 6, spread as u64), ((start >> 6) + 1, (spread >> 64) as u64)] {
-        if let Some(word) = usize::try_from(index).ok().and_then(|index| words.get_mut(index)) {
+    for (index, part) in [
+        (start >> 6, spread as u64),
+        ((start >> 6) + 1, (spread >> 64) as u64),
+    ] {
+        if let Some(word) = usize::try_from(index)
+            .ok()
+            .and_then(|index| words.get_mut(index))
+        {
             *word |= part;
         }
     }
@@ -48,8 +60,14 @@ pub(crate) fn span(words: &[u64]) -> Option<[i64; 2]> {
 }
 
 /// The rectangle around the set bits of `rows`, one word each, whose top left is at `corner`.
-pub(crate) fn extent(corner: Point, rows: &[u64]) -> Option<Extent> {
+pub(crate) fn rect(corner: Point, rows: &[u64]) -> Option<Rect> {
     let columns = span(&[rows.iter().fold(0, |all, row| all | row)])?;
-    let ends = [rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?];
-    Some(Extent::new(columns.map(|x| corner.x + x), ends.map(|y| corner.y + y as i64)))
+    let ends = [
+        rows.iter().position(|&row| row != 0)?,
+        rows.iter().rposition(|&row| row != 0)?,
+    ];
+    Some(Rect::new(
+        columns.map(|x| corner.x + x),
+        ends.map(|y| corner.y + y as i64),
+    ))
 }

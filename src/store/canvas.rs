@@ -1,7 +1,7 @@
 //! What the flat stores have in common.
 
-use crate::error::Result;
-use crate::geometry::{Extent, Point};
+use crate::base::error::Result;
+use crate::base::geometry::{Point, Rect};
 
 /// Cells that can be read and changed a word at a time. Words start at the multiples of 64.
 pub(crate) trait Canvas: Sized {
@@ -19,5 +19,9 @@ pub(crate) trait Canvas: Sized {
 
     /// Calls `visit`, in reading order, with each word that holds a live cell and the place of its
     /// lowest bit. It passes over most of those outside `area`.
-    fn try_for_each_word(&self, area: Extent, visit: impl FnMut(Point, u64) -> Result<()>) -> Result<()>;
+    fn try_for_each_word(
+        &self,
+        area: Rect,
+        visit: impl FnMut(Point, u64) -> Result<()>,
+    ) -> Result<()>;
 }

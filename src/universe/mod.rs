@@ -1,21 +1,30 @@
-//! A run: cells, rule, world and generation, on an engine that suits them.
+//! A run: cells, a rule, a world and a generation, on an engine that suits them.
 
+mod builder;
+mod placement;
+mod schedule;
 mod setup;
 
 use std::fmt;
 use std::io::{Read, Write};
-use std::ops::ControlFlow;
 
-use crate::count::Count;
-use crate::engine::{self, Census, Engine, EngineKind, Gpu, Tuning};
-use crate::error::{Error, Result};
-use crate::format::{self, Document, Format, Notes, Placement, Snapshot};
-use crate::geometry::Bounds;
-use crate::memory::Budget;
+use rustc_hash::FxHashMap;
+
+use crate::base::budget::Budget;
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{BigPoint, Bounds, Point};
+use crate::base::monitor::Monitor;
+use crate::engine::{self, Engine, EngineKind, Resources, Summary};
+use crate::format::{Format, Notes, PatternFile, Snapshot};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::World;
-pub(crate) use setup::Choices;
+pub use builder::UniverseBuilder;
+use placement::{Placement, place};
+pub use schedule::Schedule;
+pub(crate) use setup::Setup;
+use setup::{Source, check_state, check_states};
 
 /// Cells in a world, under a rule, at some generation.
 ///
@@ -23,7 +32,8 @@ pub(crate) use setup::Choices;
 /// use lifewarp::{Edges, Pattern, Point, Rule, Universe, World};
 ///
 /// let blinker = Pattern::from_points([1, 2, 3].map(|x| Point::new(x, 2)));
-/// let mut universe = Universe::new(blinker, Rule::default(), World::bounded(Edges::Torus, 5, 5)?)?;
+/// let torus = World::bounded(Edges::Torus, 5, 5)?;
+/// let mut universe = Universe::new(blinker, Rule::default(), torus)?;
 /// universe.advance(101)?;
 /// assert_eq!(universe.pattern()?.state(Point::new(2, 1)), 1);
 /// # Ok::<(), lifewarp::Error>(())
@@ -33,81 +43,199 @@ pub struct Universe {
     world: World,
     generation: Count,
     notes: Notes,
-    tuning: Tuning,
-    gpu: Gpu,
+    /// The warnings of the file that it was started from.
+    warnings: Vec<String>,
+    resources: Resources,
     engine: Box<dyn Engine>,
 }
 
 impl Universe {
-    /// Generation 0, with the pattern where it is. Fails if a live cell is outside the world, the
-    /// world cannot run the rule, the rule lacks a cell's state, or memory cannot hold it.
+    /// A builder, with which to choose the rule, the world, the engine and the memory budget.
+    pub fn builder() -> UniverseBuilder {
+        UniverseBuilder::new()
+    }
+
+    /// Generation 0, with the pattern where it is.
+    ///
+    /// # Errors
+    ///
+    /// If a live cell is outside the world, the world cannot run the rule, the rule lacks a cell's
+    /// state, or memory cannot hold the run.
     pub fn new(pattern: Pattern, rule: Rule, world: World) -> Result<Self, Error> {
-        check_states(&pattern, &rule)?;
-        let document = Document::new(pattern, Placement::Exact).in_world(Some(world.kind()), world.volume());
-        Self::open(document, &Choices { rule: Some(rule), ..Choices::default() }, Tuning::default(), Gpu::default())
+        Self::builder().rule(rule).world(world).build(pattern)
     }
 
-    /// Reads a pattern file, whose format is told by its content, with the rule, world and generation
-    /// that it gives.
+    /// Reads a pattern file, and starts it with the rule, world and generation that it gives. Its
+    /// format is told by its content.
+    ///
+    /// # Errors
+    ///
+    /// As [`UniverseBuilder::read`] and [`UniverseBuilder::open`].
     pub fn read(source: impl Read) -> Result<Self, Error> {
-        Self::open(format::read(source, Budget::default())?, &Choices::default(), Tuning::default(), Gpu::default())
+        let builder = Self::builder();
+        builder.open(builder.read(source)?)
     }
 
-    /// Starts a source, with the user's choices in place of its own.
-    pub(crate) fn open(mut document: Document, choices: &Choices, tuning: Tuning, gpu: Gpu) -> Result<Self> {
-        let (rule, world) = choices.settle(&mut document)?;
-        let engine = engine::start(document.pattern, rule.clone(), &world, tuning, &gpu)?;
-        Ok(Self { rule, world, generation: document.generation, notes: document.notes, tuning, gpu, engine })
-    }
-
-    /// The same run, with other cells at another generation. They lie inside the world.
-    pub(crate) fn with_cells(&self, pattern: Pattern, generation: Count) -> Result<Self> {
-        let (rule, world, tuning) = (self.rule.clone(), self.world.clone(), self.tuning);
-        let gpu = self.gpu.clone();
-        let engine = engine::start(pattern, rule.clone(), &world, tuning, &gpu)?;
-        Ok(Self { rule, world, generation, notes: self.notes.clone(), tuning, gpu, engine })
-    }
-
-    /// These cells and this run's notes, as a source that another rule or world can be chosen for.
-    pub(crate) fn reopened(&self, pattern: Pattern, generation: Count, choices: &Choices) -> Result<Self> {
-        check_states(&pattern, choices.rule.as_ref().unwrap_or(&self.rule))?;
-        let mut document =
-            Document::new(pattern, Placement::Loose).in_world(Some(self.world.kind()), self.world.volume());
-        (document.rule, document.generation, document.notes) =
-            (Some(Ok(self.rule.clone())), generation, self.notes.clone());
-        Self::open(document, choices, self.tuning, self.gpu.clone())
+    pub(crate) fn start(setup: Setup, resources: Resources) -> Result<Self> {
+        let Setup {
+            pattern,
+            rule,
+            world,
+            generation,
+            notes,
+        } = setup;
+        let engine = engine::start(pattern, rule.clone(), &world, &resources)?;
+        Ok(Self {
+            rule,
+            world,
+            generation,
+            notes,
+            warnings: Vec::new(),
+            resources,
+            engine,
+        })
     }
 
     /// A copy that runs on by itself.
-    pub(crate) fn fork(&self) -> Result<Self> {
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for it.
+    pub fn try_clone(&self) -> Result<Self, Error> {
         self.with_cells(self.pattern()?, self.generation())
     }
 
-    /// Advances by this many generations. If memory runs out on the way, the universe stays whole
-    /// at the generation that it reached.
+    /// A run with the same rule, world and choices, which has other cells at another generation.
+    ///
+    /// # Errors
+    ///
+    /// As [`Universe::new`].
+    pub fn with_pattern(&self, mut pattern: Pattern, generation: Count) -> Result<Self, Error> {
+        check_states(&pattern, &self.rule)?;
+        if self.rule.is_3d() {
+            pattern.corner_for("a run in three dimensions", self.budget())?;
+            pattern = pattern.raised(0).unwrap_or_default();
+        } else if pattern.is_3d() {
+            return Err(Error::invalid(format!(
+                "the pattern has three dimensions, and {} two",
+                self.rule
+            )));
+        }
+        self.with_cells(
+            place(pattern, Placement::Exact, None, &self.world)?,
+            generation,
+        )
+    }
+
+    /// As [`Universe::with_pattern`], for cells that are known to suit the rule and the world.
+    pub(crate) fn with_cells(&self, pattern: Pattern, generation: Count) -> Result<Self> {
+        let setup = Setup {
+            pattern,
+            rule: self.rule.clone(),
+            world: self.world.clone(),
+            generation,
+            notes: self.notes.clone(),
+        };
+        Self::start(setup, self.resources.clone())
+    }
+
+    /// These cells, started as if they had been read from a file with this run's rule and world.
+    /// Only the rule and the world of `choices` are used. The other choices stay as they are.
+    pub(crate) fn reopened(
+        &self,
+        pattern: Pattern,
+        generation: Count,
+        choices: &UniverseBuilder,
+    ) -> Result<Self> {
+        let becomes_3d = choices.is_3d() && self.rule == Rule::default();
+        let own_rule = (!becomes_3d).then(|| self.rule.clone());
+        let source = Source {
+            pattern,
+            placement: Placement::Loose,
+            world_kind: Some(self.world.kind()),
+            size: self.world.size(),
+            generation,
+            notes: self.notes.clone(),
+        };
+        let setup = choices.set_up(source, choices.rule.clone().or(own_rule))?;
+        check_states(&setup.pattern, &setup.rule)?;
+        Self::start(setup, self.resources.clone())
+    }
+
+    /// Advances by this many generations.
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out on the way. The universe then stays whole, at the generation reached.
     pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
         self.advance_by(&generations.into())
     }
 
     /// As [`Universe::advance`], for a count of any size. The last generation is 2⁴⁰⁹⁶.
     pub fn advance_by(&mut self, generations: &Count) -> Result<(), Error> {
-        self.advance_to(&self.generation.plus(generations), |_| ControlFlow::Continue(()))
+        self.advance_to(&self.generation.plus(generations), &mut Monitor::new())
     }
 
-    /// Advances towards `target`, telling `watch` the generation every few moments, until it breaks.
-    pub(crate) fn advance_to(
-        &mut self,
-        target: &Count,
-        mut watch: impl FnMut(&Count) -> ControlFlow<()>,
-    ) -> Result<()> {
-        target.check_as_generation()?;
-        if self.generation < *target {
-            self.engine.expect(&target.minus(&self.generation));
+    /// Advances to a generation, and reports each generation that it passes to `monitor` every few
+    /// milliseconds. It does nothing if the universe is already that far.
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out or the monitor cancels. The universe then stays whole, at the generation
+    /// reached, and can go on from there.
+    pub fn advance_to(&mut self, generation: &Count, monitor: &mut Monitor) -> Result<(), Error> {
+        generation.check_as_generation()?;
+        if self.generation < *generation {
+            self.engine
+                .expect(&generation.saturating_sub(&self.generation));
         }
-        while self.generation < *target && watch(&self.generation).is_continue() {
-            let done = self.engine.stride(&target.minus(&self.generation))?;
+        while self.generation < *generation {
+            monitor.report(&self.generation)?;
+            let left = generation.saturating_sub(&self.generation);
+            let done = self.engine.advance_some(&left)?;
             self.generation = self.generation.plus(&done);
         }
+        Ok(())
+    }
+
+    /// Gives some cells new states. If a cell is given twice, the last state counts.
+    ///
+    /// Each call restarts the engine, so give all the changes in one.
+    ///
+    /// ```
+    /// use lifewarp::{Point, Universe};
+    ///
+    /// let mut universe = Universe::read("3o!".as_bytes())?;
+    /// universe.set_states([(Point::new(2, 0), 0), (Point::new(0, 1), 1)])?;
+    /// universe.advance(1)?;
+    /// assert_eq!(universe.population().to_u64(), Some(4));
+    /// # Ok::<(), lifewarp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Universe::new`], and if a cell's position does not fit 64 bits. Nothing changes then.
+    pub fn set_states(
+        &mut self,
+        changes: impl IntoIterator<Item = (Point, u8)>,
+    ) -> Result<(), Error> {
+        let last_states: FxHashMap<Point, u8> = changes.into_iter().collect();
+        let changes: Vec<(Point, u8)> = last_states.into_iter().collect();
+        for &(_, state) in &changes {
+            check_state(state, &self.rule)?;
+        }
+        if self
+            .bounds()
+            .is_some_and(|bounds| bounds.to_rect().is_none())
+        {
+            return Err(Error::limit(
+                "only a pattern whose positions fit 64 bits can be edited",
+            ));
+        }
+        let edited = self
+            .pattern()?
+            .edited(&BigPoint::default(), &changes, self.budget())?;
+        self.engine = self.with_pattern(edited, self.generation())?.engine;
         Ok(())
     }
 
@@ -123,7 +251,13 @@ impl Universe {
 
     /// The smallest rectangle around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.census().bounds
+        self.summary().bounds
+    }
+
+    /// Both [`Universe::population`] and [`Universe::bounds`], in one pass over the cells.
+    pub fn population_and_bounds(&self) -> (Count, Option<Bounds>) {
+        let Summary { population, bounds } = self.summary();
+        (population, bounds)
     }
 
     /// The rule that it runs.
@@ -136,55 +270,67 @@ impl Universe {
         &self.world
     }
 
-    /// A copy of the cells. Fails only if there is no memory for it.
+    /// The engine that holds the cells at present. It is never [`EngineKind::Auto`].
+    pub fn engine(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    /// What the user should know about the file that it was started from.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// A copy of the cells. It fails only if there is no memory for the copy.
     pub fn pattern(&self) -> Result<Pattern, Error> {
         self.engine.pattern()
     }
 
-    /// Writes the cells as a file, with the rule, world and generation if the format has room for them.
-    /// A pattern that is beyond the format's limits is refused before anything is written. Only RLE and
-    /// macrocell files tell dying cells from live ones.
+    /// A copy of the cells together with all that a file says about them. It can be written in
+    /// several formats without copying the cells again.
+    pub fn snapshot(&self) -> Result<Snapshot<'_>, Error> {
+        Ok(Snapshot {
+            pattern: self.pattern()?,
+            rule: &self.rule,
+            world: &self.world,
+            generation: &self.generation,
+            notes: &self.notes,
+            budget: self.budget(),
+        })
+    }
+
+    /// Writes the cells as a file, as [`Snapshot::write`] does.
     pub fn write(&self, format: Format, sink: impl Write) -> Result<(), Error> {
-        let snapshot = self.snapshot()?;
-        format.checked_bytes(&snapshot)?;
-        format.write(&snapshot, sink)
+        self.snapshot()?.write(format, sink)
     }
 
-    pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
-        let Self { rule, world, generation, notes, tuning, .. } = self;
-        Ok(Snapshot { pattern: self.pattern()?, rule, world, generation, notes, budget: tuning.budget })
+    /// A run of another file, with the same engine, threads and memory budget.
+    pub(crate) fn with_file(&self, file: PatternFile) -> Result<Self> {
+        Self::start(Self::builder().set_up_file(file)?, self.resources.clone())
     }
 
-    pub(crate) fn tuning(&self) -> Tuning {
-        self.tuning
+    pub(crate) fn resources(&self) -> &Resources {
+        &self.resources
     }
 
     pub(crate) fn budget(&self) -> Budget {
-        self.tuning.budget
+        self.resources.budget
     }
 
     pub(crate) fn notes(&self) -> &Notes {
         &self.notes
     }
 
-    pub(crate) fn census(&self) -> Census {
-        self.engine.census()
-    }
-
-    pub(crate) fn engine(&self) -> EngineKind {
-        self.engine.kind()
-    }
-}
-
-fn check_states(pattern: &Pattern, rule: &Rule) -> Result<()> {
-    match pattern.highest_state().filter(|&state| u16::from(state) >= rule.states()) {
-        Some(state) => Err(Error::invalid(format!("the pattern has cells in state {state}, which {rule} lacks"))),
-        None => Ok(()),
+    pub(crate) fn summary(&self) -> Summary {
+        self.engine.summary()
     }
 }
 
 impl fmt::Debug for Universe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Universe({}, {}, generation {})", self.rule, self.world, self.generation)
+        write!(
+            f,
+            "Universe({}, {}, generation {})",
+            self.rule, self.world, self.generation
+        )
     }
 }

@@ -1,142 +1,223 @@
-//! Settling the world between a source and the user, and putting the pattern in it.
+//! Settling the rule and the world between what the caller has chosen and what a source says.
 
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::format::{Document, Placement};
-use crate::geometry::{Bounds, COMPACT_BITS, Extent, Offset, Point, Volume};
-use crate::memory::Budget;
-use crate::pattern::Pattern;
+use super::UniverseBuilder;
+use super::placement::{Placement, place};
+use crate::base::count::Count;
+use crate::base::error::{Error, Reason, Result};
+use crate::base::geometry::Size;
+use crate::format::{Notes, PatternFile};
+use crate::pattern::{Pattern, Soup};
 use crate::rule::Rule;
-use crate::store::bits;
 use crate::world::{Board, Edges, Shape, World, WorldKind};
 
-/// What the user asks for. It wins over what a source says.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Choices {
-    pub(crate) rule: Option<Rule>,
-    pub(crate) world: Option<WorldKind>,
-    pub(crate) size: Option<Volume>,
-    /// Three dimensions, though nothing else may say so.
-    pub(crate) wants_space: bool,
+/// Some cells, with whatever their source says about how to run them.
+pub(crate) struct Source {
+    pub(crate) pattern: Pattern,
+    pub(crate) placement: Placement,
+    pub(crate) world_kind: Option<WorldKind>,
+    pub(crate) size: Option<Size>,
+    pub(crate) generation: Count,
+    pub(crate) notes: Notes,
 }
 
-impl Choices {
-    pub(crate) fn is_spatial(&self) -> bool {
-        self.wants_space
-            || self.size.is_some_and(|size| size.depth.is_some())
-            || self.rule.as_ref().is_some_and(Rule::is_spatial)
+impl Source {
+    /// Cells at generation 0, about which nothing else is said.
+    pub(super) fn new(pattern: Pattern, placement: Placement) -> Self {
+        Self {
+            pattern,
+            placement,
+            world_kind: None,
+            size: None,
+            generation: Count::default(),
+            notes: Notes::default(),
+        }
+    }
+}
+
+/// A run that lacks only its engine. The pattern lies inside the world.
+pub(crate) struct Setup {
+    pub(crate) pattern: Pattern,
+    pub(crate) rule: Rule,
+    pub(crate) world: World,
+    pub(crate) generation: Count,
+    pub(crate) notes: Notes,
+}
+
+impl UniverseBuilder {
+    /// The rule that the caller has chosen, or else the usual one for the number of dimensions.
+    pub(crate) fn rule_or_default(&self) -> Rule {
+        self.rule
+            .clone()
+            .unwrap_or_else(|| default_rule(self.is_3d()))
     }
 
-    /// The rule and world to run a source in, with its pattern placed there.
-    pub(crate) fn settle(&self, document: &mut Document) -> Result<(Rule, World)> {
-        let own_rule = document.rule.as_ref().and_then(|rule| rule.as_ref().ok()).filter(|_| self.rule.is_none());
-        let is_spatial = self.is_spatial() || document.pattern.is_spatial() || own_rule.is_some_and(Rule::is_spatial);
-        if is_spatial && own_rule == Some(&Rule::default()) {
-            document.rule = None;
+    pub(crate) fn set_up_pattern(&self, pattern: Pattern) -> Result<Setup> {
+        let setup = self.set_up(Source::new(pattern, Placement::Exact), self.rule.clone())?;
+        check_states(&setup.pattern, &setup.rule)?;
+        Ok(setup)
+    }
+
+    pub(crate) fn set_up_file(&self, mut file: PatternFile) -> Result<Setup> {
+        // Some files name B3/S23 only because their format wants a rule. It cannot be meant in 3D.
+        let is_3d = self.is_3d() || file.pattern.is_3d();
+        if is_3d && file.rule() == Some(&Rule::default()) {
+            file.rule = None;
         }
-        let rule = document.take_rule(self.rule.clone())?;
-        let rule = rule.unwrap_or_else(if is_spatial { Rule::default_in_space } else { Rule::default });
-        if is_spatial && !rule.is_spatial() {
+        let rule = file.take_rule(self.rule.clone())?;
+        let source = Source {
+            pattern: file.pattern,
+            placement: file.anchor.into(),
+            world_kind: file.world,
+            size: file.size,
+            generation: file.generation,
+            notes: file.notes,
+        };
+        self.set_up(source, rule)
+    }
+
+    /// The size of a soup, and its run with no cells yet. The empty pattern's origin is where the
+    /// soup's top left cell belongs.
+    pub(crate) fn set_up_empty_soup(&self, soup: &Soup) -> Result<(Size, Setup)> {
+        let world = self.choose_world(None, None)?;
+        let room = world.finite_size();
+        let default_size = self.default_world.as_ref().and_then(World::finite_size);
+        let Some(size) = soup.size.or(room).or(default_size) else {
+            let error = Error::invalid(format!("a soup in the {world} world needs a size"));
+            return Err(error.with_reason(Reason::SizeNeeded));
+        };
+        let size = size.checked()?;
+        let exceeds = |room: Size| {
+            size.width > room.width || size.height > room.height || size.layers() > room.layers()
+        };
+        if room.is_some_and(exceeds) {
             return Err(Error::invalid(format!(
-                "{rule} is a rule of two dimensions; in three, give one such as 3D5..7/6"
+                "the soup is {size}, too large for the {world} world"
             )));
         }
-        let world = self.world(document.world, document.size)?;
-        let mut pattern = std::mem::take(&mut document.pattern);
-        if is_spatial {
-            pattern.corner_for("a run in three dimensions", Budget::default())?;
+        let rule = self
+            .rule
+            .clone()
+            .unwrap_or_else(|| default_rule(self.is_3d() || size.depth.is_some()));
+        let setup = self.set_up(
+            Source::new(Pattern::default(), Placement::Framed(size)),
+            Some(rule),
+        )?;
+        Ok((size, setup))
+    }
+
+    /// Settles the rule and the world, and puts the pattern in that world. `rule` is the caller's
+    /// or the source's, if either has named one.
+    pub(crate) fn set_up(&self, source: Source, rule: Option<Rule>) -> Result<Setup> {
+        let is_3d =
+            self.is_3d() || source.pattern.is_3d() || rule.as_ref().is_some_and(Rule::is_3d);
+        let rule = rule.unwrap_or_else(|| default_rule(is_3d));
+        if is_3d && !rule.is_3d() {
+            let message =
+                format!("{rule} is a rule of two dimensions; in three, give one such as 3D5..7/6");
+            return Err(Error::invalid(message));
+        }
+        let world = self.choose_world(source.world_kind, source.size)?;
+
+        let mut pattern = source.pattern;
+        if is_3d {
+            pattern.corner_for("a run in three dimensions", self.budget_for(&world))?;
+            // Raising a pattern by no layers gives it three dimensions.
             pattern = pattern.raised(0).unwrap_or_default();
         }
-        document.pattern = placed(pattern, document.placement, document.size, &world)?;
-        Ok((rule, world))
+        let pattern = place(pattern, source.placement, source.size, &world)?;
+        Ok(Setup {
+            pattern,
+            rule,
+            world,
+            generation: source.generation,
+            notes: source.notes,
+        })
     }
 
-    /// The world to run in, given the kind and size that the source gives.
-    pub(crate) fn world(&self, kind: Option<WorldKind>, size: Option<Volume>) -> Result<World> {
-        let shape = match (self.world, kind, self.size) {
-            (Some(WorldKind::Infinite), _, Some(size)) => {
-                return Err(Error::invalid(format!("the infinite world has no size, but --size is {size}")));
+    /// The world to run in, given the kind and the size that the source names.
+    fn choose_world(
+        &self,
+        source_kind: Option<WorldKind>,
+        source_size: Option<Size>,
+    ) -> Result<World> {
+        let (source_kind, source_size) = match &self.default_world {
+            Some(world) if source_kind.is_none() => {
+                (Some(world.kind()), source_size.or(world.size()))
             }
-            (Some(WorldKind::Bounded(shape)), ..) | (None, Some(WorldKind::Bounded(shape)), None) => shape,
-            // Golly's other grids go with their own size.
-            (None, Some(WorldKind::Bounded(shape)), Some(_))
-                if self.size == size || matches!(shape, Shape::Plain(_)) =>
-            {
-                shape
-            }
-            (None, _, Some(_)) => Shape::Plain(Edges::Torus),
-            _ => return Ok(World::infinite()),
+            _ => (source_kind, source_size),
         };
-        let no_size =
-            || Error::invalid(format!("the {} world needs a size: add --size WxH", WorldKind::Bounded(shape)));
-        let Volume { size, depth } = self.size.or(size).ok_or_else(no_size)?;
-        let board = Some(Board { shape, size }).filter(|board| board.is_finite() || board.edges().is_none());
-        Ok(World { board: Some(board.ok_or_else(no_size)?), depth })
+        if let Some(size) = self.size.filter(|_| self.is_size_unchecked) {
+            size.checked()?;
+        }
+        let Some(shape) = self.choose_shape(source_kind, source_size)? else {
+            return Ok(World::infinite());
+        };
+
+        let size_needed = || {
+            let message = format!("the {} world needs a size", WorldKind::from(shape));
+            Error::invalid(message).with_reason(Reason::SizeNeeded)
+        };
+        let size = self.size.or(source_size).ok_or_else(size_needed)?;
+        let board = Board {
+            shape,
+            size: size.flat(),
+        };
+        // Only Golly's own grids can have an endless side.
+        if board.edges().is_some() && !board.is_finite() {
+            return Err(size_needed());
+        }
+        Ok(World {
+            board: Some(board),
+            depth: size.depth,
+        })
+    }
+
+    /// What lies beyond the world's edges, or nothing if the world is infinite.
+    fn choose_shape(
+        &self,
+        source_kind: Option<WorldKind>,
+        source_size: Option<Size>,
+    ) -> Result<Option<Shape>> {
+        let source_shape = source_kind.and_then(WorldKind::shape);
+        match (self.world_kind, self.size) {
+            (Some(WorldKind::INFINITE), Some(size)) => {
+                let message = format!("the infinite world has no size, but {size} was given");
+                Err(Error::invalid(message).with_reason(Reason::SizeNotAllowed))
+            }
+            (Some(kind), _) => Ok(kind.shape()),
+            (None, None) => Ok(source_shape),
+            (None, Some(size)) => {
+                // Golly's other grids make sense only at their own size.
+                let suits_size =
+                    |shape: &Shape| matches!(shape, Shape::Plain(_)) || source_size == Some(size);
+                Ok(source_shape
+                    .filter(suits_size)
+                    .or(Some(Shape::Plain(Edges::Torus))))
+            }
+        }
     }
 }
 
-/// `own_size` is the size of the world that the source gives.
-fn placed(mut pattern: Pattern, placement: Placement, own_size: Option<Volume>, world: &World) -> Result<Pattern> {
-    let (Some(board), Some(volume)) = (world.board, world.volume()) else {
-        return Ok(pattern);
-    };
-    if pattern.is_spatial() && volume.depth.is_none() {
+fn default_rule(is_3d: bool) -> Rule {
+    if is_3d {
+        Rule::default_3d()
+    } else {
+        Rule::default()
+    }
+}
+
+/// Refuses a pattern that has a cell in a state which the rule lacks.
+pub(super) fn check_states(pattern: &Pattern, rule: &Rule) -> Result<()> {
+    pattern
+        .highest_state()
+        .map_or(Ok(()), |state| check_state(state, rule))
+}
+
+pub(super) fn check_state(state: u8, rule: &Rule) -> Result<()> {
+    if u16::from(state) >= rule.states() {
         return Err(Error::invalid(format!(
-            "the {world} world has two dimensions, and the run three: add --size WxHxD"
+            "the pattern has cells in state {state}, which {rule} lacks"
         )));
     }
-    if placement == Placement::Golly {
-        pattern = pattern.shifted(&board.golly_centre().into());
-    }
-    let is_inside = |bounds: &Bounds| {
-        bounds.lies_inside(board.extent()) && bounds.layers.iter().all(|z| (0..volume.layers() as i64).contains(z))
-    };
-    let frame = match placement {
-        Placement::Framed(size) => Bounds::from(size.extent()).shifted(pattern.origin()),
-        _ => match pattern.bounds() {
-            Some(bounds) if !is_inside(&bounds) => bounds,
-            _ => return Ok(pattern),
-        },
-    };
-    let margin = |room: usize, length: &Count| match room {
-        0 => (length.0.bits() < COMPACT_BITS - 1).then_some(0),
-        _ => Some((room as u64).checked_sub(length.to_u64()?)? / 2),
-    };
-    let centred = || {
-        let corner = Offset::new(margin(board.size.width, &frame.width)?, margin(board.size.height, &frame.height)?);
-        let rise = (margin(volume.layers(), &frame.depth())? as i64).checked_sub(frame.layers[0])?;
-        let moved = pattern.clone().shifted(&corner.minus(&frame.corner()));
-        if moved.is_spatial() { moved.raised(rise) } else { Some(moved) }
-    };
-    let is_files_own = placement == Placement::Golly && own_size == Some(volume);
-    let cause = match centred() {
-        _ if placement == Placement::Exact => outside(&pattern, world),
-        Some(_) if is_files_own => format!("at the position that the file gives, {}", outside(&pattern, world)),
-        Some(centred) => return Ok(centred),
-        None => {
-            let depth = if pattern.is_spatial() { format!("x{}", frame.depth()) } else { String::new() };
-            format!("the pattern is {}x{}{depth}, too large for the {world} world", frame.width, frame.height)
-        }
-    };
-    Err(if is_files_own { Error::malformed(cause) } else { Error::invalid(cause) })
-}
-
-/// Names the first live cell that is not in the world.
-fn outside(pattern: &Pattern, world: &World) -> String {
-    let show =
-        |at: Point| if pattern.is_spatial() { format!("({}, {}, {})", at.x, at.y, at.z) } else { at.to_string() };
-    let (mut cell, extent) = (None, world.board.map_or(Extent::EVERYWHERE, Board::extent));
-    let layers = 0..world.depth.unwrap_or(1) as i64;
-    // The error only stops the search. A tree may hold too many cells to search at all.
-    let _ = pattern.as_tree().is_none().then(|| {
-        pattern.try_for_each_word(&Offset::default(), |at, word| {
-            let mut cells = bits::ones(word).filter_map(|bit| Some(Point { x: at.x.checked_add(bit as i64)?, ..at }));
-            cell = cells.find(|cell| !extent.contains(*cell) || !layers.contains(&cell.z));
-            cell.map_or(Ok(()), |_| Err(Error::invalid("found")))
-        })
-    });
-    let cell = cell.map_or("a cell".into(), |cell| format!("the cell {}", show(cell)));
-    let range =
-        world.size().map(|_| format!(", {} to {}", show(Point::default()), show(extent.high.with_z(layers.end - 1))));
-    format!("{cell} is outside the {world} world{}", range.unwrap_or_default())
+    Ok(())
 }

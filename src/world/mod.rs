@@ -6,15 +6,11 @@ mod plain;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::count::Count;
-use crate::error::{Error, Result, quoted};
-use crate::geometry::{COMPACT_BITS, Extent, Point, Size, Volume};
-use crate::names::{name_of, named};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{COMPACT_BITS, Point, Rect, Size};
+use crate::base::names::{name_of, named};
 pub(crate) use golly::Grid;
 pub(crate) use plain::PlainBoard;
-
-/// The longest side of a bounded world.
-pub(crate) const MOST_SIDE: u64 = u32::MAX as u64;
 
 /// What lies beyond the edges of a bounded [`World`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,12 +30,11 @@ pub enum Edges {
     Reflect,
 }
 
-/// A world apart from its size.
+/// A world apart from its size: the infinite plane, some [`Edges`], or one of Golly's other grids.
+///
+/// It displays as its name, such as `infinite` or `torus`, and parses from all but Golly's names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WorldKind {
-    Infinite,
-    Bounded(Shape),
-}
+pub struct WorldKind(Option<Shape>);
 
 /// What lies beyond a board's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +45,41 @@ pub(crate) enum Shape {
 }
 
 impl WorldKind {
+    /// The infinite plane, or under a 3D rule, infinite space.
+    pub const INFINITE: Self = Self(None);
+
     pub(crate) const fn plain(edges: Edges) -> Self {
-        Self::Bounded(Shape::Plain(edges))
+        Self(Some(Shape::Plain(edges)))
+    }
+
+    /// The edges, unless the world is infinite or is one of Golly's other grids.
+    pub fn edges(self) -> Option<Edges> {
+        match self.0? {
+            Shape::Plain(edges) => Some(edges),
+            Shape::Golly(_) => None,
+        }
+    }
+
+    /// It is absent for the infinite world.
+    pub(crate) fn shape(self) -> Option<Shape> {
+        self.0
+    }
+}
+
+impl From<Edges> for WorldKind {
+    fn from(edges: Edges) -> Self {
+        Self::plain(edges)
+    }
+}
+
+impl From<Shape> for WorldKind {
+    fn from(shape: Shape) -> Self {
+        Self(Some(shape))
     }
 }
 
 const NAMES: [(WorldKind, &str); 7] = [
-    (WorldKind::Infinite, "infinite"),
+    (WorldKind::INFINITE, "infinite"),
     (WorldKind::plain(Edges::Torus), "torus"),
     (WorldKind::plain(Edges::Flat), "flat"),
     (WorldKind::plain(Edges::Cylinder), "cylinder"),
@@ -67,7 +90,11 @@ const NAMES: [(WorldKind, &str); 7] = [
 
 impl fmt::Display for WorldKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if let Self::Bounded(Shape::Golly(grid)) = self { grid.name() } else { name_of(&NAMES, self) })
+        f.write_str(if let Some(Shape::Golly(grid)) = self.0 {
+            grid.name()
+        } else {
+            name_of(&NAMES, self)
+        })
     }
 }
 
@@ -90,46 +117,70 @@ pub struct World {
 
 impl From<Board> for World {
     fn from(board: Board) -> Self {
-        Self { board: Some(board), depth: None }
+        Self {
+            board: Some(board),
+            depth: None,
+        }
     }
 }
 
 impl World {
     /// The infinite plane, or under a 3D rule, infinite space.
     pub fn infinite() -> Self {
-        Self { board: None, depth: None }
+        Self {
+            board: None,
+            depth: None,
+        }
     }
 
     /// A board with (0, 0) at its top left. Each side is from 1 to 2³² − 1 cells.
     pub fn bounded(edges: Edges, width: u64, height: u64) -> Result<Self, Error> {
-        Ok(Board::new(edges, checked_size(width, height)?).into())
+        Ok(Board::new(edges, Size::from_sides(&[width, height])?).into())
     }
 
     /// As [`World::bounded`], in three dimensions. Only `Torus` and `Flat` run.
     pub fn bounded_3d(edges: Edges, width: u64, height: u64, depth: u64) -> Result<Self, Error> {
-        let Volume { size, depth } = checked_volume(&[width, height, depth])?;
-        Ok(Self { board: Some(Board::new(edges, size)), depth })
+        let size = Size::from_sides(&[width, height, depth])?;
+        Ok(Self {
+            board: Some(Board::new(edges, size.flat())),
+            depth: size.depth,
+        })
     }
 
     /// As [`Board::locate`], in any world.
     pub(crate) fn locate(&self, point: Point) -> Option<Point> {
-        let (Some(board), depth) = (self.board, self.depth.unwrap_or(1) as i64) else { return Some(point) };
+        let (Some(board), depth) = (self.board, self.depth.unwrap_or(1) as i64) else {
+            return Some(point);
+        };
         let is_open = board.edges() == Some(Edges::Torus) || (0..depth).contains(&point.z);
-        board.locate(point).filter(|_| is_open).map(|at| at.with_z(point.z.rem_euclid(depth)))
+        board
+            .locate(point)
+            .filter(|_| is_open)
+            .map(|at| at.with_z(point.z.rem_euclid(depth)))
     }
 
-    /// A side with no end is 0.
-    pub(crate) fn volume(&self) -> Option<Volume> {
-        self.board.map(|board| Volume { size: board.size, depth: self.depth })
+    /// The size, unless the world is infinite. The endless side of a tube or a strip is 0.
+    pub fn size(&self) -> Option<Size> {
+        self.board.map(|board| Size {
+            depth: self.depth,
+            ..board.size
+        })
     }
 
-    pub(crate) fn kind(&self) -> WorldKind {
-        self.board.map_or(WorldKind::Infinite, |board| WorldKind::Bounded(board.shape))
+    /// What lies beyond its edges.
+    pub fn kind(&self) -> WorldKind {
+        self.board
+            .map_or(WorldKind::INFINITE, |board| WorldKind::from(board.shape))
     }
 
-    /// Absent unless both axes end.
-    pub(crate) fn size(&self) -> Option<Size> {
-        self.board.filter(|board| board.is_finite()).map(|board| board.size)
+    /// The size, if every side has an end.
+    pub fn finite_size(&self) -> Option<Size> {
+        self.size().filter(|size| size.cells() != 0)
+    }
+
+    /// What follows the colon after a rule in Golly, such as `T80,24`, if Golly has such a grid.
+    pub fn golly_suffix(&self) -> Option<String> {
+        self.board.filter(|_| self.depth.is_none())?.suffix()
     }
 }
 
@@ -137,37 +188,20 @@ impl fmt::Display for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.board {
             Some(board) if self.depth.is_some() => {
-                write!(f, "{} {}", Volume { size: board.size, depth: self.depth }, self.kind())
+                write!(
+                    f,
+                    "{} {}",
+                    Size {
+                        depth: self.depth,
+                        ..board.size
+                    },
+                    self.kind()
+                )
             }
             Some(board) => board.fmt(f),
             None => f.write_str("infinite"),
         }
     }
-}
-
-pub(crate) fn checked_size(width: u64, height: u64) -> Result<Size> {
-    checked_volume(&[width, height]).map(|volume| volume.size)
-}
-
-/// From two sides or three.
-fn checked_volume(sides: &[u64]) -> Result<Volume> {
-    if !sides.iter().all(|side| (1..=MOST_SIDE).contains(side)) {
-        let size = Vec::from_iter(sides.iter().map(u64::to_string)).join("x");
-        return Err(Error::invalid(format!("the size is {size}, but each side must be from 1 to {MOST_SIDE}")));
-    }
-    Ok(Volume {
-        size: Size::new(sides[0] as usize, sides[1] as usize),
-        depth: sides.get(2).map(|&depth| depth as usize),
-    })
-}
-
-/// Takes `80x24` or `9x8x7`.
-pub(crate) fn parse_volume(text: &str) -> Result<Volume> {
-    let sides = text.split(['x', 'X', '×']).map(|side| Some(side.parse::<Count>().ok()?.at_most(u64::MAX)));
-    let sides = sides.collect::<Option<Vec<_>>>().filter(|sides| (2..=3).contains(&sides.len()));
-    checked_volume(
-        &sides.ok_or_else(|| Error::invalid(format!("{} is not a size such as 80x24 or 32x32x32", quoted(text))))?,
-    )
 }
 
 /// A world with edges. Each side is at least 1, except the endless one of a tube or strip, which is 0.
@@ -179,27 +213,40 @@ pub(crate) struct Board {
 
 impl Board {
     pub(crate) fn new(edges: Edges, size: Size) -> Self {
-        Self { shape: Shape::Plain(edges), size }
+        Self {
+            shape: Shape::Plain(edges),
+            size,
+        }
     }
 
     /// The cell that any point of the plane stands for, or `None` if it is always dead.
     #[inline]
     pub(crate) fn locate(self, point: Point) -> Option<Point> {
         match self.shape {
-            Shape::Plain(edges) => PlainBoard { edges, size: self.size }.locate(point),
+            Shape::Plain(edges) => PlainBoard {
+                edges,
+                size: self.size,
+            }
+            .locate(point),
             Shape::Golly(grid) => grid.locate(self.size, point),
         }
     }
 
     pub(crate) fn edges(self) -> Option<Edges> {
-        if let Shape::Plain(edges) = self.shape { Some(edges) } else { None }
+        if let Shape::Plain(edges) = self.shape {
+            Some(edges)
+        } else {
+            None
+        }
     }
 
     /// Whether what lies beyond some edge is turned or reflected.
     pub(crate) fn turns_cells(self) -> bool {
         match self.shape {
             Shape::Plain(edges) => matches!(edges, Edges::Klein | Edges::Mirror),
-            Shape::Golly(grid) => matches!(grid, Grid::Klein { .. } | Grid::CrossSurface | Grid::Sphere),
+            Shape::Golly(grid) => {
+                matches!(grid, Grid::Klein { .. } | Grid::CrossSurface | Grid::Sphere)
+            }
         }
     }
 
@@ -208,17 +255,21 @@ impl Board {
     }
 
     /// The cells on the board. An endless axis goes farther than any run.
-    pub(crate) fn extent(self) -> Extent {
+    pub(crate) fn rect(self) -> Rect {
         let span = |side: usize| {
-            if side == 0 { [-1 << (COMPACT_BITS - 1), 1 << (COMPACT_BITS - 1)] } else { [0, side as i64 - 1] }
+            if side == 0 {
+                [-1 << (COMPACT_BITS - 1), 1 << (COMPACT_BITS - 1)]
+            } else {
+                [0, side as i64 - 1]
+            }
         };
-        Extent::new(span(self.size.width), span(self.size.height))
+        Rect::new(span(self.size.width), span(self.size.height))
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = WorldKind::Bounded(self.shape);
+        let kind = WorldKind::from(self.shape);
         match self.suffix().filter(|_| self.edges().is_none()) {
             Some(suffix) => write!(f, "{kind} ({suffix})"),
             None => write!(f, "{} {kind}", self.size),
@@ -241,7 +292,11 @@ mod tests {
             (Edges::Mirror, [Some((0, 1)), Some((1, 2)), Some((4, 0))]),
         ] {
             let board = Board::new(edges, Size::new(5, 3));
-            assert_eq!(points.map(|point| board.locate(point).map(|at| (at.x, at.y))), landings, "{edges:?}");
+            assert_eq!(
+                points.map(|point| board.locate(point).map(|at| (at.x, at.y))),
+                landings,
+                "{edges:?}"
+            );
         }
     }
 }

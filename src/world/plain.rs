@@ -1,7 +1,7 @@
 //! The bounded worlds in which a row of the plane always stands for a row of the board.
 
 use super::Edges;
-use crate::geometry::{Point, Size};
+use crate::base::geometry::{Point, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PlainBoard {
@@ -20,7 +20,14 @@ impl PlainBoard {
     #[inline]
     pub(super) fn locate(self, point: Point) -> Option<Point> {
         let (x, row) = (self.column(point.x)?, self.row(point.y)?);
-        Some(Point::new((if row.reversed { self.size.width - 1 - x } else { x }) as i64, row.y as i64))
+        Some(Point::new(
+            (if row.reversed {
+                self.size.width - 1 - x
+            } else {
+                x
+            }) as i64,
+            row.y as i64,
+        ))
     }
 
     pub(crate) fn column(self, x: i64) -> Option<usize> {

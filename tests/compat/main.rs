@@ -23,7 +23,9 @@ use lifewarp::{ErrorKind, Point, Universe};
 use serde_json::Value;
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+    fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
 }
 
 fn releases() -> Vec<PathBuf> {
@@ -61,7 +63,11 @@ fn saved_files_open_with_the_same_cells() {
     for (file, expected) in saved_files() {
         let universe = Universe::read(File::open(&file).unwrap()).unwrap();
         let population = universe.population().to_string();
-        assert_eq!(population, expected["report"]["population"].to_string(), "{file:?}");
+        assert_eq!(
+            population,
+            expected["report"]["population"].to_string(),
+            "{file:?}"
+        );
 
         let cells = universe.pattern().unwrap().live_cells();
         match expected["cells"].as_array() {
@@ -99,7 +105,10 @@ mod command_line {
     fn saved_files_keep_their_rule_world_and_generation() {
         for (file, expected) in saved_files() {
             for (generations, key) in [("0", "report"), ("7", "report_7_generations_later")] {
-                assert_reports(life().arg("run").arg(&file).args(["-g", generations]), &expected[key]);
+                assert_reports(
+                    life().arg("run").arg(&file).args(["-g", generations]),
+                    &expected[key],
+                );
             }
         }
     }

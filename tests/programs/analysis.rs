@@ -11,8 +11,14 @@ fn answer(folder: &Folder, line: &str) -> Value {
 #[test]
 fn each_outcome_has_its_own_keys() {
     for (cells, expected) in [
-        ("6bo$2o$bo3b3o!", json!({"outcome": "dies", "lifespan": 130, "population": 0})),
-        (GUN, json!({"outcome": "unsettled", "generation": 3000, "population": 536})),
+        (
+            "6bo$2o$bo3b3o!",
+            json!({"outcome": "dies", "lifespan": 130, "population": 0}),
+        ),
+        (
+            GUN,
+            json!({"outcome": "unsettled", "generation": 3000, "population": 536}),
+        ),
         (
             "bo$2bo$3o!",
             json!({"outcome": "periodic", "lifespan": 0, "population": 5, "period": 4, "displacement": [1, 1],
@@ -23,7 +29,13 @@ fn each_outcome_has_its_own_keys() {
             json!({"outcome": "settles", "lifespan": 0, "population": 9, "census": {"xs4_33": 1, "xq4_153": 1}}),
         ),
     ] {
-        assert_eq!(answer(&Folder::with("in.rle", cells), "analyze in.rle --max-generations 3000"), expected);
+        assert_eq!(
+            answer(
+                &Folder::with("in.rle", cells),
+                "analyze in.rle --max-generations 3000"
+            ),
+            expected
+        );
     }
 }
 
@@ -32,7 +44,10 @@ fn a_run_stops_at_its_end_state_or_at_the_most() {
     let folder = Folder::with("r.rle", "b2o$2o$bo!");
     assert!(folder.life("analyze r.rle").contains("8  xs4_33    block"));
     for (most, generation) in [("", 1103), ("-g 1104", 1103), ("--to 500", 500)] {
-        assert_eq!(folder.report(&format!("r.rle --until-stable {most}"))["generation"], generation);
+        assert_eq!(
+            folder.report(&format!("r.rle --until-stable {most}"))["generation"],
+            generation
+        );
     }
 }
 
@@ -47,28 +62,62 @@ fn shards_add_up_and_only_their_own_search() {
         ("d", "4 --shard 1/2"),
         ("e", "3 --shard 1/3"),
     ] {
-        folder.write(name, folder.life(&format!("search --soups 200 --threads 3 --json --seed {options}")));
+        folder.write(
+            name,
+            folder.life(&format!(
+                "search --soups 200 --threads 3 --json --seed {options}"
+            )),
+        );
     }
     folder.write("ab", folder.life("search --merge a b --json"));
     assert_eq!(answer(&folder, "search --merge c ab"), whole);
-    folder.refuses("search --merge ab b", 1, "b: its shard 1/4 overlaps shard 1/4 of ab");
+    folder.refuses(
+        "search --merge ab b",
+        1,
+        "b: its shard 1/4 overlaps shard 1/4 of ab",
+    );
     folder.refuses("search --merge a e", 1, "overlaps");
     folder.refuses("search --merge a d", 1, "its seed is 4, but that of a is 3");
     folder.write("cut", &folder.bytes("a")[..99]);
-    folder.refuses("search --merge a cut", 1, "cut: expected the output of life search --json");
+    folder.refuses(
+        "search --merge a cut",
+        1,
+        "cut: expected the output of life search --json",
+    );
 }
 
 #[test]
 fn a_sample_soup_is_made_again_by_the_command_shown() {
     let folder = Folder::new();
     let table = folder.life("search --soups 50 --seed 1 --symmetry D4_+4 -r B36/S23");
-    let rarest = table.lines().rev().nth(3).unwrap().split_whitespace().nth(3).unwrap().trim_end_matches("...");
-    let command = table.lines().last().unwrap().replace("life watch", "analyze");
-    assert!(answer(&folder, &command)["census"].as_object().unwrap().keys().any(|apgcode| apgcode.starts_with(rarest)));
+    let rarest = table
+        .lines()
+        .rev()
+        .nth(3)
+        .unwrap()
+        .split_whitespace()
+        .nth(3)
+        .unwrap()
+        .trim_end_matches("...");
+    let command = table
+        .lines()
+        .last()
+        .unwrap()
+        .replace("life watch", "analyze");
+    assert!(
+        answer(&folder, &command)["census"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .any(|apgcode| apgcode.starts_with(rarest))
+    );
 }
 
 #[test]
 fn soups_that_grow_for_ever_are_counted() {
     let results = answer(&Folder::new(), "search --soups 3 --seed 1 -r B2/S");
-    assert_eq!((&results["unsettled"], &results["unsettled-samples"]), (&json!(3), &json!([0, 1, 2])));
+    assert_eq!(
+        (&results["unsettled"], &results["unsettled-samples"]),
+        (&json!(3), &json!([0, 1, 2]))
+    );
 }

@@ -46,7 +46,8 @@ impl Folder {
 
     pub fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(self.0.path()).unwrap();
-        let mut names = Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+        let mut names =
+            Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
         names.sort();
         names
     }
@@ -54,14 +55,25 @@ impl Folder {
     /// `line` is split at spaces, and `''` in it is an empty argument.
     pub fn command(&self, program: &str, line: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(line.split_whitespace().map(|word| if word == "''" { "" } else { word }));
-        command.current_dir(self.0.path()).env("GOL_LOGIN", "student").env_remove("GOL_USAGE_FILE");
+        command.args(
+            line.split_whitespace()
+                .map(|word| if word == "''" { "" } else { word }),
+        );
+        command
+            .current_dir(self.0.path())
+            .env("GOL_LOGIN", "student")
+            .env_remove("GOL_USAGE_FILE");
         command
     }
 
     /// Runs a line of shell, in which `$LIFE` and `$GOL` are the programs.
     pub fn shell(&self, line: &str) -> Output {
-        self.command("sh", "-c").arg(line).env("LIFE", LIFE).env("GOL", GOL).output().unwrap()
+        self.command("sh", "-c")
+            .arg(line)
+            .env("LIFE", LIFE)
+            .env("GOL", GOL)
+            .output()
+            .unwrap()
     }
 
     /// The standard output of a call of `life` that must succeed.
@@ -77,16 +89,34 @@ impl Folder {
 
     /// The live cells after `life run`, in reading order, as `X Y X Y ...`.
     pub fn cells(&self, line: &str) -> String {
-        Vec::from_iter(self.life(&format!("run {line} -o - --format lif")).lines().skip(1)).join(" ")
+        Vec::from_iter(
+            self.life(&format!("run {line} -o - --format lif"))
+                .lines()
+                .skip(1),
+        )
+        .join(" ")
     }
 
     /// Checks that `life` refuses a call, says `cause`, and leaves no file.
     pub fn refuses(&self, line: &str, code: i32, cause: &str) {
         let before = self.names();
         let output = self.command(LIFE, line).output().unwrap();
-        assert_eq!(output.status.code(), Some(code), "life {line}: {}", stderr(&output));
-        assert!(stderr(&output).contains(cause), "life {line}: {}", stderr(&output));
-        assert_eq!((self.names(), output.stdout), (before, vec![]), "life {line}");
+        assert_eq!(
+            output.status.code(),
+            Some(code),
+            "life {line}: {}",
+            stderr(&output)
+        );
+        assert!(
+            stderr(&output).contains(cause),
+            "life {line}: {}",
+            stderr(&output)
+        );
+        assert_eq!(
+            (self.names(), output.stdout),
+            (before, vec![]),
+            "life {line}"
+        );
     }
 }
 

@@ -6,8 +6,18 @@ use std::path::Path;
 use crate::folder::{Folder, stderr};
 use crate::pty::Terminal;
 
-const COMMANDS: [&str; 10] =
-    ["watch", "run", "convert", "stack", "analyze", "search", "devices", "patterns", "completions", "man"];
+const COMMANDS: [&str; 10] = [
+    "watch",
+    "run",
+    "convert",
+    "stack",
+    "analyze",
+    "search",
+    "devices",
+    "patterns",
+    "completions",
+    "man",
+];
 
 fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -15,16 +25,41 @@ fn project() -> &'static Path {
 
 /// Each page's name and text.
 fn pages() -> Vec<(String, String)> {
-    let docs = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let paths = docs.filter(|path| path.is_file()).chain([project().join("README.md")]);
-    paths.map(|path| (path.file_name().unwrap().display().to_string(), fs::read_to_string(path).unwrap())).collect()
+    let docs = fs::read_dir(project().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let paths = docs
+        .filter(|path| path.is_file())
+        .chain([project().join("README.md")]);
+    paths
+        .map(|path| {
+            (
+                path.file_name().unwrap().display().to_string(),
+                fs::read_to_string(path).unwrap(),
+            )
+        })
+        .collect()
 }
 
 /// The calls of the programs in a page's blocks of shell, without their comments.
 fn calls(page: &str) -> impl Iterator<Item = String> {
-    let lines = page.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
-    let lines = lines.map(|line| line.split(" #").next().unwrap().trim().replace("cargo run --release --", "life"));
-    lines.filter(|line| matches!(line.split(' ').next(), Some("life" | "GOL" | "GOLUnlimited")))
+    let lines = page
+        .split("```sh\n")
+        .skip(1)
+        .flat_map(|block| block.split("```").next().unwrap().lines());
+    let lines = lines.map(|line| {
+        line.split(" #")
+            .next()
+            .unwrap()
+            .trim()
+            .replace("cargo run --release --", "life")
+    });
+    lines.filter(|line| {
+        matches!(
+            line.split(' ').next(),
+            Some("life" | "GOL" | "GOLUnlimited")
+        )
+    })
 }
 
 #[test]
@@ -37,14 +72,21 @@ fn every_call_in_the_manual_works() {
         }
         for call in calls(&page) {
             let mut words = call.split(' ');
-            if words.next() == Some("life") && words.next().is_none_or(|word| !COMMANDS[1..].contains(&word)) {
+            if words.next() == Some("life")
+                && words
+                    .next()
+                    .is_none_or(|word| !COMMANDS[1..].contains(&word))
+            {
                 let mut terminal = Terminal::run(&folder, 80, 24, &call["life".len()..]);
                 assert!(terminal.receive());
                 terminal.send("q");
                 assert_eq!(terminal.finish(), 0, "{name}: {call}");
             } else {
                 let output = folder.shell(&format!("PATH=${{LIFE%/*}}:$PATH; {call}"));
-                assert!(output.status.success() && !stderr(&output).contains("warning"), "{name}: {call}: {output:?}");
+                assert!(
+                    output.status.success() && !stderr(&output).contains("warning"),
+                    "{name}: {call}: {output:?}"
+                );
             }
             count += 1;
         }
@@ -56,7 +98,12 @@ fn every_call_in_the_manual_works() {
 fn help_fits_a_screen_and_starts_with_examples() {
     let folder = Folder::new();
     for command in COMMANDS.into_iter().chain([""]) {
-        let help = String::from_utf8(folder.shell(&format!("COLUMNS=80 $LIFE {command} --help")).stdout).unwrap();
+        let help = String::from_utf8(
+            folder
+                .shell(&format!("COLUMNS=80 $LIFE {command} --help"))
+                .stdout,
+        )
+        .unwrap();
         let fits = help.lines().count() < 24 && help.lines().all(|line| line.len() <= 80);
         assert!(fits && help.starts_with("Example"), "{help}");
     }
@@ -65,15 +112,27 @@ fn help_fits_a_screen_and_starts_with_examples() {
 #[test]
 fn every_option_is_in_the_short_help_the_manual_page_and_the_manual() {
     let folder = Folder::new();
-    let (man, manual) =
-        (folder.life("man").replace("\\-", "-"), String::from_iter(pages().into_iter().map(|page| page.1)));
+    let (man, manual) = (
+        folder.life("man").replace("\\-", "-"),
+        String::from_iter(pages().into_iter().map(|page| page.1)),
+    );
     for command in &COMMANDS[..7] {
-        let (short, long) = (folder.life(&format!("{command} --help")), folder.life(&format!("help {command}")));
-        let options =
-            Vec::from_iter(long.lines().filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next()));
+        let (short, long) = (
+            folder.life(&format!("{command} --help")),
+            folder.life(&format!("help {command}")),
+        );
+        let options = Vec::from_iter(
+            long.lines()
+                .filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next()),
+        );
         assert!(!options.is_empty(), "{long}");
         for option in options.into_iter().map(|name| format!("--{name}")) {
-            assert!([&short, &man, &manual].iter().all(|text| text.contains(&option)), "life {command} {option}");
+            assert!(
+                [&short, &man, &manual]
+                    .iter()
+                    .all(|text| text.contains(&option)),
+                "life {command} {option}"
+            );
         }
     }
 }
@@ -87,21 +146,39 @@ fn slips_get_suggestions() {
     folder.refuses("run glider --generatons 1", 2, "--generations");
     folder.refuses("run glider -g 1 -r hilife", 2, "highlife");
     folder.refuses("glider -o x.rle", 2, "an option of life run");
-    folder.refuses("run glider x.rle -g 1", 2, "'x.rle' would be a second source");
+    folder.refuses(
+        "run glider x.rle -g 1",
+        2,
+        "'x.rle' would be a second source",
+    );
     folder.refuses("search --soups 1 -r B3/S23:T20,20", 2, "infinite plane");
 }
 
 #[test]
 fn the_version_and_completions_are_printed() {
     let folder = Folder::new();
-    assert_eq!(folder.life("--version"), concat!("life ", env!("CARGO_PKG_VERSION"), "\n"));
+    assert_eq!(
+        folder.life("--version"),
+        concat!("life ", env!("CARGO_PKG_VERSION"), "\n")
+    );
     for shell in ["bash", "zsh", "fish"] {
-        assert!(folder.life(&format!("completions {shell}")).contains("until-stable"));
+        assert!(
+            folder
+                .life(&format!("completions {shell}"))
+                .contains("until-stable")
+        );
     }
     let script = folder.life("completions bash");
     for option in ["world", "theme", "symmetry", "engine", "simd"] {
         let refusal = stderr(&folder.shell(&format!("$LIFE run --{option} none")));
-        let choices = refusal.split_once("choose from ").unwrap().1.lines().next().unwrap().replace(',', "");
+        let choices = refusal
+            .split_once("choose from ")
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap()
+            .replace(',', "");
         assert!(script.contains(&format!("\"{choices}\"")), "{choices}");
     }
 }

@@ -7,14 +7,26 @@ use crate::pty::Terminal;
 fn the_board_fills_the_screen_without_scrolling_or_flicker() {
     // A block that wraps round all four corners, and a blinker.
     let folder = Folder::new();
-    let mut terminal = Terminal::run(&folder, 80, 24, "0 0 79 0 0 23 79 23 9 5 10 5 11 5 -g 7 --fps 0");
+    let mut terminal = Terminal::run(
+        &folder,
+        80,
+        24,
+        "0 0 79 0 0 23 79 23 9 5 10 5 11 5 -g 7 --fps 0",
+    );
     assert_eq!(terminal.finish(), 0);
     let mut expected = vec![String::new(); 24];
     expected[4..7].fill(format!("{:>11}", "O"));
     (expected[0], expected[23]) = (format!("O{:>79}", "O"), format!("O{:>79}", "O"));
     assert_eq!(terminal.rows(), expected);
     assert!(!terminal.received.contains(&b'\n'));
-    assert_eq!(terminal.received.windows(4).filter(|bytes| bytes == b"\x1b[2J").count(), 1);
+    assert_eq!(
+        terminal
+            .received
+            .windows(4)
+            .filter(|bytes| bytes == b"\x1b[2J")
+            .count(),
+        1
+    );
 }
 
 #[test]

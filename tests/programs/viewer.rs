@@ -30,7 +30,12 @@ fn a_small_screen_lists_the_keys_in_pages() {
     let mut terminal = paused(&folder, "block");
     terminal.resize(50, 14);
     terminal.press("?", "? shows more");
-    for text in ["slices or projection", "pick a built-in pattern", "these keys, quit", "gen 0 "] {
+    for text in [
+        "slices or projection",
+        "pick a built-in pattern",
+        "these keys, quit",
+        "gen 0 ",
+    ] {
         terminal.press("?", text);
     }
 }
@@ -60,7 +65,13 @@ fn a_gun_is_watched_out_to_2_to_the_60() {
     let folder = Folder::new();
     let mut terminal = paused(&folder, "gosper-gun");
     terminal.press("Fg2^60\r", "gen 2^60 ");
-    assert!(terminal.rows()[..23].iter().filter(|row| row.contains(|c| ('⠁'..='⣿').contains(&c))).count() >= 11);
+    assert!(
+        terminal.rows()[..23]
+            .iter()
+            .filter(|row| row.contains(|c| ('⠁'..='⣿').contains(&c)))
+            .count()
+            >= 11
+    );
     terminal.press("e\r", "too large to edit");
 }
 
@@ -81,7 +92,10 @@ fn edits_are_drawn_stamped_undone_and_saved() {
     terminal.press("y", "saved out.rle");
     terminal.send("q");
     assert_eq!(terminal.finish(), 0);
-    assert_eq!(folder.cells("out.rle -g 0"), "9 2 10 2 10 3 10 4 15 10 16 10");
+    assert_eq!(
+        folder.cells("out.rle -g 0"),
+        "9 2 10 2 10 3 10 4 15 10 16 10"
+    );
     assert!(folder.text("out.rle").contains("B36/S23:T30,20"));
 }
 

@@ -13,7 +13,10 @@ fn the_classic_board_is_80_by_24() {
     let frames = Folder::new().life(&format!("{GLIDER} -g 4 --fps 0"));
     let lines = Vec::from_iter(frames.lines());
     assert!(lines.len() == 5 * 24 && lines.iter().all(|line| line.len() == 80));
-    assert_eq!(Vec::from_iter(lines[4 * 24..][..4].iter().map(|line| line.trim_end())), ["", "  O", "   O", " OOO"]);
+    assert_eq!(
+        Vec::from_iter(lines[4 * 24..][..4].iter().map(|line| line.trim_end())),
+        ["", "  O", "   O", " OOO"]
+    );
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! Making a first network, of two-input gates.
 
 use super::{Goal, Network, Truth};
+use crate::base::random;
 use crate::circuit::{AND, AND_NOT, Gate, OR, XOR};
-use crate::random;
 
 pub(super) fn built<const N: usize>(inputs: &[Truth<N>], goal: Goal<N>, key: u64) -> Network<N> {
-    let mut network = Network { truths: inputs.to_vec(), gates: Vec::new(), output: 0 };
+    let mut network = Network {
+        truths: inputs.to_vec(),
+        gates: Vec::new(),
+        output: 0,
+    };
     network.output = network.extend_to(goal, key);
     network.drop_unread();
     network
@@ -14,7 +18,12 @@ pub(super) fn built<const N: usize>(inputs: &[Truth<N>], goal: Goal<N>, key: u64
 impl<const N: usize> Network<N> {
     /// Adds gates until a wire meets the goal, and returns that wire.
     pub(super) fn extend_to(&mut self, goal: Goal<N>, key: u64) -> usize {
-        Builder { network: self, key, draws: 0 }.wire_for(goal)
+        Builder {
+            network: self,
+            key,
+            draws: 0,
+        }
+        .wire_for(goal)
     }
 }
 
@@ -50,10 +59,18 @@ impl<const N: usize> Builder<'_, N> {
             Gate::of_two(AND, self.wire_for(set), split)
         } else {
             // One half is met first, and then put right in the other half.
-            let (first, second, table) = if key >> 63 == 0 { (clear, set, AND) } else { (set, clear, AND_NOT) };
+            let (first, second, table) = if key >> 63 == 0 {
+                (clear, set, AND)
+            } else {
+                (set, clear, AND_NOT)
+            };
             let guess = self.wire_for(first);
             let correction = self.wire_for(second.less(self.network.truths[guess]));
-            Gate::of_two(XOR, guess, self.network.push(Gate::of_two(table, correction, split)))
+            Gate::of_two(
+                XOR,
+                guess,
+                self.network.push(Gate::of_two(table, correction, split)),
+            )
         };
         self.network.push(gate)
     }
@@ -62,14 +79,19 @@ impl<const N: usize> Builder<'_, N> {
     fn splitter(&mut self, goal: Goal<N>) -> usize {
         let (cases, key) = (goal.ones | goal.zeros, self.draw());
         let wires = self.network.truths.iter().copied().enumerate();
-        let wires = wires.filter(|&(_, truth)| !(cases & truth).is_empty() && !(cases & !truth).is_empty());
+        let wires =
+            wires.filter(|&(_, truth)| !(cases & truth).is_empty() && !(cases & !truth).is_empty());
         let (ones, zeros) = (goal.ones.len(), goal.zeros.len());
         let score = |&(wire, truth): &(usize, Truth<N>)| {
             let (set_ones, set_zeros) = ((goal.ones & truth).len(), (goal.zeros & truth).len());
-            let bits = information(set_ones, set_zeros) + information(ones - set_ones, zeros - set_zeros);
+            let bits =
+                information(set_ones, set_zeros) + information(ones - set_ones, zeros - set_zeros);
             (bits * (1000 + random::word(key, wire as u64) % 40) as f32) as u64
         };
-        wires.min_by_key(score).expect("the inputs tell all cases apart").0
+        wires
+            .min_by_key(score)
+            .expect("the inputs tell all cases apart")
+            .0
     }
 }
 

@@ -9,8 +9,8 @@ mod goal;
 mod shrink;
 mod truth;
 
+use crate::base::random;
 use crate::circuit::{Basis, Circuit, Gate, Node, Tap};
-use crate::random;
 pub(super) use goal::Goal;
 pub(super) use truth::Truth;
 
@@ -36,7 +36,8 @@ impl<const N: usize> Network<N> {
     }
 
     fn push(&mut self, gate: Gate<usize>) -> usize {
-        self.truths.push(Truth::of_gate(gate.map(|wire| self.truths[wire])));
+        self.truths
+            .push(Truth::of_gate(gate.map(|wire| self.truths[wire])));
         self.gates.push(gate);
         self.truths.len() - 1
     }
@@ -65,7 +66,8 @@ pub(super) fn search<const N: usize>(
         }
         let (key, start) = (random::word(0, attempt), effort);
         let built = (0..BUILDS).map_while(|n| {
-            let network = (n == 0 || effort > start / 2).then(|| build::built(inputs, goal, random::word(key, n)))?;
+            let network = (n == 0 || effort > start / 2)
+                .then(|| build::built(inputs, goal, random::word(key, n)))?;
             effort = effort.saturating_sub(1 + network.gates.len() as u64 * network.step_effort());
             Some(network)
         });

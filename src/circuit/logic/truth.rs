@@ -10,7 +10,11 @@ pub(in crate::circuit) struct Truth<const N: usize>([u64; N]);
 
 impl<const N: usize> Truth<N> {
     pub(in crate::circuit) fn from_fn(holds: impl Fn(u32) -> bool) -> Self {
-        Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(holds(64 * word as u32 + bit)) << bit).sum()))
+        Self(std::array::from_fn(|word| {
+            (0..64)
+                .map(|bit| u64::from(holds(64 * word as u32 + bit)) << bit)
+                .sum()
+        }))
     }
 
     /// The cases whose number has this bit set.
@@ -22,10 +26,21 @@ impl<const N: usize> Truth<N> {
     }
 
     #[inline]
-    pub(in crate::circuit) fn of_gate(Gate { inputs: [a, b, c], table }: Gate<Self>) -> Self {
+    pub(in crate::circuit) fn of_gate(
+        Gate {
+            inputs: [a, b, c],
+            table,
+        }: Gate<Self>,
+    ) -> Self {
         let answer = |row: u8| Self([0u64.wrapping_sub(u64::from(table >> row & 1)); N]);
         let pick = |by: Self, clear: Self, set: Self| clear ^ (by & (clear ^ set));
-        let half = |row| pick(b, pick(c, answer(row), answer(row + 1)), pick(c, answer(row + 2), answer(row + 3)));
+        let half = |row| {
+            pick(
+                b,
+                pick(c, answer(row), answer(row + 1)),
+                pick(c, answer(row + 2), answer(row + 3)),
+            )
+        };
         match table {
             AND => a & b,
             OR => a | b,
@@ -47,7 +62,9 @@ impl<const N: usize> Truth<N> {
     /// A digest that commutes with `^`.
     #[inline]
     pub(super) fn digest(self) -> u64 {
-        self.0.iter().fold(0, |digest, word| digest.rotate_left(11) ^ word)
+        self.0
+            .iter()
+            .fold(0, |digest, word| digest.rotate_left(11) ^ word)
     }
 }
 

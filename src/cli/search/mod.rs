@@ -10,15 +10,14 @@ use std::time::{Duration, Instant};
 
 use super::args::SearchArgs;
 use super::interrupt::Interrupt;
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::{INTERRUPTED, tell, warn};
-use crate::analysis::USUAL_HORIZON;
+use crate::analysis::DEFAULT_MAX_GENERATIONS;
 use crate::analysis::search::{Search, Settings, Shard, Tally};
 use crate::cli::SUCCESS;
-use crate::error::{Error, Result};
-use crate::geometry::Size;
-use crate::pattern::Seed;
-use crate::workers::most_threads;
+use crate::cli::failure::{Failure, Result};
+use crate::platform::threads::thread_count;
+use crate::{Seed, Size};
 use results::Results;
 
 /// How often the progress is shown and Ctrl-C is looked for.
@@ -26,12 +25,24 @@ const TICK: Duration = Duration::from_millis(50);
 
 pub(super) fn search(args: &SearchArgs, interrupt: &Interrupt) -> Result<u8> {
     let started = Instant::now();
-    let results = if args.merge.is_empty() { searched(args, interrupt)? } else { Results::merged(&args.merge)? };
-    let Results { settings, tally, .. } = &results;
+    let results = if args.merge.is_empty() {
+        searched(args, interrupt)?
+    } else {
+        Results::merged(&args.merge)?
+    };
+    let Results {
+        settings, tally, ..
+    } = &results;
     if interrupt.is_pending() {
-        tell(format_args!("life: interrupted after {} soups", tally.searched));
+        tell(format_args!(
+            "life: interrupted after {} soups",
+            tally.searched
+        ));
     } else if !args.merge.is_empty() && tally.searched < settings.soups {
-        warn(format_args!("these results hold {} of the search's {} soups", tally.searched, settings.soups));
+        warn(format_args!(
+            "these results hold {} of the search's {} soups",
+            tally.searched, settings.soups
+        ));
     }
     let report = if args.json {
         results.to_json().to_string()
@@ -39,26 +50,42 @@ pub(super) fn search(args: &SearchArgs, interrupt: &Interrupt) -> Result<u8> {
         table::text(&results, args.merge.is_empty().then(|| started.elapsed()))
     };
     writeln!(io::stdout(), "{report}")?;
-    Ok(if interrupt.is_pending() { INTERRUPTED } else { SUCCESS })
+    Ok(if interrupt.is_pending() {
+        INTERRUPTED
+    } else {
+        SUCCESS
+    })
 }
 
 fn searched(args: &SearchArgs, interrupt: &Interrupt) -> Result<Results> {
     if args.shard.is_some() && args.seed.is_none() {
-        return Err(Error::invalid("--shard needs --seed, so that all the shards belong to one search"));
+        return Err(Failure::invalid(
+            "--shard needs --seed, so that all the shards belong to one search",
+        ));
     }
-    let soups = args.soups.as_ref().and_then(|soups| soups.to_u64()).filter(|&soups| soups < 1 << 63);
+    let soups = args
+        .soups
+        .as_ref()
+        .and_then(|soups| soups.to_u64())
+        .filter(|&soups| soups < 1 << 63);
     let settings = Settings {
-        soups: soups.ok_or_else(|| Error::invalid("--soups must be below 2^63"))?,
-        seed: args.seed.unwrap_or_else(|| Seed::draw().series),
+        soups: soups.ok_or_else(|| Failure::invalid("--soups must be below 2^63"))?,
+        seed: args.seed.unwrap_or_else(|| Seed::random().series),
         size: args.soup_size.unwrap_or(Size::new(16, 16)),
         rule: args.rule.clone().unwrap_or_default(),
         symmetry: args.symmetry.unwrap_or_default(),
-        max_generations: args.max_generations.as_ref().map_or(USUAL_HORIZON, |most| most.at_most(1 << 60)),
+        max_generations: args
+            .max_generations
+            .as_ref()
+            .map_or(DEFAULT_MAX_GENERATIONS, |most| most.at_most(1 << 60)),
     };
-    let (shard, tuning) = (args.shard.unwrap_or(Shard::WHOLE), args.tuning.tuning());
-    let search = Search::new(settings.clone(), shard, tuning)?;
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let search = Search::new(settings.clone(), shard, &args.tuning.builder())?;
     let share = shard.share_of(settings.soups);
-    let (mut progress, mut tally) = (Progress::new("soup", 0.into(), share.max(1).into()), Tally::default());
+    let (mut progress, mut tally) = (
+        ProgressLine::new("soup", 0.into(), share.max(1).into()),
+        Tally::default(),
+    );
     interrupt.defer();
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
@@ -68,8 +95,12 @@ fn searched(args: &SearchArgs, interrupt: &Interrupt) -> Result<Results> {
                 move || sender.send(search.work())
             })
         };
-        if (0..most_threads(tuning.threads)).map_while(|_| start(sender.clone()).ok()).count() == 0 {
-            return Err(Error::limit("the system refused a thread for the search"));
+        if (0..thread_count(args.tuning.threads))
+            .map_while(|_| start(sender.clone()).ok())
+            .count()
+            == 0
+        {
+            return Err(Failure::limit("the system refused a thread for the search"));
         }
         drop(sender);
         loop {
@@ -81,5 +112,9 @@ fn searched(args: &SearchArgs, interrupt: &Interrupt) -> Result<Results> {
             }
         }
     })?;
-    Ok(Results { settings, shards: vec![shard], tally })
+    Ok(Results {
+        settings,
+        shards: vec![shard],
+        tally,
+    })
 }

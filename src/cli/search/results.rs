@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use crate::Size;
 use crate::analysis::search::{Finds, Settings, Shard, Tally};
-use crate::error::{Error, Result};
+use crate::cli::failure::{Failure, Result};
 use crate::format::Text;
-use crate::world::checked_size;
 
 pub(super) struct Results {
     pub(super) settings: Settings,
@@ -21,7 +21,10 @@ fn settings_json(settings: &Settings) -> [(&'static str, Value); 6] {
     [
         ("soups", json!(settings.soups)),
         ("seed", json!(settings.seed)),
-        ("soup-size", json!([settings.size.width, settings.size.height])),
+        (
+            "soup-size",
+            json!([settings.size.width, settings.size.height]),
+        ),
         ("rule", json!(settings.rule.to_string())),
         ("symmetry", json!(settings.symmetry.to_string())),
         ("max-generations", json!(settings.max_generations)),
@@ -31,15 +34,29 @@ fn settings_json(settings: &Settings) -> [(&'static str, Value); 6] {
 impl Results {
     /// Such as `0/3,2/3`, unless they make up the whole search.
     pub(super) fn shards(&self) -> Option<String> {
-        let is_whole =
-            self.shards.iter().map(|shard| u128::from(shard.share_of(u64::MAX))).sum::<u128>() == u64::MAX.into();
+        let is_whole = self
+            .shards
+            .iter()
+            .map(|shard| u128::from(shard.share_of(u64::MAX)))
+            .sum::<u128>()
+            == u64::MAX.into();
         (!is_whole).then(|| Vec::from_iter(self.shards.iter().map(Shard::to_string)).join(","))
     }
 
     pub(super) fn to_json(&self) -> Value {
-        let Tally { searched, census, unsettled, unsettled_samples } = &self.tally;
-        let column =
-            |field: fn(&Finds) -> u64| Value::from_iter(census.iter().map(|(apgcode, finds)| (apgcode, field(finds))));
+        let Tally {
+            searched,
+            census,
+            unsettled,
+            unsettled_samples,
+        } = &self.tally;
+        let column = |field: fn(&Finds) -> u64| {
+            Value::from_iter(
+                census
+                    .iter()
+                    .map(|(apgcode, finds)| (apgcode, field(finds))),
+            )
+        };
         let findings = [
             ("shard", json!(self.shards())),
             ("searched", json!(searched)),
@@ -48,14 +65,23 @@ impl Results {
             ("unsettled", json!(unsettled)),
             ("unsettled-samples", json!(unsettled_samples)),
         ];
-        settings_json(&self.settings).into_iter().chain(findings).collect()
+        settings_json(&self.settings)
+            .into_iter()
+            .chain(findings)
+            .collect()
     }
 
     fn read(name: &Path) -> Result<Self> {
         let json: Value = serde_json::from_reader(BufReader::new(Text::open(File::open(name)?)?))
-            .map_err(|error| Error::malformed(format!("expected the output of life search --json: {error}")))?;
+            .map_err(|error| {
+            Failure::malformed(format!(
+                "expected the output of life search --json: {error}"
+            ))
+        })?;
         let lacking = |key: &str| {
-            Error::malformed(format!("expected the output of life search --json, but \"{key}\" is missing or wrong"))
+            Failure::malformed(format!(
+                "expected the output of life search --json, but \"{key}\" is missing or wrong"
+            ))
         };
         let number = |value: &Value, key: &str| value.as_u64().ok_or_else(|| lacking(key));
         let field = |key: &str| number(&json[key], key);
@@ -64,18 +90,29 @@ impl Results {
         let settings = Settings {
             soups: field("soups")?,
             seed: field("seed")?,
-            size: checked_size(side(0)?, side(1)?).map_err(|_| lacking("soup-size"))?,
+            size: Size::from_sides(&[side(0)?, side(1)?]).map_err(|_| lacking("soup-size"))?,
             rule: text("rule")?.parse().map_err(|_| lacking("rule"))?,
             symmetry: text("symmetry")?.parse().map_err(|_| lacking("symmetry"))?,
             max_generations: field("max-generations")?,
         };
-        let shards = if json.get("shard") == Some(&Value::Null) { "0/1" } else { text("shard")? };
-        let census = json["census"].as_object().ok_or_else(|| lacking("census"))?.iter().map(|(apgcode, count)| {
-            Ok((
-                apgcode.clone(),
-                Finds { count: number(count, "census")?, sample: number(&json["samples"][apgcode], "samples")? },
-            ))
-        });
+        let shards = if json.get("shard") == Some(&Value::Null) {
+            "0/1"
+        } else {
+            text("shard")?
+        };
+        let census = json["census"]
+            .as_object()
+            .ok_or_else(|| lacking("census"))?
+            .iter()
+            .map(|(apgcode, count)| {
+                Ok((
+                    apgcode.clone(),
+                    Finds {
+                        count: number(count, "census")?,
+                        sample: number(&json["samples"][apgcode], "samples")?,
+                    },
+                ))
+            });
         let samples = json["unsettled-samples"]
             .as_array()
             .into_iter()
@@ -89,7 +126,11 @@ impl Results {
         };
         Ok(Self {
             settings,
-            shards: shards.split(',').map(str::parse).collect::<Result<_>>().map_err(|_| lacking("shard"))?,
+            shards: shards
+                .split(',')
+                .map(str::parse)
+                .collect::<Result<_, _>>()
+                .map_err(|_| lacking("shard"))?,
             tally,
         })
     }
@@ -101,8 +142,10 @@ impl Results {
         let mut sources = vec![&names[0]; all.shards.len()];
         for name in &names[1..] {
             let part = read(name)?;
-            let refusal = |cause: String| Err(Error::malformed(cause).at(name.display()));
-            let mut settings = settings_json(&part.settings).into_iter().zip(settings_json(&all.settings));
+            let refusal = |cause: String| Err(Failure::malformed(cause).at(name.display()));
+            let mut settings = settings_json(&part.settings)
+                .into_iter()
+                .zip(settings_json(&all.settings));
             if let Some(((key, own), (_, first))) = settings.find(|(own, first)| own != first) {
                 return refusal(format!(
                     "it is from another search: its {key} is {own}, but that of {} is {first}",

@@ -14,20 +14,20 @@ use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
 
 use super::{Ending, Glyphs, Screen, row_text};
+use crate::base::geometry::BigPoint;
 use crate::cli::INTERRUPTED;
 use crate::cli::SUCCESS;
 use crate::cli::args::SourceArgs;
+use crate::cli::failure::Result;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::source::SCREEN;
-use crate::error::Result;
-use crate::geometry::{Offset, Size};
-use crate::pattern::Pattern;
+use crate::{Pattern, Size};
 
 /// The longest that a signal goes unanswered.
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
 
 /// Given no time at all, crossterm does not look for keys.
-const LEAST_POLL: Duration = Duration::from_micros(100);
+const MIN_POLL: Duration = Duration::from_micros(100);
 
 pub(super) struct Classic<'a> {
     interrupt: &'a Interrupt,
@@ -41,7 +41,12 @@ pub(super) struct Classic<'a> {
 impl<'a> Classic<'a> {
     pub(super) fn enter(interrupt: &'a Interrupt, source: &SourceArgs) -> Result<Self> {
         interrupt.defer();
-        let mut terminal = Self { interrupt, has_keyboard: has_keyboard(source), has_keys: false, shown: None };
+        let mut terminal = Self {
+            interrupt,
+            has_keyboard: has_keyboard(source),
+            has_keys: false,
+            shown: None,
+        };
         terminal.take_over()?;
         Ok(terminal)
     }
@@ -55,7 +60,10 @@ impl<'a> Classic<'a> {
     fn hand_back(&mut self) {
         // There is no better way to leave, should any of this fail.
         if let Some((screen, rows)) = self.shown.take() {
-            let _ = execute!(io::stdout(), MoveTo(0, rows.len().min(screen.height - 1) as u16));
+            let _ = execute!(
+                io::stdout(),
+                MoveTo(0, rows.len().min(screen.height - 1) as u16)
+            );
         }
         let _ = execute!(io::stdout(), Show);
         if self.has_keys {
@@ -74,7 +82,8 @@ impl<'a> Classic<'a> {
             (KeyCode::Char('z'), true) => {
                 self.hand_back();
                 // The whole job stops, as it would if the terminal had handled the key.
-                rustix::process::kill_current_process_group(rustix::process::Signal::TSTP).map_err(io::Error::from)?;
+                rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)
+                    .map_err(io::Error::from)?;
                 self.take_over()?;
                 Ok(ControlFlow::Continue(()))
             }
@@ -90,11 +99,17 @@ impl Screen for Classic<'_> {
             _ => SCREEN,
         };
         let visible = Size::new(size.width.min(screen.width), size.height.min(screen.height));
-        let cells = pattern.window(&Offset::default(), visible)?;
-        let rows: Vec<String> = (0..visible.height).map(|y| row_text(&cells, y, glyphs)).collect();
+        let cells = pattern.window(&BigPoint::default(), visible)?;
+        let rows: Vec<String> = (0..visible.height)
+            .map(|y| row_text(&cells, y, glyphs))
+            .collect();
 
         let mut frame = Vec::new();
-        let before = self.shown.take().filter(|shown| shown.0 == screen).map(|shown| shown.1);
+        let before = self
+            .shown
+            .take()
+            .filter(|shown| shown.0 == screen)
+            .map(|shown| shown.1);
         if before.is_none() {
             queue!(frame, Clear(ClearType::All))?;
         }
@@ -111,10 +126,12 @@ impl Screen for Classic<'_> {
 
     fn wait(&mut self, until: Instant) -> Result<ControlFlow<Ending>> {
         loop {
-            let pause = until.saturating_duration_since(Instant::now()).min(SIGNAL_CHECK);
+            let pause = until
+                .saturating_duration_since(Instant::now())
+                .min(SIGNAL_CHECK);
             if !self.has_keys {
                 std::thread::sleep(pause);
-            } else if event::poll(pause.max(LEAST_POLL))?
+            } else if event::poll(pause.max(MIN_POLL))?
                 && let ControlFlow::Break(ending) = self.on_event(event::read()?)?
             {
                 return Ok(ControlFlow::Break(ending));

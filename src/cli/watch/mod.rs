@@ -13,14 +13,11 @@ use crossterm::event::KeyEvent;
 
 use super::args::{SourceArgs, WatchArgs};
 use super::interrupt::Interrupt;
-use super::source::{SCREEN, Start, is_coordinates};
+use super::source::{SCREEN, Start, is_coordinates, last_generation};
 use crate::cli::SUCCESS;
-use crate::count::Count;
-use crate::error::{Error, Result};
-use crate::geometry::Size;
-use crate::pattern::Pattern;
+use crate::cli::failure::{Failure, Result};
 use crate::store::Bitmap;
-use crate::universe::Universe;
+use crate::{Count, Pattern, Size, Universe};
 
 /// The characters for a dead cell and a live one.
 type Glyphs = [char; 2];
@@ -42,27 +39,51 @@ trait Screen {
 
 pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<u8> {
     let is_plain = args.plain || !io::stdout().is_terminal();
-    let is_listed = args.source.words.first().is_some_and(|word| is_coordinates(word) && !Path::new(word).exists());
+    let is_listed = args
+        .source
+        .words
+        .first()
+        .is_some_and(|word| is_coordinates(word) && !Path::new(word).exists());
     let has_keys = classic::has_keyboard(&args.source) && classic::is_foreground();
-    let is_classic = is_plain || is_listed || args.generations.is_some() || args.to.is_some() || !has_keys;
+    let is_classic =
+        is_plain || is_listed || args.generations.is_some() || args.to.is_some() || !has_keys;
     let start = load(&args.source, is_classic)?;
-    let last = start.end(args.generations.as_ref(), args.to.as_ref())?;
-    let size = match (start.universe.world().size(), args.window) {
-        (Some(_), Some(_)) => return Err(Error::invalid("--window is for an unbounded world; add --world infinite")),
+    let last = last_generation(
+        &start.universe.generation(),
+        args.generations.as_ref(),
+        args.to.as_ref(),
+    )?;
+    let size = match (start.universe.world().finite_size(), args.window) {
+        (Some(_), Some(_)) => {
+            return Err(Failure::invalid(
+                "--window is for an unbounded world; add --world infinite",
+            ));
+        }
         (size, window) => size.or(window).unwrap_or(SCREEN),
     };
-    let mut universe = start.universe.fork()?;
+    let mut universe = start.universe.try_clone()?;
     if is_plain {
-        args.source.tuning().budget.check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
+        universe
+            .budget()
+            .check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
         start.report_seed();
         drop(start);
         return animate(&mut universe, size, last, args, plain::Plain).map(|_| SUCCESS);
     }
-    let ending =
-        is_classic.then(|| animate(&mut universe, size, last, args, classic::Classic::enter(interrupt, &args.source)?));
+    let ending = is_classic.then(|| {
+        animate(
+            &mut universe,
+            size,
+            last,
+            args,
+            classic::Classic::enter(interrupt, &args.source)?,
+        )
+    });
     let outcome = match ending.transpose() {
         Ok(Some(Ending::Exit(code))) => Ok(code),
-        Ok(Some(Ending::Key(key))) => viewer::view(&start.universe, universe, Some(key), args, interrupt),
+        Ok(Some(Ending::Key(key))) => {
+            viewer::view(&start.universe, universe, Some(key), args, interrupt)
+        }
         Ok(None) => viewer::view(&start.universe, universe, None, args, interrupt),
         Err(error) => Err(error),
     };
@@ -73,13 +94,14 @@ pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<u8> {
 /// With no source at all it is a soup, which in the viewer fills the screen.
 fn load(source: &SourceArgs, is_classic: bool) -> Result<Start> {
     if !source.words.is_empty() || source.soup.is_some() {
-        return Start::load(source, source.soup);
+        return Start::load(source);
     }
-    let (mut source, choices) = (source.clone(), source.choices()?);
-    if !is_classic && choices.size.is_none() && choices.world.is_none() && !choices.is_spatial() {
-        source.size = Some(viewer::roomiest_board().into());
+    let mut source = source.clone();
+    source.soup = Some(0.5);
+    if !is_classic && !source.chooses_world() && !source.builder()?.is_3d() {
+        source.size = Some(viewer::roomiest_board());
     }
-    Start::load(&source, Some(0.5))
+    Start::load(&source)
 }
 
 fn animate(
@@ -105,5 +127,7 @@ fn animate(
 }
 
 fn row_text(cells: &Bitmap, y: usize, glyphs: Glyphs) -> String {
-    (0..cells.size().width).map(|x| glyphs[usize::from(cells.get(x, y))]).collect()
+    (0..cells.size().width)
+        .map(|x| glyphs[usize::from(cells.get(x, y))])
+        .collect()
 }

@@ -1,10 +1,11 @@
 //! A bounded world: stepped whole, or as tiles while little of it is awake.
 
-use crate::count::Count;
+use crate::base::budget::Budget;
+use crate::base::count::Count;
+use crate::base::error::Result;
+use crate::base::geometry::BigPoint;
 use crate::engine::sparse::{self, Sparse};
-use crate::engine::{BoardEngine, Census, Engine, EngineKind, Traced, Tuning, dense};
-use crate::error::Result;
-use crate::geometry::Offset;
+use crate::engine::{BoardEngine, Engine, EngineKind, Resources, Summary, Traced, dense};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Board, Edges};
@@ -28,14 +29,30 @@ pub(in crate::engine) struct OnBoard {
     mode: Mode,
     board: Board,
     rule: Rule,
-    tuning: Tuning,
+    resources: Resources,
     age: u64,
     next_review: u64,
 }
 
 impl OnBoard {
-    pub(in crate::engine) fn new(pattern: Pattern, rule: Rule, board: Board, tuning: Tuning) -> Self {
-        Self { mode: Mode::Idle(pattern), board, rule, tuning, age: 0, next_review: FIRST_REVIEW }
+    pub(in crate::engine) fn new(
+        pattern: Pattern,
+        rule: Rule,
+        board: Board,
+        resources: &Resources,
+    ) -> Self {
+        Self {
+            mode: Mode::Idle(pattern),
+            board,
+            rule,
+            resources: resources.clone(),
+            age: 0,
+            next_review: FIRST_REVIEW,
+        }
+    }
+
+    pub(in crate::engine) fn budget(&self) -> Budget {
+        self.resources.budget
     }
 
     /// Stops the engine, and gives the cells to be changed.
@@ -67,18 +84,19 @@ impl OnBoard {
         let area = self.tiles_could_pay().then(|| pattern.occupied_area())?;
         let is_promising = may_sleep || 2.0 * Sparse::pace_for(area) < self.whole_pace();
         let fits = 1.25 * area / sparse::TILE_CELLS < self.most_tiles();
-        let tiles = (is_promising && fits).then(|| Sparse::new(pattern, &self.rule, Some(self.board), self.tuning));
+        let tiles = (is_promising && fits)
+            .then(|| Sparse::new(pattern, &self.rule, Some(self.board), &self.resources));
         Some(Mode::Tiles(Box::new(tiles?.ok()?)))
     }
 
     fn step_whole(&mut self, edges: Edges) -> Result<()> {
-        let Self { board, tuning, .. } = *self;
+        let board = self.board;
         let rule = self.rule.clone();
         let pattern = self.pattern_mut()?;
-        let cells = pattern.windows(&Offset::default(), board.size, rule.planes())?;
+        let cells = pattern.windows(&BigPoint::default(), board.size, rule.planes())?;
         // The old store is freed before the engine takes its memory.
         *pattern = cells.clone().into();
-        self.mode = Mode::Whole(dense::start(&cells, &rule, edges, tuning)?);
+        self.mode = Mode::Whole(dense::start(&cells, &rule, edges, &self.resources)?);
         self.next_review = FIRST_REVIEW.max(2 * self.age);
         Ok(())
     }
@@ -87,7 +105,12 @@ impl OnBoard {
         let Some(edges) = self.board.edges() else {
             // Golly's other grids join rows to columns or to other rows, which only tiles can follow.
             if let Mode::Idle(pattern) = &self.mode {
-                self.mode = Mode::Tiles(Box::new(Sparse::new(pattern, &self.rule, Some(self.board), self.tuning)?));
+                self.mode = Mode::Tiles(Box::new(Sparse::new(
+                    pattern,
+                    &self.rule,
+                    Some(self.board),
+                    &self.resources,
+                )?));
             }
             return Ok(());
         };
@@ -98,15 +121,18 @@ impl OnBoard {
             },
             Mode::Whole(engine) if self.age >= self.next_review && self.tiles_could_pay() => {
                 self.next_review = 2 * self.age;
-                if let Some(tiles) =
-                    engine.pattern().ok().and_then(|pattern| self.tiles_for(&pattern, self.age >= SETTLING_AGE))
+                if let Some(tiles) = engine
+                    .pattern()
+                    .ok()
+                    .and_then(|pattern| self.tiles_for(&pattern, self.age >= SETTLING_AGE))
                 {
                     self.mode = tiles;
                 }
             }
             Mode::Tiles(tiles) => {
                 // At first all tiles are awake, which says nothing.
-                let is_slower = tiles.visits() > 4.0 * tiles.tiles() && tiles.pace() > self.whole_pace();
+                let is_slower =
+                    tiles.visits() > 4.0 * tiles.tiles() && tiles.pace() > self.whole_pace();
                 if is_slower || tiles.tiles() > self.most_tiles() {
                     self.step_whole(edges)?;
                 }
@@ -130,18 +156,21 @@ impl Engine for OnBoard {
         EngineKind::Dense
     }
 
-    fn stride(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, most: &Count) -> Result<Count> {
         self.choose_mode()?;
         let done = match &mut self.mode {
-            Mode::Whole(engine) => engine.stride(most)?,
-            Mode::Tiles(tiles) => match (tiles.stride(most), self.board.edges()) {
+            Mode::Whole(engine) => engine.advance_some(most)?,
+            Mode::Tiles(tiles) => match (tiles.advance_some(most), self.board.edges()) {
                 // The whole board is known to fit the budget.
                 (Err(_), Some(edges)) => self.step_whole(edges).map(|()| 0.into())?,
                 (outcome, _) => outcome?,
             },
             Mode::Idle(_) => 0.into(),
         };
-        self.age = self.age.saturating_add(done.at_most(u64::MAX)).min(u64::MAX / 2);
+        self.age = self
+            .age
+            .saturating_add(done.at_most(u64::MAX))
+            .min(u64::MAX / 2);
         Ok(done)
     }
 
@@ -153,11 +182,11 @@ impl Engine for OnBoard {
         }
     }
 
-    fn census(&self) -> Census {
+    fn summary(&self) -> Summary {
         match &self.mode {
-            Mode::Idle(pattern) => Census::of(pattern),
-            Mode::Whole(engine) => engine.census(),
-            Mode::Tiles(tiles) => tiles.census(),
+            Mode::Idle(pattern) => Summary::of(pattern),
+            Mode::Whole(engine) => engine.summary(),
+            Mode::Tiles(tiles) => tiles.summary(),
         }
     }
 }

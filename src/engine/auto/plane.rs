@@ -8,11 +8,11 @@
 //! All the trials together may lose only a small share of what the whole run would cost on tiles, so
 //! a run that tiles do well is never slowed by much. All work is counted in visits to a tile.
 
-use crate::count::Count;
+use crate::base::count::Count;
+use crate::base::error::Result;
 use crate::engine::hashlife::HashLife;
 use crate::engine::sparse::{self, Sparse};
-use crate::engine::{Census, Engine, EngineKind, Tuning};
-use crate::error::Result;
+use crate::engine::{Engine, EngineKind, Resources, Summary};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Quadtree;
@@ -28,7 +28,7 @@ const SHARE_OTHERWISE: f64 = 0.125;
 const FAR: f64 = 1e5;
 
 /// A trial's credit is at least this many times the cost of moving the cells there and back.
-const LEAST_TRIAL: f64 = 8.0;
+const MIN_TRIAL: f64 = 8.0;
 
 enum Mode {
     Idle(Pattern),
@@ -68,7 +68,7 @@ impl Ledger {
         } else {
             SHARE_OTHERWISE
         };
-        by_run.min(share * self.on_tiles + 2.0 * LEAST_TRIAL * self.moving_cost()) - self.lost
+        by_run.min(share * self.on_tiles + 2.0 * MIN_TRIAL * self.moving_cost()) - self.lost
     }
 }
 
@@ -77,28 +77,52 @@ pub(in crate::engine) struct OnPlane {
     /// HashLife between its trials.
     resting: Option<Box<HashLife>>,
     rule: Rule,
-    tuning: Tuning,
+    resources: Resources,
     ledger: Ledger,
     /// Whether the engine in use is the last that is left: the user chose it, or the other ran out of memory.
     is_settled: bool,
 }
 
 impl OnPlane {
-    pub(in crate::engine) fn new(pattern: Pattern, rule: Rule, tuning: Tuning) -> Self {
-        let is_settled = tuning.engine != EngineKind::Auto;
-        Self { mode: Mode::Idle(pattern), resting: None, rule, tuning, ledger: Ledger::default(), is_settled }
+    pub(in crate::engine) fn new(pattern: Pattern, rule: Rule, resources: &Resources) -> Self {
+        let is_settled = resources.engine != EngineKind::Auto;
+        Self {
+            mode: Mode::Idle(pattern),
+            resting: None,
+            rule,
+            resources: resources.clone(),
+            ledger: Ledger::default(),
+            is_settled,
+        }
     }
 
     /// On failure the cells stay where they are.
     pub(super) fn move_to_tiles(&mut self, pattern: &Pattern) -> Result<()> {
-        let is_worth_keeping = |tree: &HashLife| self.tuning.budget.share().allows(8 * tree.bytes());
-        let kept =
-            if let Mode::Tree(tree) = &self.mode { Some(tree).filter(|tree| is_worth_keeping(tree)) } else { None };
-        let (keeps, budget) = (kept.is_some(), self.tuning.budget.less(kept.map_or(0, |tree| tree.bytes())));
+        let is_worth_keeping =
+            |tree: &HashLife| self.resources.budget.for_growth().allows(8 * tree.bytes());
+        let kept = if let Mode::Tree(tree) = &self.mode {
+            Some(tree).filter(|tree| is_worth_keeping(tree))
+        } else {
+            None
+        };
+        let (keeps, budget) = (
+            kept.is_some(),
+            self.resources
+                .budget
+                .less(kept.map_or(0, |tree| tree.bytes())),
+        );
         if !keeps {
             self.mode = Mode::Idle(pattern.clone());
         }
-        let tiles = Sparse::new(pattern, &self.rule, None, Tuning { budget, ..self.tuning })?;
+        let tiles = Sparse::new(
+            pattern,
+            &self.rule,
+            None,
+            &Resources {
+                budget,
+                ..self.resources.clone()
+            },
+        )?;
         if let Mode::Tree(tree) = std::mem::replace(&mut self.mode, Mode::Tiles(Box::new(tiles))) {
             self.resting = Some(tree);
         }
@@ -108,11 +132,17 @@ impl OnPlane {
     /// On failure the cells stay where they are, or wait with no engine.
     pub(super) fn move_to_tree(&mut self, credit: f64) -> Result<()> {
         self.mode = Mode::Idle(self.pattern()?);
-        let cells = self.pattern()?.to_tree(self.tuning.budget.share())?;
-        let mut tree = self.resting.take().map_or_else(|| HashLife::new(&self.rule, self.tuning).map(Box::new), Ok)?;
+        let cells = self
+            .pattern()?
+            .to_tree(self.resources.budget.for_growth())?;
+        let mut tree = self.resting.take().map_or_else(
+            || HashLife::new(&self.rule, &self.resources).map(Box::new),
+            Ok,
+        )?;
         tree.load(&cells)?;
         let ledger = &mut self.ledger;
-        (ledger.granted, ledger.credit, ledger.next_review) = (credit, credit - ledger.moving_cost(), 0.0);
+        (ledger.granted, ledger.credit, ledger.next_review) =
+            (credit, credit - ledger.moving_cost(), 0.0);
         ledger.is_orderly = is_orderly(&cells);
         self.mode = Mode::Tree(tree);
         Ok(())
@@ -122,26 +152,30 @@ impl OnPlane {
         self.ledger.area = pattern.occupied_area();
         self.ledger.pace = Sparse::pace_for(self.ledger.area);
         let credit = self.ledger.offer(left).max(0.0);
-        match self.tuning.engine {
+        match self.resources.engine {
             EngineKind::Sparse => self.move_to_tiles(pattern),
             EngineKind::HashLife => self.move_to_tree(credit),
             _ if pattern.as_tree().is_some() && !self.is_settled => self.move_to_tree(credit),
-            _ => self.move_to_tiles(pattern).or_else(|_| self.move_to_tree(f64::INFINITY)),
+            _ => self
+                .move_to_tiles(pattern)
+                .or_else(|_| self.move_to_tree(f64::INFINITY)),
         }
     }
 
     fn stride_on_tiles(&mut self, most: &Count) -> Result<Count> {
-        let Mode::Tiles(tiles) = &mut self.mode else { return Ok(0.into()) };
+        let Mode::Tiles(tiles) = &mut self.mode else {
+            return Ok(0.into());
+        };
         let (ledger, before) = (&mut self.ledger, tiles.visits());
-        let outcome = tiles.stride(most);
+        let outcome = tiles.advance_some(most);
         let threads = tiles.threads() as f64;
         ledger.on_tiles += (tiles.visits() - before) / threads;
         (ledger.pace, ledger.area) = (tiles.pace() / threads, tiles.tiles() * sparse::TILE_CELLS);
         match outcome {
             _ if self.is_settled => outcome,
             Ok(done) => {
-                let offer = ledger.offer(most.minus(&done).approximate());
-                if done < *most && offer >= ledger.granted.max(LEAST_TRIAL * ledger.moving_cost()) {
+                let offer = ledger.offer(most.saturating_sub(&done).approximate());
+                if done < *most && offer >= ledger.granted.max(MIN_TRIAL * ledger.moving_cost()) {
                     self.is_settled = self.move_to_tree(offer).is_err();
                 }
                 Ok(done)
@@ -156,29 +190,41 @@ impl OnPlane {
     }
 
     fn stride_on_tree(&mut self, most: &Count) -> Result<Count> {
-        let Mode::Tree(tree) = &mut self.mode else { return Ok(0.into()) };
+        let Mode::Tree(tree) = &mut self.mode else {
+            return Ok(0.into());
+        };
         let (ledger, before) = (&mut self.ledger, tree.work());
-        let done = match tree.stride(most) {
+        let done = match tree.advance_some(most) {
             outcome if self.is_settled => return outcome,
             Ok(done) => done,
             Err(error) => {
                 self.is_settled = true;
-                return self.move_to_tiles(&self.pattern()?).map(|()| 0.into()).map_err(|_| error);
+                return self
+                    .move_to_tiles(&self.pattern()?)
+                    .map(|()| 0.into())
+                    .map_err(|_| error);
             }
         };
         // Old gains count only so far: order can give way to chaos.
         ledger.credit += ledger.pace * done.approximate() - (tree.work() - before);
         ledger.credit = ledger.credit.min(ledger.granted + tree.work());
-        let Some(pending) = tree.pending() else { return Ok(done) };
-        let is_behind = |ledger: &Ledger| ledger.credit + ledger.pace * pending + ledger.moving_cost() < 0.0;
+        let Some(pending) = tree.pending() else {
+            return Ok(done);
+        };
+        let is_behind =
+            |ledger: &Ledger| ledger.credit + ledger.pace * pending + ledger.moving_cost() < 0.0;
         if done < *most && tree.work() >= ledger.next_review && is_behind(ledger) {
             // The pattern may have grown so much that tiles are no longer what they were.
             let pattern = tree.pattern()?;
             let area = pattern.occupied_area().max(sparse::TILE_CELLS);
-            (ledger.pace, ledger.area) = (ledger.pace * (area / ledger.area).clamp(1.0, f64::MAX), area);
+            (ledger.pace, ledger.area) = (
+                ledger.pace * (area / ledger.area).clamp(1.0, f64::MAX),
+                area,
+            );
             ledger.is_orderly = pattern.as_tree().is_some_and(is_orderly);
             ledger.next_review = 1.25 * tree.work();
-            if is_behind(ledger) && Sparse::could_hold(&pattern, &self.rule, self.tuning.budget) {
+            if is_behind(ledger) && Sparse::could_hold(&pattern, &self.rule, self.resources.budget)
+            {
                 ledger.lost += ledger.granted - ledger.credit;
                 // If tiles fail after all, the next stride starts whatever can.
                 let _ = self.move_to_tiles(&pattern);
@@ -195,16 +241,18 @@ fn is_orderly(tree: &Quadtree) -> bool {
 impl Engine for OnPlane {
     fn kind(&self) -> EngineKind {
         match &self.mode {
-            Mode::Idle(_) if self.tuning.engine != EngineKind::Auto => self.tuning.engine,
+            Mode::Idle(_) if self.resources.engine != EngineKind::Auto => self.resources.engine,
             Mode::Idle(pattern) if pattern.as_tree().is_some() => EngineKind::HashLife,
             Mode::Idle(_) | Mode::Tiles(_) => EngineKind::Sparse,
             Mode::Tree(_) => EngineKind::HashLife,
         }
     }
 
-    fn stride(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, most: &Count) -> Result<Count> {
         match &self.mode {
-            Mode::Idle(pattern) => self.start(&pattern.clone(), most.approximate()).map(|()| 0.into()),
+            Mode::Idle(pattern) => self
+                .start(&pattern.clone(), most.approximate())
+                .map(|()| 0.into()),
             Mode::Tiles(_) => self.stride_on_tiles(most),
             Mode::Tree(_) => self.stride_on_tree(most),
         }
@@ -219,14 +267,18 @@ impl Engine for OnPlane {
     }
 
     fn population(&self) -> Count {
-        if let Mode::Tiles(tiles) = &self.mode { tiles.population() } else { self.census().population }
+        if let Mode::Tiles(tiles) = &self.mode {
+            tiles.population()
+        } else {
+            self.summary().population
+        }
     }
 
-    fn census(&self) -> Census {
+    fn summary(&self) -> Summary {
         match &self.mode {
-            Mode::Idle(pattern) => Census::of(pattern),
-            Mode::Tiles(tiles) => tiles.census(),
-            Mode::Tree(tree) => tree.census(),
+            Mode::Idle(pattern) => Summary::of(pattern),
+            Mode::Tiles(tiles) => tiles.summary(),
+            Mode::Tree(tree) => tree.summary(),
         }
     }
 }

@@ -3,11 +3,11 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::count::Count;
+use crate::base::budget::Budget;
+use crate::base::count::Count;
+use crate::base::geometry::{BigPoint, Point, Size};
 use crate::engine::tests::*;
-use crate::engine::{self, Engine, EngineKind, Gpu, Tuning, dense};
-use crate::geometry::{Offset, Point, Size};
-use crate::memory::Budget;
+use crate::engine::{self, Engine, EngineKind, Resources, dense};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Board, Edges, World};
@@ -27,7 +27,7 @@ proptest! {
         budget in prop::option::of(300_000..2_000_000u64),
     ) {
         let (pattern, budget) = (aged(&pattern, rule.states()), budget.map(|bytes| bytes * rule.planes() as u64));
-        let mut engine = OnPlane::new(pattern.clone(), rule.clone(), Tuning { budget: Budget::new(budget), ..Tuning::default() });
+        let mut engine = OnPlane::new(pattern.clone(), rule.clone(), &Resources { budget: budget.map_or_else(Budget::default, Budget::capped), ..Resources::default() });
         let mut twin = Twin::new(&pattern, &rule, None);
         for (to_tree, generations) in moves {
             if to_tree { engine.move_to_tree(f64::INFINITY) } else { engine.move_to_tiles(&engine.pattern().unwrap()) }.unwrap();
@@ -39,8 +39,16 @@ proptest! {
 
 #[test]
 fn chaos_runs_on_tiles_and_its_ash_on_a_tree() {
-    let start =
-        |engine| OnPlane::new(soup(200, 200, 0).into(), Rule::default(), Tuning { engine, ..Tuning::default() });
+    let start = |engine| {
+        OnPlane::new(
+            soup(200, 200, 0).into(),
+            Rule::default(),
+            &Resources {
+                engine,
+                ..Resources::default()
+            },
+        )
+    };
     let (mut auto, mut tree) = (start(EngineKind::Auto), start(EngineKind::HashLife));
     for (generations, kind) in [(1000, EngineKind::Sparse), (1 << 40, EngineKind::HashLife)] {
         advance(&mut auto, generations);
@@ -59,11 +67,23 @@ fn a_board_moves_between_tiles_and_whole() {
         (Edges::Mirror, "B37/S238", size),
         (Edges::Torus, "B36/S125", size),
     ] {
-        let (rule, pattern) = (rule.parse().unwrap(), Pattern::from(soup(patch.width, patch.height, 0)));
-        let mut whole =
-            dense::start(&pattern.windows(&Offset::default(), size, 1).unwrap(), &rule, edges, Tuning::default())
-                .unwrap();
-        let mut auto = OnBoard::new(pattern, rule, Board::new(edges, size), Tuning::default());
+        let (rule, pattern) = (
+            rule.parse().unwrap(),
+            Pattern::from(soup(patch.width, patch.height, 0)),
+        );
+        let mut whole = dense::start(
+            &pattern.windows(&BigPoint::default(), size, 1).unwrap(),
+            &rule,
+            edges,
+            &Resources::default(),
+        )
+        .unwrap();
+        let mut auto = OnBoard::new(
+            pattern,
+            rule,
+            Board::new(edges, size),
+            &Resources::default(),
+        );
         for generations in [100, 1000, 7000] {
             advance(&mut *whole, generations);
             advance(&mut auto, generations);
@@ -75,15 +95,22 @@ fn a_board_moves_between_tiles_and_whole() {
 #[test]
 fn a_glider_laps_any_board_without_being_stepped() {
     let glider = drawn(&[(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)]);
-    for (edges, width, height, period) in
-        [(Edges::Torus, 80, 24, 960u32), (Edges::Torus, 5000, 5000, 20_000), (Edges::Klein, 37, 41, 8 * 37 * 41)]
-    {
+    for (edges, width, height, period) in [
+        (Edges::Torus, 80, 24, 960u32),
+        (Edges::Torus, 5000, 5000, 20_000),
+        (Edges::Klein, 37, 41, 8 * 37 * 41),
+    ] {
         let world = World::bounded(edges, width, height).unwrap();
-        let mut engine =
-            engine::start(glider.clone(), Rule::default(), &world, Tuning::default(), &Gpu::default()).unwrap();
+        let mut engine = engine::start(
+            glider.clone(),
+            Rule::default(),
+            &world,
+            &Resources::default(),
+        )
+        .unwrap();
         let mut left = Count("1e40".parse::<Count>().unwrap().0 * period + 6u8);
         while !left.is_zero() {
-            left = left.minus(&engine.stride(&left).unwrap());
+            left = left.saturating_sub(&engine.advance_some(&left).unwrap());
         }
         Twin::new(&glider, &Rule::default(), None).follow(&*engine, 6);
     }
@@ -102,7 +129,7 @@ proptest! {
     ) {
         prop_assume!(edges != Edges::Reflect || rule.states() == 2);
         let (pattern, world) = (Pattern::from(soup(width, height, seed)), World::bounded(edges, width as u64, height as u64).unwrap());
-        let mut engine = engine::start(pattern.clone(), rule.clone(), &world, Tuning::default(), &Gpu::default()).unwrap();
+        let mut engine = engine::start(pattern.clone(), rule.clone(), &world, &Resources::default()).unwrap();
         Twin::new(&pattern, &rule, world.board).check(&mut *engine, &[generations, 1]);
     }
 }

@@ -10,15 +10,15 @@ use super::halo::Outbox;
 use super::plan::Plan;
 use super::slab::Slab;
 use super::{Common, Dense};
+use crate::base::count::Count;
+use crate::base::error::Result;
+use crate::base::geometry::Size;
 use crate::circuit::Layout;
-use crate::count::Count;
-use crate::engine::{Census, Engine, has_deep_surroundings};
-use crate::error::Result;
-use crate::geometry::Size;
+use crate::engine::{Engine, Summary, has_deep_surroundings};
 use crate::kernel::{Backend, Isa, Kernel, with_isa};
+use crate::platform::threads::Workers;
 use crate::rule::Rule;
 use crate::store::Bitmap;
-use crate::workers::Workers;
 use crate::world::{Board, Edges};
 
 /// Words for or from another process. Those between two processes arrive in the order of their sending.
@@ -49,11 +49,11 @@ pub(crate) struct Share {
 
 pub(crate) trait Band {
     /// As [`Engine::stride`], in all processes together.
-    fn stride(&mut self, most: &Count, link: &dyn Link) -> u64;
+    fn advance_some(&mut self, most: &Count, link: &dyn Link) -> u64;
 
     fn cells(&self) -> Result<Bitmap>;
 
-    fn census(&self) -> Census;
+    fn summary(&self) -> Summary;
 }
 
 impl Share {
@@ -66,9 +66,19 @@ impl Share {
         threads: usize,
     ) -> Self {
         // Half of them can be stepped while the others' rows travel, with every thread busy.
-        let (slabs, is_deep) = (2 * threads.max(2), has_deep_surroundings(Board::new(edges, size), rule));
+        let (slabs, is_deep) = (
+            2 * threads.max(2),
+            has_deep_surroundings(Board::new(edges, size), rule),
+        );
         let plan = Plan::cheapest(size, 1, backend.lanes(), is_deep, slabs * ranks);
-        Self { plan, own: rank * slabs..(rank + 1) * slabs, edges, rule: rule.clone(), backend, threads }
+        Self {
+            plan,
+            own: rank * slabs..(rank + 1) * slabs,
+            edges,
+            rule: rule.clone(),
+            backend,
+            threads,
+        }
     }
 
     /// The rows that it answers for.
@@ -82,15 +92,28 @@ impl Share {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        let cells = Bitmap::bytes(Size { height: self.needed_rows().len(), ..self.plan.size });
+        let cells = Bitmap::bytes(Size {
+            height: self.needed_rows().len(),
+            ..self.plan.size
+        });
         cells.saturating_add(self.plan.bytes() / (self.plan.slabs / self.own.len()) as u64)
     }
 
     pub(crate) fn start(&self, needed_rows: Arc<Bitmap>) -> Result<Box<dyn Band>> {
-        let (kernel, workers) = (Kernel::new(&self.rule, Layout::Dealt, self.backend), Workers::new(self.threads));
+        let (kernel, workers) = (
+            Kernel::new(&self.rule, Layout::Dealt, self.backend, &Default::default()),
+            Workers::new(self.threads),
+        );
         with_isa!(self.backend, |isa| {
-            let dense =
-                Dense::for_slabs(isa, self.plan, self.own.clone(), &[needed_rows], kernel, self.edges, workers)?;
+            let dense = Dense::for_slabs(
+                isa,
+                self.plan,
+                self.own.clone(),
+                &[needed_rows],
+                kernel,
+                self.edges,
+                workers,
+            )?;
             Ok(Box::new(Linked::new(dense)))
         })
     }
@@ -106,11 +129,22 @@ struct Linked<I: Isa> {
 impl<I: Isa> Linked<I> {
     fn new(dense: Dense<I>) -> Self {
         let readers = dense.own.clone().map(|slab| {
-            let ranks =
-                dense.halos.chunks(dense.own.len()).enumerate().filter(|(rank, _)| *rank != slab / dense.own.len());
-            Vec::from_iter(ranks.filter(|(_, halos)| halos.iter().any(|halo| halo.reads(slab))).map(|(rank, _)| rank))
+            let ranks = dense
+                .halos
+                .chunks(dense.own.len())
+                .enumerate()
+                .filter(|(rank, _)| *rank != slab / dense.own.len());
+            Vec::from_iter(
+                ranks
+                    .filter(|(_, halos)| halos.iter().any(|halo| halo.reads(slab)))
+                    .map(|(rank, _)| rank),
+            )
         });
-        Self { readers: readers.collect(), dense, has_begun: false }
+        Self {
+            readers: readers.collect(),
+            dense,
+            has_begun: false,
+        }
     }
 }
 
@@ -124,35 +158,72 @@ fn pass<I: Isa>(
     link: &dyn Link,
 ) {
     let (first, count) = (slabs[0].index(), slabs.len());
-    let (own, others): (Vec<_>, Vec<_>) =
-        outboxes.iter_mut().enumerate().partition(|(slab, _)| (first..first + count).contains(slab));
-    let mut work = Vec::from_iter(slabs.iter_mut().zip(own.into_iter().map(|own| own.1)).zip(readers));
+    let (own, others): (Vec<_>, Vec<_>) = outboxes
+        .iter_mut()
+        .enumerate()
+        .partition(|(slab, _)| (first..first + count).contains(slab));
+    let mut work = Vec::from_iter(
+        slabs
+            .iter_mut()
+            .zip(own.into_iter().map(|own| own.1))
+            .zip(readers),
+    );
     work.sort_by_key(|(_, readers)| readers.is_empty());
-    let urgent =
-        work.partition_point(|(_, readers)| !readers.is_empty()).next_multiple_of(workers.threads()).min(count);
+    let urgent = work
+        .partition_point(|(_, readers)| !readers.is_empty())
+        .next_multiple_of(workers.threads())
+        .min(count);
     let step = |batch: &mut [((&mut Slab, &mut Outbox), &Vec<usize>)]| {
-        common.inspect(|common| drop(workers.map(batch.iter_mut(), |((slab, outbox), _)| common.pass(slab, outbox))));
+        common.inspect(|common| {
+            drop(workers.map(batch.iter_mut(), |((slab, outbox), _)| {
+                common.pass(slab, outbox)
+            }))
+        });
     };
     let (urgent, rest) = work.split_at_mut(urgent);
     step(urgent);
-    let outgoing = urgent
-        .iter()
-        .flat_map(|((_, outbox), readers)| readers.iter().map(|&rank| Parcel { rank, words: &*outbox[0] }));
-    let incoming = others
-        .into_iter()
-        .filter_map(|(slab, outbox)| Some(Parcel { rank: slab / count, words: &mut **outbox.first_mut()? }));
+    let outgoing = urgent.iter().flat_map(|((_, outbox), readers)| {
+        readers.iter().map(|&rank| Parcel {
+            rank,
+            words: &*outbox[0],
+        })
+    });
+    let incoming = others.into_iter().filter_map(|(slab, outbox)| {
+        Some(Parcel {
+            rank: slab / count,
+            words: &mut **outbox.first_mut()?,
+        })
+    });
     let mut batches = rest.chunks_mut(workers.threads());
-    link.exchange(outgoing.collect(), incoming.collect(), &mut || batches.next().map(step).is_some());
+    link.exchange(outgoing.collect(), incoming.collect(), &mut || {
+        batches.next().map(step).is_some()
+    });
 }
 
 impl<I: Isa> Band for Linked<I> {
-    fn stride(&mut self, most: &Count, link: &dyn Link) -> u64 {
-        let (workers, Self { dense, readers, has_begun }) = (self.dense.workers.clone(), self);
+    fn advance_some(&mut self, most: &Count, link: &dyn Link) -> u64 {
+        let (
+            workers,
+            Self {
+                dense,
+                readers,
+                has_begun,
+            },
+        ) = (self.dense.workers.clone(), self);
         if !std::mem::replace(has_begun, true) {
-            pass::<I>(None, &mut dense.slabs, &mut dense.outboxes[0], readers, &workers, link);
+            pass::<I>(
+                None,
+                &mut dense.slabs,
+                &mut dense.outboxes[0],
+                readers,
+                &workers,
+                link,
+            );
         }
         let generations = dense.begin_stride(most);
-        dense.passes(generations, |common, slabs, next| pass(Some(common), slabs, next, readers, &workers, link));
+        dense.passes(generations, |common, slabs, next| {
+            pass(Some(common), slabs, next, readers, &workers, link)
+        });
         generations
     }
 
@@ -160,7 +231,7 @@ impl<I: Isa> Band for Linked<I> {
         self.dense.gather(0)
     }
 
-    fn census(&self) -> Census {
-        self.dense.census()
+    fn summary(&self) -> Summary {
+        self.dense.summary()
     }
 }

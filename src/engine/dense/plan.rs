@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::Size;
+use crate::base::geometry::Size;
 
 /// The share of the first-level cache that a group of rows may fill.
 const GROUP_BYTES: usize = 24 << 10;
@@ -47,11 +47,30 @@ pub(super) struct Place {
 }
 
 impl Plan {
-    pub(super) fn new(size: Size, planes: usize, lanes: usize, across: usize, slabs: usize, depth: usize) -> Self {
+    pub(super) fn new(
+        size: Size,
+        planes: usize,
+        lanes: usize,
+        across: usize,
+        slabs: usize,
+        depth: usize,
+    ) -> Self {
         let (down, span) = (lanes / across, size.width.div_ceil(64 * across));
         let height = size.height.div_ceil(down * slabs);
-        let group = (GROUP_BYTES / ((span + 2) * lanes * 8 * planes)).saturating_sub(2).max(8);
-        Self { size, planes, across, down, slabs, span, height, depth, group }
+        let group = (GROUP_BYTES / ((span + 2) * lanes * 8 * planes))
+            .saturating_sub(2)
+            .max(8);
+        Self {
+            size,
+            planes,
+            across,
+            down,
+            slabs,
+            span,
+            height,
+            depth,
+            group,
+        }
     }
 
     /// The cheapest plan, with halos of one row unless `is_deep`. The number of threads is only asked for when there is work for several.
@@ -63,25 +82,55 @@ impl Plan {
         threads: impl FnOnce() -> usize,
     ) -> Self {
         let useful = (size.cells() / CELLS_A_THREAD).min(size.height as u64 / 64) as usize;
-        Self::cheapest(size, planes, lanes, is_deep, if useful > 1 { useful.min(threads()) } else { 1 })
+        Self::cheapest(
+            size,
+            planes,
+            lanes,
+            is_deep,
+            if useful > 1 { useful.min(threads()) } else { 1 },
+        )
     }
 
-    pub(super) fn cheapest(size: Size, planes: usize, lanes: usize, is_deep: bool, slabs: usize) -> Self {
-        let plans = (0..=lanes.ilog2())
-            .flat_map(|log| DEPTHS.map(|depth| Self::new(size, planes, lanes, 1 << log, slabs, depth)));
-        let leanest = plans.clone().min_by_key(Self::bytes).unwrap_or(Self::new(size, planes, lanes, 1, 1, 1));
-        let most_bytes = leanest.bytes().max((size.cells() / 8).saturating_add(size.cells() / 32 + (4 << 20)));
-        let most_depth =
-            if is_deep { (PASS_UPDATES / (size.cells() / slabs as u64) / planes.pow(2) as u64).max(8) } else { 1 };
-        let allowed = plans.filter(|plan| plan.bytes() <= most_bytes && plan.depth as u64 <= most_depth);
-        allowed.min_by(|a, b| a.cost().total_cmp(&b.cost())).unwrap_or(leanest)
+    pub(super) fn cheapest(
+        size: Size,
+        planes: usize,
+        lanes: usize,
+        is_deep: bool,
+        slabs: usize,
+    ) -> Self {
+        let plans = (0..=lanes.ilog2()).flat_map(|log| {
+            DEPTHS.map(|depth| Self::new(size, planes, lanes, 1 << log, slabs, depth))
+        });
+        let leanest = plans
+            .clone()
+            .min_by_key(Self::bytes)
+            .unwrap_or(Self::new(size, planes, lanes, 1, 1, 1));
+        let most_bytes = leanest
+            .bytes()
+            .max((size.cells() / 8).saturating_add(size.cells() / 32 + (4 << 20)));
+        let most_depth = if is_deep {
+            (PASS_UPDATES / (size.cells() / slabs as u64) / planes.pow(2) as u64).max(8)
+        } else {
+            1
+        };
+        let allowed =
+            plans.filter(|plan| plan.bytes() <= most_bytes && plan.depth as u64 <= most_depth);
+        allowed
+            .min_by(|a, b| a.cost().total_cmp(&b.cost()))
+            .unwrap_or(leanest)
     }
 
     /// A model of a generation's time, in units of the time to step one vector in the first-level cache.
     fn cost(&self) -> f64 {
         let (span, height, depth) = (self.span as f64, self.height as f64, self.depth as f64);
         let row_bytes = self.pitch() * self.lanes() * 8 * self.planes;
-        let spill = |rows: usize, room: usize, penalty: f64| if rows * row_bytes > room { penalty } else { 0.0 };
+        let spill = |rows: usize, room: usize, penalty: f64| {
+            if rows * row_bytes > room {
+                penalty
+            } else {
+                0.0
+            }
+        };
         let vector = 1.0
             + spill(self.group + 2, GROUP_BYTES + GROUP_BYTES / 4, 0.04)
             + spill(self.group + 2 * self.depth, PASS_BYTES, 1.0)
@@ -95,7 +144,8 @@ impl Plan {
     /// The memory for one plane of the slabs, with their halos and outboxes.
     pub(super) fn bytes(&self) -> u64 {
         let rows = (self.height + 2 * self.depth + 2 * self.height.min(2 * self.depth + 2)) as u64;
-        rows.saturating_mul((self.pitch() * self.lanes() * 8) as u64).saturating_mul(self.slabs as u64)
+        rows.saturating_mul((self.pitch() * self.lanes() * 8) as u64)
+            .saturating_mul(self.slabs as u64)
     }
 
     #[inline(always)]
@@ -129,7 +179,11 @@ impl Plan {
     }
 
     pub(super) fn place(&self, x: usize) -> Place {
-        Place { piece: x / self.span / 64, vector: 1 + x % self.span, bit: x / self.span % 64 }
+        Place {
+            piece: x / self.span / 64,
+            vector: 1 + x % self.span,
+            bit: x / self.span % 64,
+        }
     }
 
     /// How many of the board's columns the vector at this index in a row holds, in all its pieces.

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use super::plan::Plan;
 use super::seams::Seams;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::states::live_plane;
 use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, Vector};
-use crate::states::live_plane;
 use crate::store::Words;
 
 /// The bands' rows and halos, in a ring: a generation moves every row up by one slot, and in a ring
@@ -43,7 +43,10 @@ impl<'a, V> Ring<'a, V> {
 
     #[inline(always)]
     fn offset(&self, y: isize) -> usize {
-        let (offset, length) = (self.first as isize + y * self.pitch as isize, self.vectors.len() as isize);
+        let (offset, length) = (
+            self.first as isize + y * self.pitch as isize,
+            self.vectors.len() as isize,
+        );
         (if offset < 0 {
             offset + length
         } else if offset >= length {
@@ -55,14 +58,23 @@ impl<'a, V> Ring<'a, V> {
 
     #[inline(always)]
     fn after(&self, offset: usize, distance: usize) -> usize {
-        (offset + distance).checked_sub(self.vectors.len()).unwrap_or(offset + distance)
+        (offset + distance)
+            .checked_sub(self.vectors.len())
+            .unwrap_or(offset + distance)
     }
 }
 
 impl Slab {
     pub(super) fn new(plan: Plan, index: usize) -> Result<Self> {
-        let words = Words::zeroed((plan.height + 2 * plan.depth) * plan.pitch() * plan.lanes() * plan.planes)?;
-        Ok(Self { plan, index, words, first: plan.depth })
+        let words = Words::zeroed(
+            (plan.height + 2 * plan.depth) * plan.pitch() * plan.lanes() * plan.planes,
+        )?;
+        Ok(Self {
+            plan,
+            index,
+            words,
+            first: plan.depth,
+        })
     }
 
     pub(super) fn index(&self) -> usize {
@@ -81,7 +93,8 @@ impl Slab {
     /// Row `y` of the bands, without its pads, as the lanes of one vector after another.
     #[inline(always)]
     pub(super) fn row_words(&self, plane: usize, y: usize) -> &[u64] {
-        let start = (plane * self.slots() + (self.first + y) % self.slots()) * self.plan.pitch() + 1;
+        let start =
+            (plane * self.slots() + (self.first + y) % self.slots()) * self.plan.pitch() + 1;
         &self.words[start * self.plan.lanes()..][..self.plan.span * self.plan.lanes()]
     }
 
@@ -91,18 +104,47 @@ impl Slab {
     }
 
     #[inline(always)]
-    fn planes_and_ring<I: Isa>(&mut self, isa: I, plane: usize) -> (&[Cell<I::Vector>], Ring<'_, I::Vector>) {
+    fn planes_and_ring<I: Isa>(
+        &mut self,
+        isa: I,
+        plane: usize,
+    ) -> (&[Cell<I::Vector>], Ring<'_, I::Vector>) {
         let (pitch, slots) = (self.plan.pitch(), self.slots());
         let planes = Cell::from_mut(isa.vectors_mut(&mut self.words)).as_slice_of_cells();
-        (planes, Ring { vectors: &planes[plane * slots * pitch..][..slots * pitch], pitch, first: self.first * pitch })
+        (
+            planes,
+            Ring {
+                vectors: &planes[plane * slots * pitch..][..slots * pitch],
+                pitch,
+                first: self.first * pitch,
+            },
+        )
     }
 
     /// Advances `depth` generations, using up that many rows of each halo.
     #[inline(always)]
-    pub(super) fn pass<I: Isa>(&mut self, isa: I, depth: usize, kernel: &Kernel, seams: &Seams<I>, walls: &[Wall<I>]) {
+    pub(super) fn pass<I: Isa>(
+        &mut self,
+        isa: I,
+        depth: usize,
+        kernel: &Kernel,
+        seams: &Seams<I>,
+        walls: &[Wall<I>],
+    ) {
         let (height, group) = (self.plan.height as isize, self.plan.group as isize);
         let (planes, ring) = self.planes_and_ring(isa, live_plane(self.plan.planes));
-        kernel.run(isa, Pass { planes, ring, height, group, depth: depth as isize, seams, walls });
+        kernel.run(
+            isa,
+            Pass {
+                planes,
+                ring,
+                height,
+                group,
+                depth: depth as isize,
+                seams,
+                walls,
+            },
+        );
         self.first = (self.first + self.slots() - depth) % self.slots();
     }
 }
@@ -123,8 +165,23 @@ impl<I: Isa> Job<I> for Pass<'_, I> {
     /// are still right run from `age - depth` to `height + depth - age`.
     #[inline(always)]
     fn run(self, _: I, stepper: &impl Stepper<I>) {
-        let Self { planes, ring, height, group, depth, seams, walls } = self;
-        let (vectors, plane_size) = (if stepper.planes() == 1 { ring.vectors } else { planes }, ring.vectors.len());
+        let Self {
+            planes,
+            ring,
+            height,
+            group,
+            depth,
+            seams,
+            walls,
+        } = self;
+        let (vectors, plane_size) = (
+            if stepper.planes() == 1 {
+                ring.vectors
+            } else {
+                planes
+            },
+            ring.vectors.len(),
+        );
         for front in (-depth..height + depth - 2).step_by(group as usize) {
             for age in 1..depth + 1 {
                 let start = front - 2 * (age - 1);
@@ -133,9 +190,15 @@ impl<I: Isa> Job<I> for Pass<'_, I> {
                 let mut top = ring.offset(slots.start);
                 let mut left = slots.len() * ring.pitch;
                 while left > 0 {
-                    let (middle, bottom) = (ring.after(top, ring.pitch), ring.after(top, 2 * ring.pitch));
+                    let (middle, bottom) =
+                        (ring.after(top, ring.pitch), ring.after(top, 2 * ring.pitch));
                     let length = left.min(ring.vectors.len() - top.max(middle).max(bottom));
-                    stepper.step(Strip { vectors, rows: &[top, middle, bottom], length, plane_size });
+                    stepper.step(Strip {
+                        vectors,
+                        rows: &[top, middle, bottom],
+                        length,
+                        plane_size,
+                    });
                     seams.mend(&ring.vectors[top..][..length]);
                     (top, left) = (ring.after(top, length), left - length);
                 }

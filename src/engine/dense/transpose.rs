@@ -5,7 +5,7 @@
 
 use super::plan::Plan;
 use super::slab::{Ring, Slab};
-use crate::kernel::{Isa, MOST_LANES, Vector};
+use crate::kernel::{Isa, MAX_LANES, Vector};
 use crate::store::{Bitmap, bits};
 
 /// For each stage of a transposition: the bit positions whose binary digit of that rank is 0.
@@ -29,7 +29,9 @@ pub(super) fn deal<I: Isa>(
     ring: Ring<'_, I::Vector>,
 ) {
     let span = plan.span;
-    let tops: Vec<usize> = (0..plan.down).map(|band| plan.top(slab * plan.down + band) - first_row).collect();
+    let tops: Vec<usize> = (0..plan.down)
+        .map(|band| plan.top(slab * plan.down + band) - first_row)
+        .collect();
     let mut plain = vec![0; (span + 1) * I::LANES];
     let mut square = [isa.splat(0); 64];
     for y in 0..plan.height {
@@ -45,7 +47,8 @@ pub(super) fn deal<I: Isa>(
             for (run, vector) in square.iter_mut().enumerate() {
                 let (index, shift) = (block + run * span / 64, (run * span % 64) as u32);
                 let pair = &plain[index * I::LANES..][..2 * I::LANES];
-                *vector = isa.load(pair).shift_down(shift) | isa.load(&pair[I::LANES..]).shift_up(64 - shift);
+                *vector = isa.load(pair).shift_down(shift)
+                    | isa.load(&pair[I::LANES..]).shift_up(64 - shift);
             }
             transpose_to_fewer(isa, &mut square, vectors.len());
             for (vector, &dealt) in vectors.iter().zip(&square) {
@@ -60,9 +63,11 @@ pub(super) fn deal<I: Isa>(
 #[inline(always)]
 pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, rows: &mut [u64]) {
     let (span, pitch) = (plan.span, plan.size.width.div_ceil(64));
-    let bands: Vec<_> = (0..plan.down).map(|band| plan.band_rows(slab.first_band() + band)).collect();
+    let bands: Vec<_> = (0..plan.down)
+        .map(|band| plan.band_rows(slab.first_band() + band))
+        .collect();
     let mut plain = vec![isa.splat(0); span + 1];
-    let mut lanes = vec![[0; MOST_LANES]; span];
+    let mut lanes = vec![[0; MAX_LANES]; span];
     let mut square = [isa.splat(0); 64];
     for y in 0..plan.height {
         plain.fill(isa.splat(0));
@@ -82,7 +87,7 @@ pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, row
         for (band, own) in bands.iter().enumerate().filter(|(_, own)| y < own.len()) {
             let row = &mut rows[(own.start - bands[0].start + y) * pitch..][..pitch];
             for (piece, words) in row.chunks_mut(span).enumerate() {
-                let lane = (band * plan.across + piece) % MOST_LANES;
+                let lane = (band * plan.across + piece) % MAX_LANES;
                 for (word, lanes) in words.iter_mut().zip(&lanes) {
                     *word = lanes[lane];
                 }
@@ -95,7 +100,11 @@ pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, row
 #[inline(always)]
 fn transpose_to_fewer<I: Isa>(isa: I, square: &mut [I::Vector; 64], wanted: usize) {
     for stage in (0..6).rev() {
-        exchange(isa, &mut square[..wanted.next_multiple_of(2 << stage)], stage);
+        exchange(
+            isa,
+            &mut square[..wanted.next_multiple_of(2 << stage)],
+            stage,
+        );
     }
 }
 
@@ -103,7 +112,11 @@ fn transpose_to_fewer<I: Isa>(isa: I, square: &mut [I::Vector; 64], wanted: usiz
 #[inline(always)]
 fn transpose_from_fewer<I: Isa>(isa: I, square: &mut [I::Vector; 64], given: usize) {
     for stage in 0..6 {
-        exchange(isa, &mut square[..given.next_multiple_of(2 << stage)], stage);
+        exchange(
+            isa,
+            &mut square[..given.next_multiple_of(2 << stage)],
+            stage,
+        );
     }
 }
 
@@ -114,8 +127,10 @@ fn exchange<I: Isa>(isa: I, vectors: &mut [I::Vector], stage: usize) {
     for pairs in vectors.chunks_exact_mut(2 * distance) {
         let (firsts, seconds) = pairs.split_at_mut(distance);
         for (a, b) in firsts.iter_mut().zip(seconds) {
-            (*a, *b) =
-                (low_half.select(*a, b.shift_up(distance as u32)), low_half.select(a.shift_down(distance as u32), *b));
+            (*a, *b) = (
+                low_half.select(*a, b.shift_up(distance as u32)),
+                low_half.select(a.shift_down(distance as u32), *b),
+            );
         }
     }
 }

@@ -2,27 +2,40 @@
 
 use std::sync::Arc;
 
-use super::{DesignTiming, Engine, GpuInfo, Tuning};
-use crate::error::{Error, Result};
-use crate::memory::Budget;
+use super::{DesignTiming, Engine, GpuInfo, Resources};
+use crate::base::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Bitmap;
 use crate::world::Board;
 
-#[derive(Clone, Default)]
-pub(crate) struct Gpu(());
+/// Access to the machine's GPU. This build has no GPU engine, so it never finds one.
+#[derive(Clone, Debug, Default)]
+pub struct Gpu(());
 
 impl Gpu {
-    pub(crate) fn disabled(_reason: &'static str) -> Self {
+    /// A handle that has not touched a driver yet.
+    pub fn new() -> Self {
         Self(())
     }
 
-    pub(crate) fn take_warning(&self) -> Option<String> {
+    /// A handle that never touches a driver.
+    pub fn disabled() -> Self {
+        Self(())
+    }
+
+    /// The machine's GPUs. In this build it always fails.
+    pub fn devices(&self) -> Result<Vec<GpuInfo>, Error> {
+        Err(not_built())
+    }
+
+    /// The warning that a run has left a failed GPU for the processor.
+    pub fn take_warning(&self) -> Option<String> {
         None
     }
 
-    pub(crate) fn was_used(&self) -> bool {
+    /// Whether a driver has been loaded.
+    pub fn was_used(&self) -> bool {
         false
     }
 
@@ -33,15 +46,11 @@ impl Gpu {
     }
 }
 
-pub(crate) fn list_gpus(_: &Gpu) -> Result<Vec<GpuInfo>> {
+pub(crate) fn time_designs(_: &Rule, _: Arc<Bitmap>, _: &Resources) -> Result<Vec<DesignTiming>> {
     Err(not_built())
 }
 
-pub(crate) fn time_designs(_: &Gpu, _: &Rule, _: Arc<Bitmap>, _: Budget) -> Result<Vec<DesignTiming>> {
-    Err(not_built())
-}
-
-pub(super) fn start(_: Pattern, _: Rule, _: Board, _: Tuning, _: &Gpu) -> Result<Box<dyn Engine>> {
+pub(super) fn start(_: Pattern, _: Rule, _: Board, _: &Resources) -> Result<Box<dyn Engine>> {
     Err(not_built())
 }
 

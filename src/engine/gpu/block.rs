@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::geometry::Size;
+use crate::base::geometry::Size;
 use crate::world::PlainBoard;
 
 /// The depth of the halo in cells, which is also the most generations in a pass. It is one word wide.
@@ -71,14 +71,21 @@ impl Block {
 
     /// The size of the buffer that holds the block and its halo.
     pub(super) fn bytes(&self, planes: usize) -> u64 {
-        let words_across = if self.can_be_dealt() { self.dealt_words() } else { self.words() + 2 };
+        let words_across = if self.can_be_dealt() {
+            self.dealt_words()
+        } else {
+            self.words() + 2
+        };
         4 * words_across as u64 * pitch(self.rows.len()) as u64 * planes as u64
     }
 
     pub(super) fn uniform(&self, board: PlainBoard) -> BlockUniform {
         let open_range = |is_walled: bool, start: usize, side: usize| {
-            let ends =
-                if is_walled { [0, side as i64].map(|end| end + HALO as i64 - start as i64) } else { [-FAR, FAR] };
+            let ends = if is_walled {
+                [0, side as i64].map(|end| end + HALO as i64 - start as i64)
+            } else {
+                [-FAR, FAR]
+            };
             ends.map(|end| end.clamp(-FAR, FAR) as i32)
         };
         BlockUniform {
@@ -86,7 +93,11 @@ impl Block {
             height: self.rows.len() as u32,
             words: self.words() as u32,
             pitch: pitch(self.rows.len()) as u32,
-            open_columns: open_range(board.column(-1).is_none(), self.columns.start, board.size.width),
+            open_columns: open_range(
+                board.column(-1).is_none(),
+                self.columns.start,
+                board.size.width,
+            ),
             open_rows: open_range(board.row(-1).is_none(), self.rows.start, board.size.height),
             dealt_words: self.dealt_words() as u32,
             padding: [0; 3],
@@ -109,16 +120,30 @@ pub(super) struct Partition {
 impl Partition {
     /// Halves the longer side of the blocks until one of them fits `max_bytes`.
     pub(super) fn new(board: PlainBoard, planes: usize, max_bytes: u64) -> Self {
-        let Size { mut width, mut height } = board.size;
+        let Size {
+            mut width,
+            mut height,
+            ..
+        } = board.size;
         loop {
-            let bytes = Block { columns: 0..width, rows: 0..height }.bytes(planes);
+            let bytes = Block {
+                columns: 0..width,
+                rows: 0..height,
+            }
+            .bytes(planes);
             if width.max(height) <= MAX_SIDE && bytes <= max_bytes {
-                return Self { board, block_size: Size::new(width, height) };
+                return Self {
+                    board,
+                    block_size: Size::new(width, height),
+                };
             }
             if width > height.max(64) {
                 width = width.div_ceil(2).next_multiple_of(64);
             } else {
-                assert!(height > 1, "every device's buffers can hold a row of 64 cells");
+                assert!(
+                    height > 1,
+                    "every device's buffers can hold a row of 64 cells"
+                );
                 height = height.div_ceil(2);
             }
         }
@@ -126,10 +151,16 @@ impl Partition {
 
     /// The blocks in reading order.
     pub(super) fn blocks(self) -> impl Iterator<Item = Block> {
-        let ranges = |side: usize, step: usize| (0..side).step_by(step).map(move |start| start..side.min(start + step));
+        let ranges = |side: usize, step: usize| {
+            (0..side)
+                .step_by(step)
+                .map(move |start| start..side.min(start + step))
+        };
         ranges(self.board.size.height, self.block_size.height).flat_map(move |rows| {
-            ranges(self.board.size.width, self.block_size.width)
-                .map(move |columns| Block { columns, rows: rows.clone() })
+            ranges(self.board.size.width, self.block_size.width).map(move |columns| Block {
+                columns,
+                rows: rows.clone(),
+            })
         })
     }
 

@@ -1,7 +1,9 @@
 //! A board in a device's memory, and stepping it.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::clock::Instant;
 
 use wgpu::{Buffer, BufferUsages};
 
@@ -10,8 +12,8 @@ use super::design::Shape;
 use super::device::{Device, Dispatch};
 use super::halo;
 use super::program::Program;
+use crate::base::error::Result;
 use crate::engine::has_deep_surroundings;
-use crate::error::Result;
 use crate::rule::Rule;
 use crate::world::{Board, PlainBoard};
 
@@ -55,7 +57,10 @@ pub(super) struct DeviceBoard {
 impl DeviceBoard {
     /// The device memory that a board takes.
     pub(super) fn bytes(partition: Partition, planes: usize) -> u64 {
-        partition.blocks().map(|block| 2 * block.bytes(planes)).sum()
+        partition
+            .blocks()
+            .map(|block| 2 * block.bytes(planes))
+            .sum()
     }
 
     /// An empty board.
@@ -65,15 +70,27 @@ impl DeviceBoard {
         let store = |block: Block| {
             let cells = || device.buffer(block.bytes(planes), BufferUsages::STORAGE);
             let cells = [cells()?, cells()?];
-            let uniform = device.filled_buffer(bytemuck::bytes_of(&block.uniform(board)), BufferUsages::UNIFORM)?;
-            Ok(StoredBlock { block, uniform, cells })
+            let uniform = device.filled_buffer(
+                bytemuck::bytes_of(&block.uniform(board)),
+                BufferUsages::UNIFORM,
+            )?;
+            Ok(StoredBlock {
+                block,
+                uniform,
+                cells,
+            })
         };
         let blocks = partition.blocks().map(store).collect::<Result<Vec<_>>>()?;
         let mut halo_parts = Vec::new();
         for (target, stored) in blocks.iter().enumerate() {
             for (source, rectangles) in halo::rectangles(partition, &stored.block) {
-                let rectangles = device.filled_buffer(bytemuck::cast_slice(&rectangles), BufferUsages::STORAGE)?;
-                halo_parts.push(HaloPart { target, source, rectangles });
+                let rectangles = device
+                    .filled_buffer(bytemuck::cast_slice(&rectangles), BufferUsages::STORAGE)?;
+                halo_parts.push(HaloPart {
+                    target,
+                    source,
+                    rectangles,
+                });
             }
         }
         let is_deep = has_deep_surroundings(Board::new(board.edges, board.size), rule);
@@ -96,7 +113,8 @@ impl DeviceBoard {
 
     /// Whether streaming shaders can step this board.
     pub(super) fn can_stream(&self) -> bool {
-        self.depth >= STREAM_DEPTH as u64 && self.blocks.iter().all(|stored| stored.block.can_be_dealt())
+        self.depth >= STREAM_DEPTH as u64
+            && self.blocks.iter().all(|stored| stored.block.can_be_dealt())
     }
 
     /// Advances, waits for the device, and returns how long that took. A streaming program needs a board that
@@ -127,9 +145,17 @@ impl DeviceBoard {
             BlockLayout::Plain => &device.dealt_pipelines().to_plain,
             BlockLayout::Dealt => &device.dealt_pipelines().to_dealt,
         };
-        for StoredBlock { block, uniform, cells } in &self.blocks {
+        for StoredBlock {
+            block,
+            uniform,
+            cells,
+        } in &self.blocks
+        {
             let buffers = [uniform, &cells[self.side], &cells[1 - self.side]];
-            let workgroups = [block.rows.len().div_ceil(TRANSPOSE_THREADS), block.dealt_words() / 32 * self.planes];
+            let workgroups = [
+                block.rows.len().div_ceil(TRANSPOSE_THREADS),
+                block.dealt_words() / 32 * self.planes,
+            ];
             device.submit(device.encode([&device.dispatch(pipeline, &buffers, workgroups)]));
         }
         self.side = 1 - self.side;
@@ -144,8 +170,13 @@ impl DeviceBoard {
         let dispatch = |part: &HaloPart| {
             let target = &self.blocks[part.target];
             let source = &self.blocks[part.source];
-            let buffers =
-                [&target.uniform, &target.cells[side], &part.rectangles, &source.uniform, &source.cells[side]];
+            let buffers = [
+                &target.uniform,
+                &target.cells[side],
+                &part.rectangles,
+                &source.uniform,
+                &source.cells[side],
+            ];
             let workgroups = [halo::workgroups(&target.block, layout), self.planes];
             // A buffer that is being written may not be bound a second time.
             if part.source == part.target {
@@ -159,11 +190,26 @@ impl DeviceBoard {
 
     /// One dispatch for each block.
     fn step_dispatches(&self, program: &Program, side: usize) -> Vec<Dispatch> {
-        let dispatch = |StoredBlock { block, uniform, cells }: &StoredBlock| {
-            let buffers = [uniform, &cells[side], &cells[1 - side], &self.generations_uniform];
+        let dispatch = |StoredBlock {
+                            block,
+                            uniform,
+                            cells,
+                        }: &StoredBlock| {
+            let buffers = [
+                uniform,
+                &cells[side],
+                &cells[1 - side],
+                &self.generations_uniform,
+            ];
             match program.design.shape {
-                Shape::Tile(shape) => self.device.dispatch(&program.pipeline, &buffers, shape.workgroups(block)),
-                Shape::Stream(shape) => self.device.dispatch(&program.pipeline, &buffers[..3], shape.workgroups(block)),
+                Shape::Tile(shape) => {
+                    self.device
+                        .dispatch(&program.pipeline, &buffers, shape.workgroups(block))
+                }
+                Shape::Stream(shape) => {
+                    self.device
+                        .dispatch(&program.pipeline, &buffers[..3], shape.workgroups(block))
+                }
             }
         };
         self.blocks.iter().map(dispatch).collect()
@@ -173,10 +219,15 @@ impl DeviceBoard {
         if passes == 0 {
             return;
         }
-        let halo_dispatches = [0, 1].map(|side| self.halo_dispatches(program.design.shape.layout(), side));
+        let halo_dispatches =
+            [0, 1].map(|side| self.halo_dispatches(program.design.shape.layout(), side));
         let step_dispatches = [0, 1].map(|side| self.step_dispatches(program, side));
         let device = &self.device;
-        device.queue.write_buffer(&self.generations_uniform, 0, &(generations as u32).to_le_bytes());
+        device.queue.write_buffer(
+            &self.generations_uniform,
+            0,
+            &(generations as u32).to_le_bytes(),
+        );
         let updates_per_block = self.board.size.cells() / self.blocks.len() as u64 * generations;
         let mut portion = Vec::new();
         let mut updates = 0;
@@ -185,7 +236,9 @@ impl DeviceBoard {
             for dispatch in &step_dispatches[self.side] {
                 portion.push(dispatch);
                 updates += updates_per_block;
-                if portion.len() >= MAX_DISPATCHES_PER_SUBMISSION || updates >= MAX_UPDATES_PER_SUBMISSION {
+                if portion.len() >= MAX_DISPATCHES_PER_SUBMISSION
+                    || updates >= MAX_UPDATES_PER_SUBMISSION
+                {
                     device.submit(device.encode(portion.drain(..)));
                     updates = 0;
                 }

@@ -13,7 +13,12 @@ const FIRST_EFFORT: u64 = 1 << 13;
 const TUNING_EFFORT: u64 = 1 << 17;
 
 const fn tile(words: usize, rows: usize, threads: usize, edge_sets: usize) -> TileShape {
-    TileShape { words, rows, threads, edge_sets }
+    TileShape {
+        words,
+        rows,
+        threads,
+        edge_sets,
+    }
 }
 
 /// The tile shapes, in order of preference. The last needs only what every device has.
@@ -68,14 +73,26 @@ pub(super) fn tile_shapes(device: &Device, rule: &Rule) -> impl Iterator<Item = 
 /// The streaming shapes that suit a rule, on a device with these least and greatest sizes of a subgroup.
 fn stream_shapes(subgroup_sizes: Option<[usize; 2]>, rule: &Rule) -> impl Iterator<Item = Shape> {
     let shape = move |(words, rows)| {
-        let shape = StreamShape { words, rows, subgroup_size: None };
+        let shape = StreamShape {
+            words,
+            rows,
+            subgroup_size: None,
+        };
         // Subgroups are worth using only if their margins leave at least half of their threads.
         let usable_sizes = subgroup_sizes.filter(|[least, _]| *least >= 4 * shape.margin());
-        StreamShape { subgroup_size: usable_sizes.map(|[_, greatest]| greatest), ..shape }
+        StreamShape {
+            subgroup_size: usable_sizes.map(|[_, greatest]| greatest),
+            ..shape
+        }
     };
     // Each stage carries one row of every plane and one more of the live plane.
-    let fits = |shape: &StreamShape| STREAM_DEPTH * shape.words * (rule.planes() + 1) <= MAX_STREAM_WORDS;
-    STREAMS.into_iter().map(shape).filter(fits).map(Shape::Stream)
+    let fits =
+        |shape: &StreamShape| STREAM_DEPTH * shape.words * (rule.planes() + 1) <= MAX_STREAM_WORDS;
+    STREAMS
+        .into_iter()
+        .map(shape)
+        .filter(fits)
+        .map(Shape::Stream)
 }
 
 /// The choices that change a shader's speed and never its cells.
@@ -90,8 +107,14 @@ impl Design {
     /// The design that a run starts with. It steps tiles, which suit every board and any number of generations.
     pub(super) fn first(device: &Device, rule: &Rule) -> Self {
         Self {
-            shape: tile_shapes(device, rule).next().unwrap_or(Shape::Tile(TILES[TILES.len() - 1])),
-            basis: if device.has_ternary_logic { Basis::ThreeInputs } else { Basis::TwoInputs },
+            shape: tile_shapes(device, rule)
+                .next()
+                .unwrap_or(Shape::Tile(TILES[TILES.len() - 1])),
+            basis: if device.has_ternary_logic {
+                Basis::ThreeInputs
+            } else {
+                Basis::TwoInputs
+            },
             effort: FIRST_EFFORT,
         }
     }
@@ -106,10 +129,29 @@ impl Design {
         shapes.extend(tile_shapes(device, rule));
 
         // Conway's circuits are fixed, so more effort would give the first design again.
-        let effort = if *rule == Rule::default() { first.effort } else { TUNING_EFFORT };
-        let mut designs: Vec<_> = shapes.into_iter().map(|shape| Self { shape, effort, ..first }).collect();
-        let other_basis = if first.basis == Basis::TwoInputs { Basis::ThreeInputs } else { Basis::TwoInputs };
-        designs.push(Self { basis: other_basis, effort, ..first });
+        let effort = if *rule == Rule::default() {
+            first.effort
+        } else {
+            TUNING_EFFORT
+        };
+        let mut designs: Vec<_> = shapes
+            .into_iter()
+            .map(|shape| Self {
+                shape,
+                effort,
+                ..first
+            })
+            .collect();
+        let other_basis = if first.basis == Basis::TwoInputs {
+            Basis::ThreeInputs
+        } else {
+            Basis::TwoInputs
+        };
+        designs.push(Self {
+            basis: other_basis,
+            effort,
+            ..first
+        });
         designs.retain(|design| *design != first);
         designs
     }
@@ -126,9 +168,20 @@ impl Design {
 impl fmt::Display for Design {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.shape {
-            Shape::Tile(TileShape { words, rows, threads, .. }) => write!(f, "tile {words}x{rows}x{threads}")?,
-            Shape::Stream(shape) => write!(f, "stream {}x{}x{}", shape.words, shape.rows, shape.lanes())?,
+            Shape::Tile(TileShape {
+                words,
+                rows,
+                threads,
+                ..
+            }) => write!(f, "tile {words}x{rows}x{threads}")?,
+            Shape::Stream(shape) => {
+                write!(f, "stream {}x{}x{}", shape.words, shape.rows, shape.lanes())?
+            }
         }
-        if self.basis == Basis::TwoInputs { write!(f, " binary") } else { Ok(()) }
+        if self.basis == Basis::TwoInputs {
+            write!(f, " binary")
+        } else {
+            Ok(())
+        }
     }
 }

@@ -4,11 +4,10 @@ use std::sync::{Arc, Mutex, OnceLock, mpsc};
 
 use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePipeline, DeviceType};
 
-use super::handle::Gpu;
 use super::program::Program;
 use super::shader;
+use crate::base::error::{Error, Result};
 use crate::engine::GpuInfo;
-use crate::error::{Error, Result};
 
 const NVIDIA: u32 = 0x10DE;
 
@@ -33,7 +32,8 @@ fn adapters() -> Vec<wgpu::Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     // A debug build would otherwise load the driver's validation layers.
     descriptor.flags = wgpu::InstanceFlags::empty();
-    let mut adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+    let mut adapters =
+        pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
     adapters.sort_by_key(|adapter| rank_and_name(adapter.get_info().device_type).0);
     adapters
 }
@@ -48,22 +48,27 @@ fn rank_and_name(kind: DeviceType) -> (u8, &'static str) {
     }
 }
 
-/// The GPUs of this machine. If there is none to use, the error says why.
-pub(crate) fn list_gpus(gpu: &Gpu) -> Result<Vec<GpuInfo>> {
-    gpu.check_enabled()?;
+/// The GPUs of this machine. If there is none, the error says what to install.
+pub(super) fn list_gpus() -> Result<Vec<GpuInfo>> {
     let describe = |(index, adapter): (usize, &wgpu::Adapter)| {
         let info = adapter.get_info();
         GpuInfo {
             name: info.name,
             kind: rank_and_name(info.device_type).1,
             backend: info.backend.to_string(),
-            driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+            driver: format!("{} {}", info.driver, info.driver_info)
+                .trim()
+                .into(),
             is_used: index == 0,
             is_automatic: index == 0 && info.device_type != DeviceType::Cpu,
         }
     };
     let gpus: Vec<_> = adapters().iter().enumerate().map(describe).collect();
-    if gpus.is_empty() { Err(Error::device(NO_DEVICE)) } else { Ok(gpus) }
+    if gpus.is_empty() {
+        Err(Error::device(NO_DEVICE))
+    } else {
+        Ok(gpus)
+    }
 }
 
 /// The first thing that went wrong with a device. Nothing that it computes afterwards is trusted.
@@ -87,7 +92,9 @@ impl Failure {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        self.0.get().map_or(Ok(()), |cause| Err(Error::device(cause)))
+        self.0
+            .get()
+            .map_or(Ok(()), |cause| Err(Error::device(cause)))
     }
 }
 
@@ -136,7 +143,9 @@ impl From<OpenError> for Error {
     fn from(error: OpenError) -> Self {
         match error {
             OpenError::NoDevice => Self::device(NO_DEVICE),
-            OpenError::Refused(cause) => Self::device(format!("the GPU could not be opened: {cause}")),
+            OpenError::Refused(cause) => {
+                Self::device(format!("the GPU could not be opened: {cause}"))
+            }
         }
     }
 }
@@ -144,8 +153,13 @@ impl From<OpenError> for Error {
 impl Device {
     /// Opens the most promising device.
     pub(super) fn open(allows_software: bool) -> Result<Self, OpenError> {
-        let is_allowed = |adapter: &wgpu::Adapter| allows_software || adapter.get_info().device_type != DeviceType::Cpu;
-        let adapter = adapters().into_iter().find(is_allowed).ok_or(OpenError::NoDevice)?;
+        let is_allowed = |adapter: &wgpu::Adapter| {
+            allows_software || adapter.get_info().device_type != DeviceType::Cpu
+        };
+        let adapter = adapters()
+            .into_iter()
+            .find(is_allowed)
+            .ok_or(OpenError::NoDevice)?;
         let limits = adapter.limits();
         let subgroups = adapter.features() & wgpu::Features::SUBGROUP;
         let descriptor = wgpu::DeviceDescriptor {
@@ -164,15 +178,22 @@ impl Device {
 
         let info = adapter.get_info();
         let is_discrete = info.device_type == DeviceType::DiscreteGpu;
-        let max_block_bytes = if is_discrete { MAX_DISCRETE_BLOCK_BYTES } else { MAX_OTHER_BLOCK_BYTES };
-        let subgroup_sizes = [info.subgroup_min_size, info.subgroup_max_size].map(|size| size as usize);
+        let max_block_bytes = if is_discrete {
+            MAX_DISCRETE_BLOCK_BYTES
+        } else {
+            MAX_OTHER_BLOCK_BYTES
+        };
+        let subgroup_sizes =
+            [info.subgroup_min_size, info.subgroup_max_size].map(|size| size as usize);
         Ok(Self {
             raw,
             queue,
             kind: info.device_type,
             has_ternary_logic: info.vendor == NVIDIA,
             subgroup_sizes: (!subgroups.is_empty()).then_some(subgroup_sizes),
-            max_block_bytes: max_block_bytes.min(limits.max_storage_buffer_binding_size).min(limits.max_buffer_size),
+            max_block_bytes: max_block_bytes
+                .min(limits.max_storage_buffer_binding_size)
+                .min(limits.max_buffer_size),
             failure,
             fixed_pipelines: OnceLock::new(),
             dealt_pipelines: OnceLock::new(),
@@ -185,18 +206,22 @@ impl Device {
     /// Compiles a shader whose entry point is `main`. Its workgroup memory starts with any content.
     pub(super) fn compile(&self, source: &str) -> ComputePipeline {
         let source = wgpu::ShaderSource::Wgsl(source.into());
-        let module = self.raw.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        self.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        let module = self.raw.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
-            layout: None,
-            module: &module,
-            entry_point: Some("main"),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        })
+            source,
+        });
+        self.raw
+            .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: None,
+                module: &module,
+                entry_point: Some("main"),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            })
     }
 
     /// They are compiled on first use, which lets another thread do that while a stepping shader is being compiled.
@@ -217,7 +242,12 @@ impl Device {
     }
 
     pub(super) fn buffer(&self, size: u64, usage: BufferUsages) -> Result<Buffer> {
-        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        let descriptor = wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        };
         let buffer = self.raw.create_buffer(&descriptor);
         self.failure.check()?;
         Ok(buffer)
@@ -231,19 +261,43 @@ impl Device {
     }
 
     /// Binds the buffers to a shader in the order of its bindings.
-    pub(super) fn dispatch(&self, pipeline: &ComputePipeline, buffers: &[&Buffer], workgroups: [usize; 2]) -> Dispatch {
-        let entry = |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: Buffer::as_entire_binding(buffer) };
+    pub(super) fn dispatch(
+        &self,
+        pipeline: &ComputePipeline,
+        buffers: &[&Buffer],
+        workgroups: [usize; 2],
+    ) -> Dispatch {
+        let entry = |(binding, buffer)| wgpu::BindGroupEntry {
+            binding,
+            resource: Buffer::as_entire_binding(buffer),
+        };
         let entries: Vec<_> = (0..).zip(buffers.iter().copied()).map(entry).collect();
         let layout = pipeline.get_bind_group_layout(0);
-        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries };
-        Dispatch { pipeline: pipeline.clone(), bindings: self.raw.create_bind_group(&descriptor), workgroups }
+        let descriptor = wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &layout,
+            entries: &entries,
+        };
+        Dispatch {
+            pipeline: pipeline.clone(),
+            bindings: self.raw.create_bind_group(&descriptor),
+            workgroups,
+        }
     }
 
     /// Commands that run the dispatches one after another.
-    pub(super) fn encode<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> CommandEncoder {
+    pub(super) fn encode<'a>(
+        &self,
+        dispatches: impl IntoIterator<Item = &'a Dispatch>,
+    ) -> CommandEncoder {
         let mut encoder = self.raw.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        for Dispatch { pipeline, bindings, workgroups: [across, down] } in dispatches {
+        for Dispatch {
+            pipeline,
+            bindings,
+            workgroups: [across, down],
+        } in dispatches
+        {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.dispatch_workgroups(*across as u32, *down as u32, 1);
@@ -259,8 +313,14 @@ impl Device {
     /// Waits for all submitted work, and fails if anything has gone wrong so far.
     pub(super) fn wait(&self) -> Result<()> {
         // `wgpu::Device::poll` panics when the device is lost. The layer beneath it returns that as an error.
-        let core = self.raw.as_core().expect("every native backend has a core device");
-        if let Err(error) = core.poll(wgpu::wgt::PollType::Wait { submission_index: None, timeout: None }) {
+        let core = self
+            .raw
+            .as_core()
+            .expect("every native backend has a core device");
+        if let Err(error) = core.poll(wgpu::wgt::PollType::Wait {
+            submission_index: None,
+            timeout: None,
+        }) {
             self.failure.record(format!("the GPU was lost: {error}"));
         }
         self.failure.check()
@@ -269,11 +329,16 @@ impl Device {
     /// Waits for all submitted work, and passes the content of a buffer that can be mapped to `read`.
     pub(super) fn read<T>(&self, buffer: &Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let (sender, receiver) = mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| {
+            _ = sender.send(outcome)
+        });
         self.wait()?;
         // Another thread's wait may be the one that runs the callback, so this blocks until it has run.
         let is_mapped = matches!(receiver.recv(), Ok(Ok(())));
-        let Some(view) = is_mapped.then(|| buffer.get_mapped_range(..).ok()).flatten() else {
+        let Some(view) = is_mapped
+            .then(|| buffer.get_mapped_range(..).ok())
+            .flatten()
+        else {
             return Err(self.fail("the GPU's memory could not be read"));
         };
         let value = read(&view);
@@ -285,7 +350,9 @@ impl Device {
     /// Stops all further use of the device, and returns the first cause of that.
     pub(super) fn fail(&self, cause: &str) -> Error {
         self.failure.record(cause);
-        self.failure.check().expect_err("a failure has just been recorded")
+        self.failure
+            .check()
+            .expect_err("a failure has just been recorded")
     }
 }
 

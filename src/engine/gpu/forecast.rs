@@ -39,7 +39,10 @@ pub(super) struct Forecast {
 
 impl Forecast {
     pub(super) fn new(board_bytes: u64) -> Self {
-        Self { board_bytes: board_bytes as f64, ..Self::default() }
+        Self {
+            board_bytes: board_bytes as f64,
+            ..Self::default()
+        }
     }
 
     pub(super) fn note_call(&mut self, generations: f64) {
@@ -143,7 +146,9 @@ mod tests {
             forecast.note_call(generations_per_call as f64);
             step(&mut forecast, generations_per_call);
         }
-        forecast.saving(DEVICE_PACE, if copies_cells { calls } else { 0 }).unwrap()
+        forecast
+            .saving(DEVICE_PACE, if copies_cells { calls } else { 0 })
+            .unwrap()
     }
 
     #[test]

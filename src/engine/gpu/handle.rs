@@ -1,24 +1,28 @@
 //! A caller's access to the GPU, which a run and all its copies share.
 
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::JoinHandle;
 
-use super::device::{Device, OpenError};
-use crate::error::{Error, Result};
+use super::device::{Device, OpenError, list_gpus};
+use crate::base::error::{Error, Reason, Result};
+use crate::engine::GpuInfo;
 use crate::world::Board;
 
 /// A GPU takes about as long for a generation of any smaller board as one core does.
 const MIN_CELLS: u64 = 1 << 18;
 
-/// The device is opened at most once, when a job first calls for it. Clones share it.
+/// Access to the machine's GPU. The device is opened at most once, when a job first calls for it,
+/// and clones share it.
+///
+/// Dropping the last clone waits for any thread that is still opening the device or compiling for it.
 #[derive(Clone, Default)]
-pub(crate) struct Gpu(Arc<Shared>);
+pub struct Gpu(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    /// Why the GPU may not be used, in the caller's words.
-    disabled: Option<&'static str>,
+    is_disabled: bool,
     slot: Arc<DeviceSlot>,
     threads: Mutex<Vec<JoinHandle<()>>>,
     warning: Mutex<Option<String>>,
@@ -26,6 +30,14 @@ struct Shared {
     /// Makes an automatic run move to the device at once, whether that pays or not.
     #[cfg(test)]
     is_eager: bool,
+}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gpu")
+            .field("is_disabled", &self.0.is_disabled)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Drop for Shared {
@@ -44,7 +56,9 @@ pub(super) struct DeviceSlot(OnceLock<Result<Arc<Device>, OpenError>>);
 impl DeviceSlot {
     /// Blocks until the device is open. All callers of one handle pass the same argument.
     pub(super) fn open(&self, allows_software: bool) -> Result<Arc<Device>, OpenError> {
-        self.0.get_or_init(|| Device::open(allows_software).map(Arc::new)).clone()
+        self.0
+            .get_or_init(|| Device::open(allows_software).map(Arc::new))
+            .clone()
     }
 }
 
@@ -64,20 +78,36 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Gpu {
-    /// A handle that never touches a driver. `reason` is the message for a run that insists on the GPU.
-    pub(crate) fn disabled(reason: &'static str) -> Self {
+    /// A handle that has not touched a driver yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A handle that never touches a driver.
+    pub fn disabled() -> Self {
         let mut shared = Shared::default();
-        shared.disabled = Some(reason);
+        shared.is_disabled = true;
         Self(Arc::new(shared))
     }
 
+    /// The machine's GPUs. The first is the one that runs use.
+    ///
+    /// # Errors
+    ///
+    /// If there is none, or the handle is disabled. The message says what to install.
+    pub fn devices(&self) -> Result<Vec<GpuInfo>, Error> {
+        self.check_enabled()?;
+        list_gpus()
+    }
+
     /// The warning that a run has left a failed GPU for the processor. It is given once.
-    pub(crate) fn take_warning(&self) -> Option<String> {
+    pub fn take_warning(&self) -> Option<String> {
         lock(&self.0.warning).take()
     }
 
-    /// Whether a driver has been loaded, or is being loaded.
-    pub(crate) fn was_used(&self) -> bool {
+    /// Whether a driver has been loaded, or is being loaded. A process that never drops the handle
+    /// must then end without running its exit handlers, since a thread may still be in the driver.
+    pub fn was_used(&self) -> bool {
         self.is_open() || !lock(&self.0.threads).is_empty()
     }
 
@@ -90,11 +120,14 @@ impl Gpu {
 
     /// Whether an automatic run on this board should look out for a chance to move to the GPU.
     pub(in crate::engine) fn could_pay(&self, board: Board) -> bool {
-        self.0.disabled.is_none() && (board.size.cells() >= MIN_CELLS || self.is_eager())
+        !self.0.is_disabled && (board.size.cells() >= MIN_CELLS || self.is_eager())
     }
 
     pub(super) fn check_enabled(&self) -> Result<()> {
-        self.0.disabled.map_or(Ok(()), |reason| Err(Error::device(reason)))
+        if self.0.is_disabled {
+            return Err(Error::device("the GPU is turned off").with_reason(Reason::GpuDisabled));
+        }
+        Ok(())
     }
 
     /// Whether the attempt to open the device is over.
@@ -108,11 +141,14 @@ impl Gpu {
     }
 
     /// Runs `work` on another thread. If the system refuses one, the result never comes.
-    pub(super) fn spawn<T: Send + 'static>(&self, work: impl FnOnce(&DeviceSlot) -> T + Send + 'static) -> Pending<T> {
+    pub(super) fn spawn<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&DeviceSlot) -> T + Send + 'static,
+    ) -> Pending<T> {
         let result = Arc::new(Mutex::new(None));
         let pending = Pending(result.clone());
         let slot = self.0.slot.clone();
-        let thread = std::thread::Builder::new().spawn(move || {
+        let thread = crate::platform::threads::spawn(move || {
             let value = work(&slot);
             *lock(&result) = Some(value);
         });

@@ -1,18 +1,18 @@
 //! A run whose cells are on the processor or on the GPU, and that moves them between the two.
 
+use crate::platform::clock::Instant;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use super::device::OpenError;
 use super::forecast::Forecast;
 use super::handle::{Gpu, Pending};
 use super::resident::{Replay, Resident};
 use super::setup::Setup;
-use crate::count::Count;
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
 use crate::engine::auto::OnBoard;
 use crate::engine::cycles::Skipping;
-use crate::engine::{Census, Engine, EngineKind, Traced, Tuning};
-use crate::error::{Error, Result};
+use crate::engine::{Engine, EngineKind, Resources, Summary, Traced};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Board, PlainBoard};
@@ -40,17 +40,33 @@ const SUMMARY_GENERATIONS: f64 = 16.0;
 const DEVICE_TRACE: u64 = u64::MAX;
 const MISSING_TRACE: u64 = u64::MAX - 1;
 
-/// Starts a run that uses the GPU: at once if `tuning` names that engine, and otherwise when it pays.
+/// Starts a run that uses the GPU: at once if `resources` names that engine, and otherwise when it pays.
 pub(in crate::engine) fn start(
     pattern: Pattern,
     rule: Rule,
     board: Board,
-    tuning: Tuning,
-    gpu: &Gpu,
+    resources: &Resources,
 ) -> Result<Box<dyn Engine>> {
-    let edges = board.edges().expect("the GPU engine accepts only boards with plain edges");
-    let setup = Setup { rule, board: PlainBoard { edges, size: board.size }, tuning };
-    Ok(Box::new(Skipping::new(Hybrid::new(pattern, setup, gpu)?, tuning.budget)))
+    let edges = board
+        .edges()
+        .expect("the GPU engine accepts only boards with plain edges");
+    // Background threads hold the setup. If one of them dropped the last handle, it would wait for itself.
+    let without_gpu = Resources {
+        gpu: Gpu::disabled(),
+        ..resources.clone()
+    };
+    let setup = Setup {
+        rule,
+        board: PlainBoard {
+            edges,
+            size: board.size,
+        },
+        resources: without_gpu,
+    };
+    Ok(Box::new(Skipping::new(
+        Hybrid::new(pattern, setup, &resources.gpu)?,
+        resources.budget,
+    )))
 }
 
 /// Where the cells are.
@@ -92,7 +108,11 @@ impl Hybrid {
         }
         Ok(Self {
             location: Location::Processor(setup.processor_engine(pattern)),
-            prospect: if setup.is_forced() { Prospect::Forced } else { Prospect::Unknown },
+            prospect: if setup.is_forced() {
+                Prospect::Forced
+            } else {
+                Prospect::Unknown
+            },
             forecast: Forecast::new(setup.bytes()),
             copies: AtomicU64::new(0),
             gpu: gpu.clone(),
@@ -101,7 +121,9 @@ impl Hybrid {
     }
 
     fn saves_more_than(&self, seconds: f64, device_pace: f64) -> bool {
-        let saving = self.forecast.saving(device_pace, self.copies.load(Ordering::Relaxed));
+        let saving = self
+            .forecast
+            .saving(device_pace, self.copies.load(Ordering::Relaxed));
         self.gpu.is_eager() || saving.is_some_and(|saving| saving > seconds)
     }
 
@@ -109,8 +131,13 @@ impl Hybrid {
     fn should_move_to_device(&mut self) -> Result<bool> {
         match &self.prospect {
             Prospect::Unknown => {
-                let hoped_pace = HOPED_MIN_PACE + self.setup.board.size.cells() as f64 / HOPED_UPDATES_PER_SECOND;
-                let cost = if self.gpu.is_open() { COMPILING_SECONDS } else { OPENING_SECONDS };
+                let hoped_pace = HOPED_MIN_PACE
+                    + self.setup.board.size.cells() as f64 / HOPED_UPDATES_PER_SECOND;
+                let cost = if self.gpu.is_open() {
+                    COMPILING_SECONDS
+                } else {
+                    OPENING_SECONDS
+                };
                 if self.saves_more_than(cost, hoped_pace) {
                     self.prospect = self.start_measuring();
                 }
@@ -143,7 +170,8 @@ impl Hybrid {
 
     /// Whether so few cells are left that the processor, which skips empty space, would be faster.
     fn should_leave_device(&self, resident: &Resident) -> bool {
-        let processor_pace = resident.summary.census.population.approximate() * SPARSE_SECONDS_PER_CELL;
+        let processor_pace =
+            resident.latest.summary.population.approximate() * SPARSE_SECONDS_PER_CELL;
         let saving = self.forecast.horizon() * (resident.tuner.pace() - processor_pace);
         let may_leave = !self.setup.is_forced() && !self.setup.rule.fills_empty_space();
         may_leave && saving > self.forecast.moving_seconds()
@@ -151,12 +179,14 @@ impl Hybrid {
 
     /// An error leaves the cells where they were.
     fn move_if_it_pays(&mut self) -> Result<()> {
-        let should_move = matches!(self.location, Location::Processor(_)) && self.should_move_to_device()?;
+        let should_move =
+            matches!(self.location, Location::Processor(_)) && self.should_move_to_device()?;
         if should_move && let Location::Processor(engine) = &mut self.location {
             let device = self.gpu.open(self.setup.is_forced())?;
             // This stops the processor's engine, which frees its memory before the device takes any.
             let pattern = engine.pattern_mut()?;
-            self.location = Location::Device(Box::new(Resident::new(&self.setup, &device, pattern)?));
+            self.location =
+                Location::Device(Box::new(Resident::new(&self.setup, &device, pattern)?));
         } else if let Location::Device(resident) = &self.location
             && self.should_leave_device(resident)
         {
@@ -188,7 +218,10 @@ impl Hybrid {
 /// Mesa's software driver, which takes a hundred megabytes and prints complaints when there is no desktop.
 fn may_have_hardware() -> bool {
     let device_files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
-    !cfg!(target_os = "linux") || device_files.iter().any(|file| std::path::Path::new(file).exists())
+    !cfg!(target_os = "linux")
+        || device_files
+            .iter()
+            .any(|file| std::path::Path::new(file).exists())
 }
 
 impl Engine for Hybrid {
@@ -199,36 +232,44 @@ impl Engine for Hybrid {
         }
     }
 
-    fn stride(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, most: &Count) -> Result<Count> {
         if let Err(error) = self.move_if_it_pays() {
             self.give_up_device(error)?;
         }
         match &mut self.location {
             Location::Processor(engine) => {
                 let started = Instant::now();
-                let generations = engine.stride(most)?;
-                self.forecast.note_processor_stride(generations.at_most(u64::MAX), started.elapsed());
+                let generations = engine.advance_some(most)?;
+                self.forecast
+                    .note_processor_stride(generations.at_most(u64::MAX), started.elapsed());
                 return Ok(generations);
             }
-            Location::Device(resident) => match resident.stride(most.at_most(u64::MAX)) {
+            Location::Device(resident) => match resident.advance_some(most.at_most(u64::MAX)) {
                 Ok(generations) => {
                     self.forecast.note_generations(generations);
                     let horizon = self.forecast.horizon();
-                    resident.tuner.consider_tuning(&self.gpu, &resident.board, &self.setup.rule, horizon);
+                    resident.tuner.consider_tuning(
+                        &self.gpu,
+                        &resident.board,
+                        &self.setup.rule,
+                        horizon,
+                    );
                     return Ok(generations.into());
                 }
                 Err(error) => self.give_up_device(error)?,
             },
-            Location::Replaying(replay) if replay.left > 0 => replay.stride()?,
+            Location::Replaying(replay) if replay.left > 0 => replay.advance_some()?,
             Location::Replaying(replay) => {
-                self.location = Location::Processor(self.setup.processor_engine(replay.engine.pattern()?));
+                self.location =
+                    Location::Processor(self.setup.processor_engine(replay.engine.pattern()?));
             }
         }
         Ok(0.into())
     }
 
     fn expect(&mut self, generations: &Count) {
-        self.forecast.note_call(generations.at_most(u64::MAX) as f64);
+        self.forecast
+            .note_call(generations.at_most(u64::MAX) as f64);
     }
 
     fn pattern(&self) -> Result<Pattern> {
@@ -247,11 +288,11 @@ impl Engine for Hybrid {
         }
     }
 
-    fn census(&self) -> Census {
+    fn summary(&self) -> Summary {
         match &self.location {
-            Location::Processor(engine) => engine.census(),
-            Location::Device(resident) => resident.summary.census.clone(),
-            Location::Replaying(replay) => replay.census.clone(),
+            Location::Processor(engine) => engine.summary(),
+            Location::Device(resident) => resident.latest.summary.clone(),
+            Location::Replaying(replay) => replay.summary.clone(),
         }
     }
 }
@@ -260,7 +301,10 @@ impl Traced for Hybrid {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         match &self.location {
             Location::Processor(engine) => engine.trace(visit),
-            Location::Device(resident) => match resident.pattern().and_then(|cells| self.setup.bitmaps(&cells)) {
+            Location::Device(resident) => match resident
+                .pattern()
+                .and_then(|cells| self.setup.bitmaps(&cells))
+            {
                 Ok(planes) => {
                     visit(&[DEVICE_TRACE]);
                     planes.iter().flat_map(|plane| plane.rows()).for_each(visit);
@@ -274,7 +318,7 @@ impl Traced for Hybrid {
 
     fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
         match &self.location {
-            Location::Device(resident) => visit(&[DEVICE_TRACE, resident.summary.hash]),
+            Location::Device(resident) => visit(&[DEVICE_TRACE, resident.latest.hash]),
             _ => self.trace(visit),
         }
     }
@@ -282,7 +326,9 @@ impl Traced for Hybrid {
     fn trace_cost(&self) -> f64 {
         match &self.location {
             Location::Processor(engine) => engine.trace_cost(),
-            Location::Device(resident) => SUMMARY_GENERATIONS + SUMMARY_SECONDS / resident.tuner.pace(),
+            Location::Device(resident) => {
+                SUMMARY_GENERATIONS + SUMMARY_SECONDS / resident.tuner.pace()
+            }
             Location::Replaying(replay) => replay.engine.trace_cost(),
         }
     }

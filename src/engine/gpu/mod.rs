@@ -48,7 +48,6 @@ mod timing;
 mod transfer;
 mod tuner;
 
-pub(crate) use device::list_gpus;
-pub(crate) use handle::Gpu;
+pub use handle::Gpu;
 pub(super) use hybrid::start;
 pub(crate) use timing::time_designs;

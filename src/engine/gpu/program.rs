@@ -7,14 +7,14 @@ use super::board::DeviceBoard;
 use super::design::{Design, Shape};
 use super::device::Device;
 use super::shader::{stream_source, tile_source};
+use crate::base::error::Result;
+use crate::base::geometry::{BigPoint, Size};
+use crate::base::{random, states};
 use crate::engine::reference;
-use crate::error::Result;
-use crate::geometry::{Offset, Size};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::{Bitmap, bits};
 use crate::world::{Board, Edges, PlainBoard};
-use crate::{random, states};
 
 /// A device keeps this many compiled programs, so that the copies of a run and a change of rule and back are quick.
 const MAX_CACHED_PROGRAMS: usize = 48;
@@ -29,12 +29,23 @@ pub(super) struct Program {
 
 impl Program {
     /// The program for a rule in a world with this board's edges. It is compiled and checked if it is new.
-    pub(super) fn get(device: &Arc<Device>, rule: &Rule, board: PlainBoard, design: Design) -> Result<Arc<Self>> {
+    pub(super) fn get(
+        device: &Arc<Device>,
+        rule: &Rule,
+        board: PlainBoard,
+        design: Design,
+    ) -> Result<Arc<Self>> {
         device.failure.check()?;
         let has_walls = board.row(-1).is_none() || board.column(-1).is_none();
-        let programs = || device.programs.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_same =
-            |other: &&Arc<Self>| other.rule == *rule && other.has_walls == has_walls && other.design == design;
+        let programs = || {
+            device
+                .programs
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let is_same = |other: &&Arc<Self>| {
+            other.rule == *rule && other.has_walls == has_walls && other.design == design
+        };
         if let Some(known) = programs().iter().find(is_same) {
             return Ok(known.clone());
         }
@@ -44,7 +55,9 @@ impl Program {
             let check = scope.spawn(|| Check::new(rule, design.shape, has_walls));
             scope.spawn(|| device.fixed_pipelines());
             let program = Self::compile(device, rule, has_walls, design)?;
-            let check = check.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            let check = check
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             check.run(device, &program).map(|()| Arc::new(program))
         })?;
 
@@ -57,17 +70,31 @@ impl Program {
     }
 
     /// A program that has not been checked.
-    pub(super) fn compile(device: &Device, rule: &Rule, has_walls: bool, design: Design) -> Result<Self> {
+    pub(super) fn compile(
+        device: &Device,
+        rule: &Rule,
+        has_walls: bool,
+        design: Design,
+    ) -> Result<Self> {
         let circuits = design.circuits(rule);
         let source = match design.shape {
             Shape::Tile(shape) => tile_source(&circuits, shape, has_walls),
             Shape::Stream(shape) => stream_source(&circuits, shape, has_walls),
         };
         #[cfg(test)]
-        let source = if device.miscompiles { source.replace(">> 1u;", ">> 2u;") } else { source };
+        let source = if device.miscompiles {
+            source.replace(">> 1u;", ">> 2u;")
+        } else {
+            source
+        };
         let pipeline = device.compile(&source);
         device.failure.check()?;
-        Ok(Self { pipeline, design, rule: rule.clone(), has_walls })
+        Ok(Self {
+            pipeline,
+            design,
+            rule: rule.clone(),
+            has_walls,
+        })
     }
 }
 
@@ -85,8 +112,14 @@ impl Check {
     fn new(rule: &Rule, shape: Shape, has_walls: bool) -> Result<Self> {
         let (size, generations) = match shape {
             // With two generations, the check covers the reuse of workgroup memory from one to the next.
-            Shape::Tile(shape) => (Size::new(shape.kept().width + 7, shape.kept().height + 5), 2),
-            Shape::Stream(shape) => (Size::new(32 * shape.words * shape.lanes() + 7, 13), STREAM_DEPTH as u64),
+            Shape::Tile(shape) => (
+                Size::new(shape.kept().width + 7, shape.kept().height + 5),
+                2,
+            ),
+            Shape::Stream(shape) => (
+                Size::new(32 * shape.words * shape.lanes() + 7, 13),
+                STREAM_DEPTH as u64,
+            ),
         };
         let edges = if has_walls { Edges::Flat } else { Edges::Torus };
         let before = random_cells(rule, size)?;
@@ -94,18 +127,26 @@ impl Check {
         for _ in 0..generations {
             after = reference::step(&after, rule, Board::new(edges, size))?;
         }
-        Ok(Self { board: PlainBoard { edges, size }, generations, before, after })
+        Ok(Self {
+            board: PlainBoard { edges, size },
+            generations,
+            before,
+            after,
+        })
     }
 
     fn run(&self, device: &Arc<Device>, program: &Program) -> Result<()> {
         let rule = &program.rule;
-        let planes = |cells: &Pattern| cells.windows(&Offset::default(), self.board.size, rule.planes());
+        let planes =
+            |cells: &Pattern| cells.windows(&BigPoint::default(), self.board.size, rule.planes());
         let partition = Partition::new(self.board, rule.planes(), device.max_block_bytes);
         let mut board = DeviceBoard::new(device, rule, partition)?;
         board.upload(&planes(&self.before)?)?;
         board.advance(program, self.generations)?;
         if planes(&board.download()?.into())? != planes(&self.after)? {
-            return Err(device.fail(&format!("the GPU gave wrong cells when its shader for {rule} was checked")));
+            return Err(device.fail(&format!(
+                "the GPU gave wrong cells when its shader for {rule} was checked"
+            )));
         }
         Ok(())
     }
@@ -113,7 +154,9 @@ impl Check {
 
 /// Half the cells are alive. Under a Generations rule, a quarter are in any state and the rest are dead.
 fn random_cells(rule: &Rule, size: Size) -> Result<Pattern> {
-    let mut planes = (0..rule.planes()).map(|_| Bitmap::empty(size)).collect::<Result<Vec<_>>>()?;
+    let mut planes = (0..rule.planes())
+        .map(|_| Bitmap::empty(size))
+        .collect::<Result<Vec<_>>>()?;
     for y in 0..size.height {
         for x in 0..size.width {
             let chance = random::word(y as u64, x as u64);
@@ -122,7 +165,9 @@ fn random_cells(rule: &Rule, size: Size) -> Result<Pattern> {
                 2 if rule.states() > 2 => ((chance >> 8) % u64::from(rule.states())) as u8,
                 _ => 0,
             };
-            for plane in bits::ones(states::encode(state)).take_while(|&plane| plane < rule.planes()) {
+            for plane in
+                bits::ones(states::encode(state)).take_while(|&plane| plane < rule.planes())
+            {
                 planes[plane].set(x, y);
             }
         }

@@ -1,17 +1,19 @@
 //! Cells that are on the device, with the copy in main memory that a failure falls back on.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::clock::Instant;
 
 use super::board::DeviceBoard;
 use super::device::Device;
 use super::setup::Setup;
-use super::summary::Summary;
+use super::summary::HashedSummary;
 use super::tuner::Tuner;
-use crate::count::Count;
+use crate::base::count::Count;
+use crate::base::error::Result;
 use crate::engine::auto::OnBoard;
-use crate::engine::{Census, Engine};
-use crate::error::Result;
+use crate::engine::{Engine, Summary};
 use crate::pattern::Pattern;
 
 /// The cells are copied to main memory at most this often, and so rarely that copying takes 1% of the time.
@@ -22,7 +24,7 @@ pub(super) struct Resident {
     pub(super) board: DeviceBoard,
     pub(super) tuner: Tuner,
     /// It is taken after every stride, so that it can be had even when the device has been lost since.
-    pub(super) summary: Summary,
+    pub(super) latest: HashedSummary,
     /// The last good copy of the cells, and the generations that have passed since.
     backup: Pattern,
     since_backup: u64,
@@ -37,19 +39,26 @@ impl Resident {
         board.upload(&bitmaps)?;
         let next_backup = next_backup_time(started);
         let summary = board.summary()?;
-        Ok(Self { board, tuner, summary, backup: bitmaps.into(), since_backup: 0, next_backup })
+        Ok(Self {
+            board,
+            tuner,
+            latest: summary,
+            backup: bitmaps.into(),
+            since_backup: 0,
+            next_backup,
+        })
     }
 
     /// After an error, the summary and [`Resident::replay`] still give the generation before the stride.
-    pub(super) fn stride(&mut self, max_generations: u64) -> Result<u64> {
+    pub(super) fn advance_some(&mut self, max_generations: u64) -> Result<u64> {
         if Instant::now() >= self.next_backup {
             let started = Instant::now();
             self.backup = self.pattern()?;
             self.since_backup = 0;
             self.next_backup = next_backup_time(started);
         }
-        let generations = self.tuner.stride(&mut self.board, max_generations)?;
-        self.summary = self.board.summary()?;
+        let generations = self.tuner.advance_some(&mut self.board, max_generations)?;
+        self.latest = self.board.summary()?;
         self.since_backup += generations;
         Ok(generations)
     }
@@ -66,7 +75,7 @@ impl Resident {
         Replay {
             engine: setup.processor_engine(self.backup.clone()),
             left: self.since_backup,
-            census: self.summary.census.clone(),
+            summary: self.latest.summary.clone(),
         }
     }
 }
@@ -81,14 +90,14 @@ pub(super) struct Replay {
     pub(super) engine: OnBoard,
     /// The generations that it still has to go.
     pub(super) left: u64,
-    /// The census of the generation that it is going to.
-    pub(super) census: Census,
+    /// The summary of the generation that it is going to.
+    pub(super) summary: Summary,
 }
 
 impl Replay {
-    pub(super) fn stride(&mut self) -> Result<()> {
+    pub(super) fn advance_some(&mut self) -> Result<()> {
         if self.left > 0 {
-            let done: Count = self.engine.stride(&self.left.into())?;
+            let done: Count = self.engine.advance_some(&self.left.into())?;
             self.left -= done.at_most(self.left);
         }
         Ok(())
@@ -97,12 +106,16 @@ impl Replay {
     /// Another replay that goes on from where this one is.
     pub(super) fn fork(&self, setup: &Setup) -> Result<Self> {
         let engine = setup.processor_engine(self.engine.pattern()?);
-        Ok(Self { engine, left: self.left, census: self.census.clone() })
+        Ok(Self {
+            engine,
+            left: self.left,
+            summary: self.summary.clone(),
+        })
     }
 
     pub(super) fn finish(mut self) -> Result<Pattern> {
         while self.left > 0 {
-            self.stride()?;
+            self.advance_some()?;
         }
         self.engine.pattern()
     }

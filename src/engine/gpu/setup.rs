@@ -10,11 +10,11 @@ use super::design::Design;
 use super::device::Device;
 use super::program::Program;
 use super::tuner::Tuner;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::geometry::BigPoint;
 use crate::engine::auto::OnBoard;
-use crate::engine::{EngineKind, Tuning};
-use crate::error::Result;
-use crate::geometry::Offset;
-use crate::memory::Budget;
+use crate::engine::{EngineKind, Resources};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Bitmap;
@@ -25,13 +25,13 @@ use crate::world::{Board, PlainBoard};
 pub(super) struct Setup {
     pub(super) rule: Rule,
     pub(super) board: PlainBoard,
-    pub(super) tuning: Tuning,
+    pub(super) resources: Resources,
 }
 
 impl Setup {
     /// Whether the user has asked for the GPU by name.
     pub(super) fn is_forced(&self) -> bool {
-        self.tuning.engine == EngineKind::Gpu
+        self.resources.engine == EngineKind::Gpu
     }
 
     /// The size of one copy of the cells.
@@ -41,16 +41,21 @@ impl Setup {
 
     /// What is left of the budget beside the two copies of the cells that main memory may hold at once.
     pub(super) fn spare_budget(&self) -> Budget {
-        self.tuning.budget.less(2 * self.bytes())
+        self.resources.budget.less(2 * self.bytes())
     }
 
     /// The cells as one bitmap of the whole board for each plane.
     pub(super) fn bitmaps(&self, pattern: &Pattern) -> Result<Vec<Arc<Bitmap>>> {
-        pattern.windows(&Offset::default(), self.board.size, self.rule.planes())
+        pattern.windows(&BigPoint::default(), self.board.size, self.rule.planes())
     }
 
     pub(super) fn processor_engine(&self, pattern: Pattern) -> OnBoard {
-        OnBoard::new(pattern, self.rule.clone(), Board::new(self.board.edges, self.board.size), self.tuning)
+        OnBoard::new(
+            pattern,
+            self.rule.clone(),
+            Board::new(self.board.edges, self.board.size),
+            &self.resources,
+        )
     }
 
     /// Fails if the device's memory is main memory, and the budget has no room for the board there.
@@ -58,13 +63,21 @@ impl Setup {
         let partition = Partition::new(self.board, self.rule.planes(), device.max_block_bytes);
         if device.kind != DeviceType::DiscreteGpu {
             let bytes = DeviceBoard::bytes(partition, self.rule.planes());
-            self.spare_budget().check(bytes, format_args!("a {} board on this GPU", self.board.size))?;
+            self.spare_budget().check(
+                bytes,
+                format_args!("a {} board on this GPU", self.board.size),
+            )?;
         }
         Ok(partition)
     }
 
     pub(super) fn program(&self, device: &Arc<Device>) -> Result<Arc<Program>> {
-        Program::get(device, &self.rule, self.board, Design::first(device, &self.rule))
+        Program::get(
+            device,
+            &self.rule,
+            self.board,
+            Design::first(device, &self.rule),
+        )
     }
 
     /// An empty board on the device, and the means to step it.
@@ -81,7 +94,7 @@ impl Setup {
         // Each stride is sized by the one before it, and the first also pays for clearing the buffers.
         for passes in [1, 1, 4] {
             let max_generations = passes * board.depth;
-            tuner.stride(&mut board, max_generations)?;
+            tuner.advance_some(&mut board, max_generations)?;
         }
         Ok(tuner.pace())
     }

@@ -8,9 +8,9 @@ use wgpu::BufferUsages;
 
 use super::block::Block;
 use super::board::DeviceBoard;
-use crate::engine::Census;
-use crate::error::Result;
-use crate::geometry::{Bounds, Extent};
+use crate::base::error::Result;
+use crate::base::geometry::{Bounds, Rect};
+use crate::engine::Summary;
 
 /// A workgroup of `shader/summary.wgsl` has 256 threads, and each should read several words.
 const MIN_WORDS_PER_WORKGROUP: usize = 256 * 8;
@@ -31,34 +31,40 @@ struct Report {
 }
 
 impl Report {
-    fn extent(&self, block: &Block) -> Extent {
+    fn rect(&self, block: &Block) -> Rect {
         let columns = [self.left, self.right].map(|x| block.columns.start as i64 + i64::from(x));
         let rows = [self.top, self.bottom].map(|y| block.rows.start as i64 + i64::from(y));
-        Extent::new(columns, rows)
+        Rect::new(columns, rows)
     }
 }
 
-pub(super) struct Summary {
-    pub(super) census: Census,
+pub(super) struct HashedSummary {
+    pub(super) summary: Summary,
     /// It is the same whenever this board holds the same cells.
     pub(super) hash: u64,
 }
 
 impl DeviceBoard {
-    pub(super) fn summary(&self) -> Result<Summary> {
+    pub(super) fn summary(&self) -> Result<HashedSummary> {
         let device = &self.device;
         let mut population = 0;
-        let mut extent: Option<Extent> = None;
+        let mut rect: Option<Rect> = None;
         let mut hasher = FxHasher::default();
         for stored in &self.blocks {
             let block = &stored.block;
-            let workgroups = (block.words() * block.rows.len()).div_ceil(MIN_WORDS_PER_WORKGROUP).min(MAX_WORKGROUPS);
+            let workgroups = (block.words() * block.rows.len())
+                .div_ceil(MIN_WORDS_PER_WORKGROUP)
+                .min(MAX_WORKGROUPS);
             let bytes = (workgroups * self.planes * size_of::<Report>()) as u64;
             let reports = device.buffer(bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)?;
             let readable = device.buffer(bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
 
             let buffers = [&stored.uniform, self.cells(stored), &reports];
-            let dispatch = device.dispatch(&device.fixed_pipelines().summary, &buffers, [workgroups, self.planes]);
+            let dispatch = device.dispatch(
+                &device.fixed_pipelines().summary,
+                &buffers,
+                [workgroups, self.planes],
+            );
             let mut encoder = device.encode([&dispatch]);
             encoder.copy_buffer_to_buffer(&reports, 0, &readable, 0, bytes);
             device.submit(encoder);
@@ -69,12 +75,18 @@ impl DeviceBoard {
                 let reports = &bytemuck::cast_slice::<u8, Report>(bytes)[..workgroups];
                 for report in reports.iter().filter(|report| report.population > 0) {
                     population += u64::from(report.population);
-                    let part = report.extent(block);
-                    extent = Some(extent.map_or(part, |all| all.union(part)));
+                    let part = report.rect(block);
+                    rect = Some(rect.map_or(part, |all| all.union(part)));
                 }
             })?;
         }
-        let census = Census { population: population.into(), bounds: extent.map(Bounds::from) };
-        Ok(Summary { census, hash: hasher.finish() })
+        let summary = Summary {
+            population: population.into(),
+            bounds: rect.map(Bounds::from),
+        };
+        Ok(HashedSummary {
+            summary,
+            hash: hasher.finish(),
+        })
     }
 }

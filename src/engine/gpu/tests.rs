@@ -17,17 +17,24 @@ use super::setup::Setup;
 use super::shader::StreamShape;
 use super::tuner::Tuner;
 use super::{Gpu, start, time_designs};
+use crate::base::count::Count;
+use crate::base::geometry::{BigPoint, Point, Size};
 use crate::circuit::Basis;
-use crate::count::Count;
-use crate::engine::tests::{Twin, advance, aged, any_rule, assert_same, seeded, soup, states_of, stepped};
-use crate::engine::{Census, Engine, EngineKind, Tuning, dense};
-use crate::geometry::{Offset, Point, Size};
-use crate::memory::Budget;
+use crate::engine::tests::{
+    Twin, advance, aged, any_rule, assert_same, seeded, soup, states_of, stepped,
+};
+use crate::engine::{Engine, EngineKind, Resources, Summary, dense};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Board, Edges, PlainBoard};
 
-const WORLDS: [Edges; 5] = [Edges::Torus, Edges::Flat, Edges::Cylinder, Edges::Klein, Edges::Mirror];
+const WORLDS: [Edges; 5] = [
+    Edges::Torus,
+    Edges::Flat,
+    Edges::Cylinder,
+    Edges::Klein,
+    Edges::Mirror,
+];
 
 /// A device for one test alone, or nothing if there is no driver.
 fn own_device() -> Option<Device> {
@@ -48,7 +55,10 @@ fn shared_device() -> Option<Arc<Device>> {
 macro_rules! or_skip {
     ($device:expr) => {{
         let Some(device) = $device else {
-            let test = std::thread::current().name().unwrap_or("a GPU test").to_owned();
+            let test = std::thread::current()
+                .name()
+                .unwrap_or("a GPU test")
+                .to_owned();
             let _ = writeln!(std::io::stderr(), "skipped {test}: there is no GPU driver");
             return;
         };
@@ -61,22 +71,52 @@ fn soup_for(rule: &Rule, size: Size, seed: u64) -> Pattern {
 }
 
 /// Steps a soup on the device, and compares its cells and its summary with the reference engine's after each stride.
-fn check_board(device: &Arc<Device>, program: &Program, rule: &Rule, partition: Partition, strides: &[u64], seed: u64) {
+fn check_board(
+    device: &Arc<Device>,
+    program: &Program,
+    rule: &Rule,
+    partition: Partition,
+    strides: &[u64],
+    seed: u64,
+) {
     let PlainBoard { edges, size } = partition.board;
     let mut expected = soup_for(rule, size, seed);
     let mut board = DeviceBoard::new(device, rule, partition).unwrap();
-    board.upload(&expected.windows(&Offset::default(), size, rule.planes()).unwrap()).unwrap();
+    board
+        .upload(
+            &expected
+                .windows(&BigPoint::default(), size, rule.planes())
+                .unwrap(),
+        )
+        .unwrap();
     for &generations in strides {
         board.advance(program, generations).unwrap();
         expected = stepped(&expected, rule, Board::new(edges, size), generations);
-        let case = format!("{rule} {partition:?} {:?}, after a stride of {generations}", program.design);
-        assert!(states_of(&board.download().unwrap().into()) == states_of(&expected), "{case}");
-        assert_eq!(board.summary().unwrap().census, Census::of(&expected), "{case}");
+        let case = format!(
+            "{rule} {partition:?} {:?}, after a stride of {generations}",
+            program.design
+        );
+        assert!(
+            states_of(&board.download().unwrap().into()) == states_of(&expected),
+            "{case}"
+        );
+        assert_eq!(
+            board.summary().unwrap().summary,
+            Summary::of(&expected),
+            "{case}"
+        );
     }
 }
 
 /// As [`check_board`], with the design that a run starts with.
-fn check_run(device: &Arc<Device>, rule: &Rule, board: PlainBoard, max_block_bytes: u64, strides: &[u64], seed: u64) {
+fn check_run(
+    device: &Arc<Device>,
+    rule: &Rule,
+    board: PlainBoard,
+    max_block_bytes: u64,
+    strides: &[u64],
+    seed: u64,
+) {
     let program = Program::get(device, rule, board, Design::first(device, rule)).unwrap();
     let partition = Partition::new(board, rule.planes(), max_block_bytes);
     check_board(device, &program, rule, partition, strides, seed);
@@ -84,12 +124,26 @@ fn check_run(device: &Arc<Device>, rule: &Rule, board: PlainBoard, max_block_byt
 
 /// Sides that are thinner than a halo, that lie around a whole number of words, or that are neither.
 fn any_side() -> impl Strategy<Value = usize> {
-    prop_oneof![1..4usize, 4..31usize, 31..34usize, 63..66usize, 66..130usize]
+    prop_oneof![
+        1..4usize,
+        4..31usize,
+        31..34usize,
+        63..66usize,
+        66..130usize
+    ]
 }
 
 fn any_board() -> impl Strategy<Value = PlainBoard> {
-    let board = |(edges, width, height)| PlainBoard { edges, size: Size::new(width, height) };
-    (prop::sample::select(WORLDS.to_vec()), any_side(), any_side()).prop_map(board)
+    let board = |(edges, width, height)| PlainBoard {
+        edges,
+        size: Size::new(width, height),
+    };
+    (
+        prop::sample::select(WORLDS.to_vec()),
+        any_side(),
+        any_side(),
+    )
+        .prop_map(board)
 }
 
 #[test]
@@ -97,7 +151,14 @@ fn small_boards_match_the_reference_in_every_world() {
     let device = or_skip!(shared_device());
     let cases = (any_board(), 1..70u64, any::<u64>());
     let outcome = TestRunner::new(seeded(80)).run(&cases, |(board, generations, seed)| {
-        check_run(&device, &Rule::default(), board, u64::MAX, &[generations, 1], seed);
+        check_run(
+            &device,
+            &Rule::default(),
+            board,
+            u64::MAX,
+            &[generations, 1],
+            seed,
+        );
         Ok(())
     });
     outcome.unwrap();
@@ -106,10 +167,27 @@ fn small_boards_match_the_reference_in_every_world() {
 #[test]
 fn every_family_matches_the_reference() {
     let device = or_skip!(shared_device());
-    let rules = ["B036/S125", "B2/S34H", "B13/S012V", "B2-a/S12", "345/2/4", "01/02/200"];
+    let rules = [
+        "B036/S125",
+        "B2/S34H",
+        "B13/S012V",
+        "B2-a/S12",
+        "345/2/4",
+        "01/02/200",
+    ];
     for (rule, edges) in rules.into_iter().zip(WORLDS.into_iter().cycle()) {
-        let board = PlainBoard { edges, size: Size::new(101, 75) };
-        check_run(&device, &rule.parse().unwrap(), board, u64::MAX, &[37, 2], 0);
+        let board = PlainBoard {
+            edges,
+            size: Size::new(101, 75),
+        };
+        check_run(
+            &device,
+            &rule.parse().unwrap(),
+            board,
+            u64::MAX,
+            &[37, 2],
+            0,
+        );
     }
 }
 
@@ -128,8 +206,18 @@ fn random_rules_match_the_reference() {
 fn a_rule_with_no_mirror_symmetry_is_right_where_the_world_turns_cells() {
     let device = or_skip!(shared_device());
     for edges in [Edges::Klein, Edges::Mirror] {
-        let board = PlainBoard { edges, size: Size::new(45, 37) };
-        check_run(&device, &"B2/S34H".parse().unwrap(), board, u64::MAX, &[9], 0);
+        let board = PlainBoard {
+            edges,
+            size: Size::new(45, 37),
+        };
+        check_run(
+            &device,
+            &"B2/S34H".parse().unwrap(),
+            board,
+            u64::MAX,
+            &[9],
+            0,
+        );
     }
 }
 
@@ -138,11 +226,19 @@ fn boards_of_many_blocks_match_the_reference() {
     let device = or_skip!(shared_device());
     // The second limit makes blocks that are lower than a halo is deep, and the last column of blocks is one cell wide.
     for (size, max_block_bytes) in [(Size::new(300, 170), 4000), (Size::new(129, 50), 1300)] {
-        for (edges, rule) in WORLDS.into_iter().zip(["B3/S23", "B3/S23", "B3/S23", "B3/S23", "345/2/4"]) {
+        for (edges, rule) in WORLDS
+            .into_iter()
+            .zip(["B3/S23", "B3/S23", "B3/S23", "B3/S23", "345/2/4"])
+        {
             let rule: Rule = rule.parse().unwrap();
             let board = PlainBoard { edges, size };
             let max_block_bytes = max_block_bytes * rule.planes() as u64;
-            assert!(Partition::new(board, rule.planes(), max_block_bytes).blocks().count() >= 4);
+            assert!(
+                Partition::new(board, rule.planes(), max_block_bytes)
+                    .blocks()
+                    .count()
+                    >= 4
+            );
             check_run(&device, &rule, board, max_block_bytes, &[33], 0);
         }
     }
@@ -154,13 +250,26 @@ fn every_tile_shape_is_right_across_its_seams() {
     let rule = Rule::default();
     let bases = [Basis::ThreeInputs, Basis::TwoInputs].into_iter().cycle();
     for (shape, basis) in tile_shapes(&device, &rule).zip(bases) {
-        let design = Design { shape, basis, ..Design::first(&device, &rule) };
+        let design = Design {
+            shape,
+            basis,
+            ..Design::first(&device, &rule)
+        };
         let program = Program::compile(&device, &rule, true, design).unwrap();
-        let Shape::Tile(shape) = shape else { unreachable!() };
+        let Shape::Tile(shape) = shape else {
+            unreachable!()
+        };
         let kept = shape.kept();
         // Two thin boards cross the seams at a fraction of the cost of a square one.
-        for size in [Size::new(kept.width + 45, 20), Size::new(20, kept.height + 45)] {
-            let edges = if size.width > size.height { Edges::Cylinder } else { Edges::Klein };
+        for size in [
+            Size::new(kept.width + 45, 20),
+            Size::new(20, kept.height + 45),
+        ] {
+            let edges = if size.width > size.height {
+                Edges::Cylinder
+            } else {
+                Edges::Klein
+            };
             let partition = Partition::new(PlainBoard { edges, size }, 1, u64::MAX);
             check_board(&device, &program, &rule, partition, &[33], 0);
         }
@@ -173,8 +282,20 @@ fn stream_designs(device: &Device, rule: &Rule, words: usize) -> Vec<Design> {
     if let Some([(8..), greatest]) = device.subgroup_sizes {
         subgroup_sizes.push(Some(greatest));
     }
-    let shape = |subgroup_size| Shape::Stream(StreamShape { words, rows: 16, subgroup_size });
-    subgroup_sizes.into_iter().map(|size| Design { shape: shape(size), ..Design::first(device, rule) }).collect()
+    let shape = |subgroup_size| {
+        Shape::Stream(StreamShape {
+            words,
+            rows: 16,
+            subgroup_size,
+        })
+    };
+    subgroup_sizes
+        .into_iter()
+        .map(|size| Design {
+            shape: shape(size),
+            ..Design::first(device, rule)
+        })
+        .collect()
 }
 
 #[test]
@@ -183,16 +304,39 @@ fn streaming_matches_the_reference_in_every_world() {
     let rule = Rule::default();
     for design in stream_designs(&device, &rule, 8) {
         let program = Program::compile(&device, &rule, true, design).unwrap();
-        let cases = (prop::sample::select(WORLDS.to_vec()), 417..2100usize, 1..40usize, any::<u64>());
+        let cases = (
+            prop::sample::select(WORLDS.to_vec()),
+            417..2100usize,
+            1..40usize,
+            any::<u64>(),
+        );
         let outcome = TestRunner::new(seeded(15)).run(&cases, |(edges, width, height, seed)| {
-            let partition = Partition::new(PlainBoard { edges, size: Size::new(width, height) }, 1, u64::MAX);
+            let partition = Partition::new(
+                PlainBoard {
+                    edges,
+                    size: Size::new(width, height),
+                },
+                1,
+                u64::MAX,
+            );
             check_board(&device, &program, &rule, partition, &[16, 8], seed);
             Ok(())
         });
         outcome.unwrap();
         // The first width fills its dealt rows to the last cell. The second is cut into two blocks.
-        for (edges, width) in [(Edges::Torus, 960), (Edges::Klein, 1900), (Edges::Flat, 1900)] {
-            let partition = Partition::new(PlainBoard { edges, size: Size::new(width, 21) }, 1, 12_000);
+        for (edges, width) in [
+            (Edges::Torus, 960),
+            (Edges::Klein, 1900),
+            (Edges::Flat, 1900),
+        ] {
+            let partition = Partition::new(
+                PlainBoard {
+                    edges,
+                    size: Size::new(width, 21),
+                },
+                1,
+                12_000,
+            );
             assert_eq!(partition.blocks().count(), width.div_ceil(960));
             check_board(&device, &program, &rule, partition, &[16], 0);
         }
@@ -206,23 +350,50 @@ fn streaming_runs_other_rules_across_the_seams_of_its_strips() {
         let rule: Rule = rule.parse().unwrap();
         for design in stream_designs(&device, &rule, 4) {
             // Getting a program checks it on a board that is wider than a strip.
-            let board = PlainBoard { edges, size: Size::new(1000, 35) };
+            let board = PlainBoard {
+                edges,
+                size: Size::new(1000, 35),
+            };
             let program = Program::get(&device, &rule, board, design).unwrap();
-            check_board(&device, &program, &rule, Partition::new(board, rule.planes(), u64::MAX), &[16], 0);
+            check_board(
+                &device,
+                &program,
+                &rule,
+                Partition::new(board, rule.planes(), u64::MAX),
+                &[16],
+                0,
+            );
         }
     }
 }
 
 #[test]
 fn streaming_is_right_when_the_driver_chooses_another_subgroup_size() {
-    let device = or_skip!(shared_device().filter(|device| matches!(device.subgroup_sizes, Some([(8..), _]))));
+    let device = or_skip!(
+        shared_device().filter(|device| matches!(device.subgroup_sizes, Some([(8..), _])))
+    );
     let rule = Rule::default();
-    let board = PlainBoard { edges: Edges::Torus, size: Size::new(4500, 70) };
-    let mut program = Program::compile(&device, &rule, false, stream_designs(&device, &rule, 4)[1]).unwrap();
+    let board = PlainBoard {
+        edges: Edges::Torus,
+        size: Size::new(4500, 70),
+    };
+    let mut program =
+        Program::compile(&device, &rule, false, stream_designs(&device, &rule, 4)[1]).unwrap();
     // The expected size decides only how many workgroups are dispatched.
     for subgroup_size in [8, 16, 32, 64, 128].map(Some) {
-        program.design.shape = Shape::Stream(StreamShape { words: 4, rows: 16, subgroup_size });
-        check_board(&device, &program, &rule, Partition::new(board, 1, u64::MAX), &[8], 0);
+        program.design.shape = Shape::Stream(StreamShape {
+            words: 4,
+            rows: 16,
+            subgroup_size,
+        });
+        check_board(
+            &device,
+            &program,
+            &rule,
+            Partition::new(board, 1, u64::MAX),
+            &[8],
+            0,
+        );
     }
 }
 
@@ -230,11 +401,22 @@ fn streaming_is_right_when_the_driver_chooses_another_subgroup_size() {
 fn tuning_tries_every_design_and_changes_no_cell() {
     let device = or_skip!(shared_device());
     let rule = Rule::default();
-    let torus = PlainBoard { edges: Edges::Torus, size: Size::new(500, 40) };
+    let torus = PlainBoard {
+        edges: Edges::Torus,
+        size: Size::new(500, 40),
+    };
     let cells = Arc::new(soup(500, 40, 0));
     // This also leaves every program in the device's cache.
-    let timings = time_designs(&Gpu::eager(device.clone()), &rule, cells.clone(), Budget::default()).unwrap();
-    assert!(timings.iter().any(|timing| timing.design.starts_with("stream")));
+    let resources = Resources {
+        gpu: Gpu::eager(device.clone()),
+        ..Resources::default()
+    };
+    let timings = time_designs(&rule, cells.clone(), &resources).unwrap();
+    assert!(
+        timings
+            .iter()
+            .any(|timing| timing.design.starts_with("stream"))
+    );
 
     let mut board = DeviceBoard::new(&device, &rule, Partition::new(torus, 1, u64::MAX)).unwrap();
     board.upload(std::slice::from_ref(&cells)).unwrap();
@@ -243,11 +425,11 @@ fn tuning_tries_every_design_and_changes_no_cell() {
     let gpu = Gpu::default();
     let mut generations = 0;
     while tuner.compile_next(&gpu, &board, &rule) {
-        generations += tuner.stride(&mut board, 1_000_000).unwrap();
+        generations += tuner.advance_some(&mut board, 1_000_000).unwrap();
     }
-    generations += tuner.stride(&mut board, 5).unwrap();
+    generations += tuner.advance_some(&mut board, 5).unwrap();
 
-    let mut dense = dense::start(&[cells], &rule, Edges::Torus, Tuning::default()).unwrap();
+    let mut dense = dense::start(&[cells], &rule, Edges::Torus, &Resources::default()).unwrap();
     advance(&mut *dense, generations);
     assert_same(&*dense, &board.download().unwrap().into(), "after tuning");
 }
@@ -255,14 +437,24 @@ fn tuning_tries_every_design_and_changes_no_cell() {
 #[test]
 fn a_periodic_board_is_not_stepped_to_the_end() {
     let device = or_skip!(shared_device());
-    let glider = Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)));
+    let glider = Pattern::from_points(
+        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)),
+    );
     let board = Board::new(Edges::Torus, Size::new(10, 10));
-    let tuning = Tuning { engine: EngineKind::Gpu, ..Tuning::default() };
-    let mut engine = start(glider.clone(), Rule::default(), board, tuning, &Gpu::eager(device)).unwrap();
+    let resources = Resources {
+        engine: EngineKind::Gpu,
+        gpu: Gpu::eager(device),
+        ..Resources::default()
+    };
+    let mut engine = start(glider.clone(), Rule::default(), board, &resources).unwrap();
     // The glider is back after 40 generations.
     advance(&mut *engine, 40_000_000_000_000 + 7);
     assert_eq!(engine.kind(), EngineKind::Gpu);
-    assert_same(&*engine, &stepped(&glider, &Rule::default(), board, 7), "glider");
+    assert_same(
+        &*engine,
+        &stepped(&glider, &Rule::default(), board, 7),
+        "glider",
+    );
 }
 
 /// A run on a soup, with the reference engine beside it.
@@ -281,10 +473,24 @@ impl Run {
     fn of(pattern: Pattern, size: Size, device: &Arc<Device>, engine: EngineKind) -> Self {
         let rule = Rule::default();
         let twin = Twin::new(&pattern, &rule, Some(Board::new(Edges::Torus, size)));
-        let board = PlainBoard { edges: Edges::Torus, size };
-        let setup = Setup { rule, board, tuning: Tuning { engine, ..Tuning::default() } };
+        let board = PlainBoard {
+            edges: Edges::Torus,
+            size,
+        };
+        let setup = Setup {
+            rule,
+            board,
+            resources: Resources {
+                engine,
+                ..Resources::default()
+            },
+        };
         let gpu = Gpu::eager(device.clone());
-        Self { hybrid: Hybrid::new(pattern, setup, &gpu).unwrap(), twin, gpu }
+        Self {
+            hybrid: Hybrid::new(pattern, setup, &gpu).unwrap(),
+            twin,
+            gpu,
+        }
     }
 
     fn check(&mut self, generations: u64) {
@@ -314,14 +520,19 @@ impl Run {
         self.check(50);
         assert!(matches!(self.hybrid.location, Location::Processor(_)));
         let warning = self.gpu.take_warning().unwrap();
-        assert!(warning.contains(cause) && warning.contains("processor"), "{warning}");
+        assert!(
+            warning.contains(cause) && warning.contains("processor"),
+            "{warning}"
+        );
         self.check(50);
         assert_eq!(self.gpu.take_warning(), None);
     }
 }
 
 fn run_out_of_memory(device: &Device) {
-    device.failure.record_error(wgpu::Error::OutOfMemory { source: "injected".into() });
+    device.failure.record_error(wgpu::Error::OutOfMemory {
+        source: "injected".into(),
+    });
 }
 
 #[test]
@@ -336,7 +547,9 @@ fn a_run_survives_a_lost_device() {
     let device = Arc::new(or_skip!(own_device()));
     let mut run = Run::on_device(&device);
     // The processor must start from a later copy than the first, and still has some way to go from it.
-    let Location::Device(resident) = &mut run.hybrid.location else { unreachable!() };
+    let Location::Device(resident) = &mut run.hybrid.location else {
+        unreachable!()
+    };
     resident.next_backup = Instant::now();
     run.check(20);
     device.raw.destroy();
@@ -373,7 +586,7 @@ fn a_run_that_insists_on_a_lost_device_fails_and_keeps_its_cells() {
     let mut run = Run::new(&device, EngineKind::Gpu);
     run.check(45);
     device.raw.destroy();
-    let error = run.hybrid.stride(&Count::from(10)).unwrap_err();
+    let error = run.hybrid.advance_some(&Count::from(10)).unwrap_err();
     assert!(error.to_string().contains("lost"), "{error}");
     run.check(0);
 }
@@ -393,13 +606,19 @@ fn a_nearly_empty_board_leaves_the_device() {
 #[test]
 fn a_short_job_never_opens_the_device() {
     let size = Size::new(2048, 2048);
-    let gpu = Gpu::default();
+    let resources = Resources::default();
     let board = Board::new(Edges::Torus, size);
-    assert!(gpu.could_pay(board));
-    let mut engine = start(soup(2048, 2048, 0).into(), Rule::default(), board, Tuning::default(), &gpu).unwrap();
+    assert!(resources.gpu.could_pay(board));
+    let mut engine = start(
+        soup(2048, 2048, 0).into(),
+        Rule::default(),
+        board,
+        &resources,
+    )
+    .unwrap();
     engine.expect(&Count::from(100));
     advance(&mut *engine, 100);
-    assert!(!gpu.was_used());
+    assert!(!resources.gpu.was_used());
 }
 
 #[test]

@@ -1,18 +1,16 @@
 //! Timing every design on one board, for the benchmark.
 
+use crate::platform::clock::Instant;
 use std::sync::Arc;
-use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::block::Partition;
 use super::board::DeviceBoard;
 use super::design::Design;
-use super::handle::Gpu;
 use super::program::Program;
-use crate::engine::{DesignTiming, Tuning, dense};
-use crate::error::Result;
-use crate::memory::Budget;
+use crate::base::error::Result;
+use crate::engine::{DesignTiming, Resources, dense};
 use crate::rule::Rule;
 use crate::store::Bitmap;
 use crate::world::{Edges, PlainBoard};
@@ -26,35 +24,56 @@ const STRETCH_SECONDS: f64 = 0.1;
 
 /// The speed of each design under a two-state rule, on a torus that starts with `cells`. The first design is the one
 /// that a run starts with. Each must first give the cells of the dense engine.
-pub(crate) fn time_designs(gpu: &Gpu, rule: &Rule, cells: Arc<Bitmap>, budget: Budget) -> Result<Vec<DesignTiming>> {
-    let device = gpu.open(true)?;
-    let torus = PlainBoard { edges: Edges::Torus, size: cells.size() };
+pub(crate) fn time_designs(
+    rule: &Rule,
+    cells: Arc<Bitmap>,
+    resources: &Resources,
+) -> Result<Vec<DesignTiming>> {
+    let device = resources.gpu.open(true)?;
+    let torus = PlainBoard {
+        edges: Edges::Torus,
+        size: cells.size(),
+    };
     // The soup, the dense engine's cells, a copy of them and a copy of the device's are alive at once.
-    budget.check(4 * Bitmap::bytes(torus.size), "the benchmark")?;
+    resources
+        .budget
+        .check(4 * Bitmap::bytes(torus.size), "the benchmark")?;
     let planes = [cells];
 
-    let mut dense = dense::start(&planes, rule, Edges::Torus, Tuning { budget, ..Tuning::default() })?;
+    let mut dense = dense::start(&planes, rule, Edges::Torus, resources)?;
     let mut left = CHECKED_GENERATIONS;
     while left > 0 {
-        left -= dense.stride(&left.into())?.at_most(left);
+        left -= dense.advance_some(&left.into())?.at_most(left);
     }
     let expected = dense.pattern()?.window(&Default::default(), torus.size)?;
     drop(dense);
 
-    let mut board = DeviceBoard::new(&device, rule, Partition::new(torus, 1, device.max_block_bytes))?;
+    let mut board = DeviceBoard::new(
+        &device,
+        rule,
+        Partition::new(torus, 1, device.max_block_bytes),
+    )?;
     let mut designs = vec![Design::first(&device, rule)];
     designs.extend(Design::alternatives(&device, rule, board.can_stream()));
     let compile = |design| Program::get(&device, rule, torus, design);
-    let programs = designs.into_par_iter().map(compile).collect::<Result<Vec<_>>>()?;
+    let programs = designs
+        .into_par_iter()
+        .map(compile)
+        .collect::<Result<Vec<_>>>()?;
 
     let time = |program: Arc<Program>| {
         board.upload(&planes)?;
         board.advance(&program, CHECKED_GENERATIONS)?;
         if board.download()?[0] != *expected {
-            return Err(device.fail(&format!("the GPU's cells differ from the processor's under {rule}")));
+            return Err(device.fail(&format!(
+                "the GPU's cells differ from the processor's under {rule}"
+            )));
         }
         let seconds_per_generation = median_pace(&mut board, &program)?;
-        Ok(DesignTiming { design: program.design.to_string(), seconds_per_generation })
+        Ok(DesignTiming {
+            design: program.design.to_string(),
+            seconds_per_generation,
+        })
     };
     programs.into_iter().map(time).collect()
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use wgpu::{Buffer, BufferUsages, CommandEncoder};
 
 use super::board::{DeviceBoard, StoredBlock};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::store::Bitmap;
 
 /// The most that is copied at a time. It bounds the extra memory on both sides.
@@ -47,7 +47,12 @@ impl DeviceBoard {
             for plane in 0..self.planes {
                 for top in block.rows.clone().step_by(rows_per_chunk) {
                     let rows = top..block.rows.end.min(top + rows_per_chunk);
-                    chunks.push(Chunk { stored, plane, rows, words: words.clone() });
+                    chunks.push(Chunk {
+                        stored,
+                        plane,
+                        rows,
+                        words: words.clone(),
+                    });
                 }
             }
         }
@@ -56,17 +61,35 @@ impl DeviceBoard {
     }
 
     /// Commands that copy a chunk between its block and `bitmap`, which is on the device and holds it row by row.
-    fn encode_transfer(&self, chunk: &Chunk, bitmap: &Buffer, is_upload: bool) -> Result<CommandEncoder> {
+    fn encode_transfer(
+        &self,
+        chunk: &Chunk,
+        bitmap: &Buffer,
+        is_upload: bool,
+    ) -> Result<CommandEncoder> {
         let StoredBlock { block, uniform, .. } = chunk.stored;
         // These are the fields of `Transfer` in the shader.
         let first_row = chunk.rows.start - block.rows.start;
-        let fields = [chunk.plane, first_row, chunk.rows.len(), 2 * chunk.words.len(), usize::from(is_upload)];
+        let fields = [
+            chunk.plane,
+            first_row,
+            chunk.rows.len(),
+            2 * chunk.words.len(),
+            usize::from(is_upload),
+        ];
         let fields = fields.map(|field| field as u32);
-        let transfer = self.device.filled_buffer(bytemuck::bytes_of(&fields), BufferUsages::STORAGE)?;
+        let transfer = self
+            .device
+            .filled_buffer(bytemuck::bytes_of(&fields), BufferUsages::STORAGE)?;
 
         let buffers = [uniform, self.cells(chunk.stored), &transfer, bitmap];
-        let workgroups = [block.words(), chunk.rows.len()].map(|side| side.div_ceil(WORKGROUP_SIDE));
-        let dispatch = self.device.dispatch(&self.device.fixed_pipelines().transfer, &buffers, workgroups);
+        let workgroups =
+            [block.words(), chunk.rows.len()].map(|side| side.div_ceil(WORKGROUP_SIDE));
+        let dispatch = self.device.dispatch(
+            &self.device.fixed_pipelines().transfer,
+            &buffers,
+            workgroups,
+        );
         Ok(self.device.encode([&dispatch]))
     }
 
@@ -76,12 +99,15 @@ impl DeviceBoard {
         let (chunks, max_bytes) = self.chunks();
         let bitmap = device.buffer(max_bytes, BufferUsages::STORAGE | BufferUsages::COPY_DST)?;
         for chunk in chunks {
-            let staging =
-                wgpu::BufferSize::new(chunk.bytes()).and_then(|size| device.queue.write_buffer_with(&bitmap, 0, size));
-            let mut staging = staging.ok_or_else(|| device.fail("the GPU's memory could not be written"))?;
+            let staging = wgpu::BufferSize::new(chunk.bytes())
+                .and_then(|size| device.queue.write_buffer_with(&bitmap, 0, size));
+            let mut staging =
+                staging.ok_or_else(|| device.fail("the GPU's memory could not be written"))?;
             for (y, start) in chunk.rows.clone().zip((0..).step_by(chunk.row_bytes())) {
                 let row = &planes[chunk.plane].row(y)[chunk.words.clone()];
-                staging.slice(start..start + chunk.row_bytes()).copy_from_slice(bytemuck::cast_slice(row));
+                staging
+                    .slice(start..start + chunk.row_bytes())
+                    .copy_from_slice(bytemuck::cast_slice(row));
             }
             drop(staging);
             device.submit(self.encode_transfer(&chunk, &bitmap, true)?);
@@ -94,7 +120,9 @@ impl DeviceBoard {
     /// One bitmap for each plane.
     pub(super) fn download(&self) -> Result<Vec<Bitmap>> {
         let device = &self.device;
-        let mut planes = (0..self.planes).map(|_| Bitmap::empty(self.board.size)).collect::<Result<Vec<_>>>()?;
+        let mut planes = (0..self.planes)
+            .map(|_| Bitmap::empty(self.board.size))
+            .collect::<Result<Vec<_>>>()?;
         let (chunks, max_bytes) = self.chunks();
         let bitmap = device.buffer(max_bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)?;
         let readable = device.buffer(max_bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
@@ -103,7 +131,11 @@ impl DeviceBoard {
             encoder.copy_buffer_to_buffer(&bitmap, 0, &readable, 0, chunk.bytes());
             device.submit(encoder);
             device.read(&readable, |bytes| {
-                for (y, source) in chunk.rows.clone().zip(bytes.chunks_exact(chunk.row_bytes())) {
+                for (y, source) in chunk
+                    .rows
+                    .clone()
+                    .zip(bytes.chunks_exact(chunk.row_bytes()))
+                {
                     let row = &mut planes[chunk.plane].row_mut(y)[chunk.words.clone()];
                     bytemuck::cast_slice_mut(row).copy_from_slice(source);
                 }

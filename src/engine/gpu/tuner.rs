@@ -12,7 +12,7 @@ use super::board::DeviceBoard;
 use super::design::{Design, Shape};
 use super::handle::{Gpu, Pending};
 use super::program::Program;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::rule::Rule;
 
 /// A stride should take about this long, so that progress and Ctrl-C are prompt and the waits between strides are rare.
@@ -71,10 +71,16 @@ impl Tuner {
     }
 
     /// Starts to compile the next design, if `expected_generations` leave time to gain from it.
-    pub(super) fn consider_tuning(&mut self, gpu: &Gpu, board: &DeviceBoard, rule: &Rule, expected_generations: f64) {
+    pub(super) fn consider_tuning(
+        &mut self,
+        gpu: &Gpu,
+        board: &DeviceBoard,
+        rule: &Rule,
+        expected_generations: f64,
+    ) {
         // On a software driver, compiling would take the cores that do the stepping.
-        let is_worthwhile =
-            expected_generations * self.pace >= MIN_SECONDS_TO_TUNE && board.device.kind != DeviceType::Cpu;
+        let is_worthwhile = expected_generations * self.pace >= MIN_SECONDS_TO_TUNE
+            && board.device.kind != DeviceType::Cpu;
         if is_worthwhile {
             self.compile_next(gpu, board, rule);
         }
@@ -90,12 +96,17 @@ impl Tuner {
             return false;
         };
         let (device, rule, board) = (board.device.clone(), rule.clone(), board.board);
-        self.candidate = Candidate::Compiling(gpu.spawn(move |_| Program::get(&device, &rule, board, design)));
+        self.candidate =
+            Candidate::Compiling(gpu.spawn(move |_| Program::get(&device, &rule, board, design)));
         true
     }
 
     /// Advances by at least one generation and at most `max_generations`, and returns how many.
-    pub(super) fn stride(&mut self, board: &mut DeviceBoard, max_generations: u64) -> Result<u64> {
+    pub(super) fn advance_some(
+        &mut self,
+        board: &mut DeviceBoard,
+        max_generations: u64,
+    ) -> Result<u64> {
         if let Candidate::Compiling(pending) = &self.candidate
             && let Some(program) = pending.take()
         {
@@ -104,7 +115,10 @@ impl Tuner {
 
         let passes = (STRIDE_SECONDS / self.pace / board.depth as f64).ceil() as u64;
         let affordable = (MAX_PASS_SECONDS / self.pace) as u64;
-        let generations = passes.saturating_mul(board.depth).min(affordable).clamp(1, max_generations);
+        let generations = passes
+            .saturating_mul(board.depth)
+            .min(affordable)
+            .clamp(1, max_generations);
         let whole_passes = generations / board.depth * board.depth;
 
         // A trial takes two strides of the usual length, so that it weighs a change of layout as real strides do.
@@ -127,7 +141,12 @@ impl Tuner {
     }
 
     /// Advances by `generations` with the best program and as many with the candidate, and keeps the faster.
-    fn compare(&mut self, board: &mut DeviceBoard, candidate: Arc<Program>, generations: u64) -> Result<()> {
+    fn compare(
+        &mut self,
+        board: &mut DeviceBoard,
+        candidate: Arc<Program>,
+        generations: u64,
+    ) -> Result<()> {
         self.candidate = Candidate::None;
         let best_time = board.advance(&self.best, generations)?;
         let candidate_time = board.advance(&candidate, generations)?;

@@ -42,10 +42,10 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::{Census, Engine, EngineKind, Tuning};
+use super::{Engine, EngineKind, Resources, Summary};
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
 use crate::circuit::Layout;
-use crate::count::Count;
-use crate::error::{Error, Result};
 use crate::kernel::{Kernel, LONG_JOB};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -75,10 +75,18 @@ pub(super) struct HashLife {
 
 impl HashLife {
     /// It starts with an empty plane.
-    pub(super) fn new(rule: &Rule, tuning: Tuning) -> Result<Self> {
-        let state = State::Ready(Box::new(Search::new(rule.planes(), tuning.budget.share())?));
-        let kernel = Kernel::new(rule, Layout::Narrow, tuning.simd.backend()?);
-        Ok(Self { state, kernel, stretch: 0, team: Team::new(tuning.threads) })
+    pub(super) fn new(rule: &Rule, resources: &Resources) -> Result<Self> {
+        let state = State::Ready(Box::new(Search::new(
+            rule.planes(),
+            resources.budget.for_growth(),
+        )?));
+        let kernel = resources.kernel(rule, Layout::Narrow)?;
+        Ok(Self {
+            state,
+            kernel,
+            stretch: 0,
+            team: Team::new(resources.threads),
+        })
     }
 
     /// Takes other cells, and keeps all that it has learnt.
@@ -88,18 +96,29 @@ impl HashLife {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        if let State::Ready(search) = &self.state { search.bytes() } else { QUICK_BYTES }
+        if let State::Ready(search) = &self.state {
+            search.bytes()
+        } else {
+            QUICK_BYTES
+        }
     }
 
     /// The work so far, in visits of the sparse engine, which take longer under some kernels than others.
     pub(super) fn work(&self) -> f64 {
-        3.5 * self.team.each.stepped as f64 + 2.5 * self.team.each.joined as f64 / self.kernel.slowness()
+        3.5 * self.team.each.stepped as f64
+            + 2.5 * self.team.each.joined as f64 / self.kernel.slowness()
     }
 
     /// The generations in the step that is under way, or 0. `None` while it could not be given up.
     pub(super) fn pending(&self) -> Option<f64> {
-        let State::Ready(search) = &self.state else { return None };
-        Some(search.pending_power().map_or(0.0, |power| f64::from(power.min(256)).exp2()))
+        let State::Ready(search) = &self.state else {
+            return None;
+        };
+        Some(
+            search
+                .pending_power()
+                .map_or(0.0, |power| f64::from(power.min(256)).exp2()),
+        )
     }
 
     /// Waits until no room is being made.
@@ -121,7 +140,9 @@ impl HashLife {
             return self.search()?.make_room();
         }
         let cells = self.pattern()?;
-        if let State::Ready(mut search) = std::mem::replace(&mut self.state, State::Tidying(cells.clone(), None)) {
+        if let State::Ready(mut search) =
+            std::mem::replace(&mut self.state, State::Tidying(cells.clone(), None))
+        {
             let chore = thread::Builder::new().spawn(move || {
                 let outcome = search.make_room();
                 (search, outcome)
@@ -137,16 +158,28 @@ impl Engine for HashLife {
         EngineKind::HashLife
     }
 
-    fn stride(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, most: &Count) -> Result<Count> {
         if matches!(&self.state, State::Tidying(_, Some(chore)) if !chore.is_finished()) {
             thread::sleep(Duration::from_millis(2));
             return Ok(0.into());
         }
         self.search()?;
-        self.kernel.prepare((self.team.each.stepped << 16).max(most.at_most(LONG_JOB >> 10) << 10));
-        let Self { state: State::Ready(search), kernel, stretch, team } = self else { return Ok(0.into()) };
+        self.kernel
+            .prepare((self.team.each.stepped << 16).max(most.at_most(LONG_JOB >> 10) << 10));
+        let Self {
+            state: State::Ready(search),
+            kernel,
+            stretch,
+            team,
+        } = self
+        else {
+            return Ok(0.into());
+        };
         // The odd generations go first, while the steps are short anyway and the pattern is at its smallest.
-        let power = most.0.trailing_zeros().map_or(0, |zeros| zeros.min((*stretch).into()) as u32);
+        let power = most
+            .0
+            .trailing_zeros()
+            .map_or(0, |zeros| zeros.min((*stretch).into()) as u32);
         if search.pending_power() != Some(power) {
             search.begin(power)?;
         }
@@ -169,7 +202,8 @@ impl Engine for HashLife {
         })
     }
 
-    fn census(&self) -> Census {
-        self.pattern().map_or_else(|_| Census::default(), |pattern| Census::of(&pattern))
+    fn summary(&self) -> Summary {
+        self.pattern()
+            .map_or_else(|_| Summary::default(), |pattern| Summary::of(&pattern))
     }
 }

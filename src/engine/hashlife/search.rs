@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicBool;
 use super::forest::{BATCH, Forest, Holder};
 use super::searcher::{BASE_LEVEL, Effort, Leg, Searcher};
 use super::squares::{EMPTY, packed};
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::states;
 use crate::kernel::{Isa, Kernel, with_isa};
-use crate::memory::Budget;
-use crate::states;
+use crate::platform::threads::Workers;
 use crate::store::Quadtree;
 use crate::store::quadtree::{Id, Quarters};
-use crate::workers::Workers;
 
 /// The squares that each thread works out in a leg: a few milliseconds.
 const LEG_SQUARES: u64 = 1 << 13;
@@ -35,7 +35,10 @@ impl Step {
 
 impl Holder for Step {
     fn lists(&mut self) -> impl Iterator<Item = &mut [Id]> {
-        self.searchers.iter_mut().flat_map(Searcher::lists).chain([std::slice::from_mut(&mut self.root)])
+        self.searchers
+            .iter_mut()
+            .flat_map(Searcher::lists)
+            .chain([std::slice::from_mut(&mut self.root)])
     }
 }
 
@@ -46,8 +49,16 @@ pub(super) struct Search {
 
 impl Search {
     pub(super) fn new(planes: usize, budget: Budget) -> Result<Self> {
-        let step = Step { root: EMPTY, top: BASE_LEVEL, power: None, searchers: Vec::new() };
-        Ok(Self { forest: Forest::new(planes, budget)?, step })
+        let step = Step {
+            root: EMPTY,
+            top: BASE_LEVEL,
+            power: None,
+            searchers: Vec::new(),
+        };
+        Ok(Self {
+            forest: Forest::new(planes, budget)?,
+            step,
+        })
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -74,15 +85,22 @@ impl Search {
         self.step.give_up();
         let (planes, leaves) = (self.forest.planes(), tree.leaves().len());
         let branches = tree.tiers().iter().map(Vec::len).sum::<usize>() + leaves * (planes / 2);
-        self.forest.make_room(branches, leaves * planes, &mut self.step)?;
-        let (mut known, mut ids, mut leaves) = (self.forest.squares(), Vec::new(), tree.leaves().peekable());
+        self.forest
+            .make_room(branches, leaves * planes, &mut self.step)?;
+        let (mut known, mut ids, mut leaves) =
+            (self.forest.squares(), Vec::new(), tree.leaves().peekable());
         while leaves.peek().is_some() {
-            let widened =
-                leaves.by_ref().take(4 * BATCH).flat_map(|leaf| (0..planes).map(|plane| states::widened(leaf, plane)));
+            let widened = leaves
+                .by_ref()
+                .take(4 * BATCH)
+                .flat_map(|leaf| (0..planes).map(|plane| states::widened(leaf, plane)));
             known.number_leaves(&Vec::from_iter(widened.map(bytemuck::cast)), &mut ids);
         }
         for tier in tree.tiers() {
-            let branches = Vec::from_iter(tier.iter().map(|quarters| packed(quarters.map(|id| ids[id as usize]))));
+            let branches = Vec::from_iter(
+                tier.iter()
+                    .map(|quarters| packed(quarters.map(|id| ids[id as usize]))),
+            );
             ids.clear();
             known.branches.number_all(&branches, &mut ids);
         }
@@ -100,7 +118,9 @@ impl Search {
         }
         let mut known = forest.squares();
         while step.top > BASE_LEVEL {
-            let quarters = known.quarters(step.root).map(|quarter| known.quarters(quarter));
+            let quarters = known
+                .quarters(step.root)
+                .map(|quarter| known.quarters(quarter));
             let inner = [0, 1, 2, 3].map(|n| quarters[n][3 - n]);
             if [0, 1, 2, 3].map(|n| in_corner(inner[n], 3 - n)) != quarters {
                 break;
@@ -120,19 +140,32 @@ impl Search {
     /// Goes on with the step for a moment, and returns the effort of each thread. There may be fewer than asked for.
     pub(super) fn run_leg(&mut self, kernel: &Kernel, threads: usize) -> Vec<Effort> {
         let Self { forest, step } = self;
-        let Some(power) = step.power else { return Vec::new() };
+        let Some(power) = step.power else {
+            return Vec::new();
+        };
         if threads > forest.workers.threads() {
             forest.workers = Workers::new(threads);
         }
         if !forest.has_room(0) {
             return Vec::new();
         }
-        let workers = if threads > 1 { forest.workers.clone() } else { Workers::new(1) };
+        let workers = if threads > 1 {
+            forest.workers.clone()
+        } else {
+            Workers::new(1)
+        };
         let (threads, begun) = (threads.min(workers.threads()), step.searchers.len());
-        step.searchers.extend((begun..threads).map(|number| Searcher::new(number, step.root, step.top, power)));
+        step.searchers.extend(
+            (begun..threads).map(|number| Searcher::new(number, step.root, step.top, power)),
+        );
         let (known, is_over) = (forest.squares(), AtomicBool::new(false));
         let efforts = workers.map(step.searchers[..threads].iter_mut(), |searcher| {
-            let leg = Leg { searcher, known: known.clone(), enough: LEG_SQUARES, is_over: &is_over };
+            let leg = Leg {
+                searcher,
+                known: known.clone(),
+                enough: LEG_SQUARES,
+                is_over: &is_over,
+            };
             with_isa!(kernel.backend(), |isa| isa.enable(
                 #[inline(always)]
                 || kernel.run(isa, leg),

@@ -65,14 +65,25 @@ pub(super) struct Searcher {
 /// The four blocks of two by two in a square of three by three.
 #[inline(always)]
 fn blocks([nw, n, ne, w, middle, e, sw, s, se]: [Id; 9]) -> [Quarters; 4] {
-    [[nw, n, w, middle], [n, ne, middle, e], [w, middle, sw, s], [middle, e, s, se]]
+    [
+        [nw, n, w, middle],
+        [n, ne, middle, e],
+        [w, middle, sw, s],
+        [middle, e, s, se],
+    ]
 }
 
 impl Searcher {
     pub(super) fn new(number: usize, root: Id, level: u32, power: u32) -> Self {
         let mut frames = Vec::from_iter((0..=level).map(|_| Frame::default()));
         frames[level as usize].squares.push(root);
-        Self { number: number as u32, frames, level: level as usize, power, ..Self::default() }
+        Self {
+            number: number as u32,
+            frames,
+            level: level as usize,
+            power,
+            ..Self::default()
+        }
     }
 
     pub(super) fn is_done(&self) -> bool {
@@ -87,7 +98,14 @@ impl Searcher {
     /// All the ids that it holds.
     pub(super) fn lists(&mut self) -> impl Iterator<Item = &mut [Id]> {
         let frames = self.frames[self.level..].iter_mut();
-        frames.flat_map(|frame| [&mut frame.squares[..], &mut frame.parts, &mut frame.unasked, &mut frame.awaited])
+        frames.flat_map(|frame| {
+            [
+                &mut frame.squares[..],
+                &mut frame.parts,
+                &mut frame.unasked,
+                &mut frame.awaited,
+            ]
+        })
     }
 
     /// The span of the results that this step needs at a level.
@@ -112,14 +130,23 @@ impl Searcher {
         let Frame { squares, parts, .. } = &mut self.frames[self.level];
         self.branches.clear();
         if parts.len() == 4 * squares.len() {
-            let results =
-                |&[nw, ne, sw, se]: &Quarters| [known.result(nw), known.result(ne), known.result(sw), known.result(se)];
-            self.branches.extend(parts.as_chunks().0.iter().map(results).map(packed));
+            let results = |&[nw, ne, sw, se]: &Quarters| {
+                [
+                    known.result(nw),
+                    known.result(ne),
+                    known.result(sw),
+                    known.result(se),
+                ]
+            };
+            self.branches
+                .extend(parts.as_chunks().0.iter().map(results).map(packed));
             return self.join(known);
         }
         for parts in parts.as_chunks::<9>().0 {
             let mut results = *parts;
-            results.iter_mut().for_each(|part| *part = known.result(*part));
+            results
+                .iter_mut()
+                .for_each(|part| *part = known.result(*part));
             self.branches.extend(blocks(results).map(packed));
         }
         if is_brief {
@@ -136,12 +163,20 @@ impl Searcher {
     fn split(&mut self, known: &mut Squares) {
         let Frame { squares, parts, .. } = &mut self.frames[self.level];
         for &square in &*squares {
-            known.quarters(square).into_iter().for_each(|quarter| known.branches.view.prefetch(quarter));
+            known
+                .quarters(square)
+                .into_iter()
+                .for_each(|quarter| known.branches.view.prefetch(quarter));
         }
         self.branches.clear();
         for &square in &*squares {
             let [nw, ne, sw, se] = known.quarters(square);
-            let [nw, ne, sw, se] = [known.quarters(nw), known.quarters(ne), known.quarters(sw), known.quarters(se)];
+            let [nw, ne, sw, se] = [
+                known.quarters(nw),
+                known.quarters(ne),
+                known.quarters(sw),
+                known.quarters(se),
+            ];
             self.branches.extend([
                 packed([nw[1], ne[0], nw[3], ne[2]]),
                 packed([nw[2], nw[3], sw[0], sw[1]]),
@@ -171,7 +206,9 @@ impl Searcher {
         }
         unasked.truncate(count);
         // Neighbours have much in common, so the threads start far apart, and each pair goes opposite ways.
-        unasked.rotate_left(((count as u64 * u64::from((self.number / 2).reverse_bits())) >> 32) as usize);
+        unasked.rotate_left(
+            ((count as u64 * u64::from((self.number / 2).reverse_bits())) >> 32) as usize,
+        );
         if self.number % 2 == 1 {
             unasked.reverse();
         }
@@ -182,7 +219,9 @@ impl Searcher {
     #[inline(always)]
     fn fill_batch_below(&mut self, known: &Squares) -> bool {
         let span = self.span(self.level - 1);
-        let [below, frame] = &mut self.frames[self.level - 1..=self.level] else { return false };
+        let [below, frame] = &mut self.frames[self.level - 1..=self.level] else {
+            return false;
+        };
         let batch = &mut below.squares;
         batch.clear();
         below.parts.clear();
@@ -214,8 +253,12 @@ impl Searcher {
         if self.level - 1 == BASE_LEVEL as usize {
             self.leaves.clear();
             for &block in &self.branches {
-                let leaves = |plane| bytemuck::cast::<_, Quarters>(block).map(|id| known.leaf(id, plane, known.planes));
-                let centre = |plane| bytemuck::cast::<_, PackedLeaf>(base::centre(leaves(plane).each_ref()));
+                let leaves = |plane| {
+                    bytemuck::cast::<_, Quarters>(block)
+                        .map(|id| known.leaf(id, plane, known.planes))
+                };
+                let centre =
+                    |plane| bytemuck::cast::<_, PackedLeaf>(base::centre(leaves(plane).each_ref()));
                 self.leaves.extend((0..known.planes).map(centre));
             }
             known.number_leaves(&self.leaves, &mut self.ids);
@@ -227,7 +270,8 @@ impl Searcher {
             known.branches.number_all(&self.branches, &mut self.ids);
         }
         self.branches.clear();
-        self.branches.extend(self.ids.as_chunks().0.iter().copied().map(packed));
+        self.branches
+            .extend(self.ids.as_chunks().0.iter().copied().map(packed));
     }
 
     /// Ends the batch, whose results are `branches`.
@@ -250,9 +294,12 @@ impl Searcher {
     fn step_base<I: Isa>(&mut self, isa: I, stepper: &impl Stepper<I>, known: &mut Squares) {
         let squares = &self.frames[self.level].squares;
         let (planes, generations) = (stepper.planes(), 1 << (self.span(self.level) - 1));
-        squares.iter().flat_map(|&square| known.quarters(square)).for_each(|id| known.prefetch_leaf(id, planes));
+        squares
+            .iter()
+            .flat_map(|&square| known.quarters(square))
+            .for_each(|id| known.prefetch_leaf(id, planes));
         self.leaves.clear();
-        per_plane!(rows = [isa.splat(0); base::MOST_ROWS]; planes);
+        per_plane!(rows = [isa.splat(0); base::MAX_ROWS]; planes);
         for &square in squares {
             let [nw, ne, sw, se] = known.quarters(square);
             for (plane, rows) in rows.iter_mut().enumerate() {
@@ -261,7 +308,8 @@ impl Searcher {
             }
             base::advance(isa, stepper, rows, generations);
             for rows in &*rows {
-                self.leaves.push(bytemuck::cast(base::central_leaf(isa, rows)));
+                self.leaves
+                    .push(bytemuck::cast(base::central_leaf(isa, rows)));
             }
         }
         self.effort.stepped += squares.len() as u64;
@@ -282,8 +330,17 @@ pub(super) struct Leg<'a> {
 impl<I: Isa> Job<I> for Leg<'_> {
     #[inline(always)]
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
-        let Self { searcher, mut known, enough, is_over } = self;
-        while !searcher.is_done() && searcher.effort.total() < enough && known.has_room() && !is_over.load(Relaxed) {
+        let Self {
+            searcher,
+            mut known,
+            enough,
+            is_over,
+        } = self;
+        while !searcher.is_done()
+            && searcher.effort.total() < enough
+            && known.has_room()
+            && !is_over.load(Relaxed)
+        {
             if searcher.level == BASE_LEVEL as usize {
                 searcher.step_base(isa, stepper, &mut known);
             } else {

@@ -31,7 +31,12 @@ pub(super) fn packed(quarters: Quarters) -> PackedQuarters {
 
 /// The number in the table of leaves of one of a leaf's planes. There are `planes`, which may be a constant.
 #[inline(always)]
-pub(super) fn plane_of(id: Id, plane: usize, planes: usize, quarters: impl Fn(Id) -> Quarters) -> Id {
+pub(super) fn plane_of(
+    id: Id,
+    plane: usize,
+    planes: usize,
+    quarters: impl Fn(Id) -> Quarters,
+) -> Id {
     !LEAF
         & match planes {
             1 => id,
@@ -69,12 +74,20 @@ impl Squares<'_> {
 
     #[inline(always)]
     pub(super) fn leaf(&self, id: Id, plane: usize, planes: usize) -> Leaf {
-        bytemuck::cast(self.leaves.view.key(plane_of(id, plane, planes, |id| self.quarters(id))))
+        bytemuck::cast(
+            self.leaves
+                .view
+                .key(plane_of(id, plane, planes, |id| self.quarters(id))),
+        )
     }
 
     #[inline(always)]
     pub(super) fn prefetch_leaf(&self, id: Id, planes: usize) {
-        (0..planes).for_each(|plane| self.leaves.view.prefetch(plane_of(id, plane, planes, |id| self.quarters(id))));
+        (0..planes).for_each(|plane| {
+            self.leaves
+                .view
+                .prefetch(plane_of(id, plane, planes, |id| self.quarters(id)))
+        });
     }
 
     #[inline(always)]
@@ -95,11 +108,18 @@ impl Squares<'_> {
     /// Asks to be the thread that works out a result.
     #[inline(always)]
     pub(super) fn claim(&self, id: Id, span: u32) -> Claim {
-        let (word, memo, claimed) =
-            (&self.branches.view.entry(id)[QUARTER_WORDS], self.memo(id), u64::from(span | CLAIMED) << 32);
+        let (word, memo, claimed) = (
+            &self.branches.view.entry(id)[QUARTER_WORDS],
+            self.memo(id),
+            u64::from(span | CLAIMED) << 32,
+        );
         if memo >> 32 == u64::from(span) {
             Claim::Needless
-        } else if memo != claimed && word.compare_exchange(memo, claimed, Relaxed, Relaxed).is_ok() {
+        } else if memo != claimed
+            && word
+                .compare_exchange(memo, claimed, Relaxed, Relaxed)
+                .is_ok()
+        {
             Claim::Granted
         } else {
             Claim::Taken
@@ -109,19 +129,23 @@ impl Squares<'_> {
     /// Threads that work out the same result write the same word.
     #[inline(always)]
     pub(super) fn set_result(&self, id: Id, result: Id, span: u32) {
-        self.branches.view.entry(id)[QUARTER_WORDS].store(u64::from(span) << 32 | u64::from(result), Release);
+        self.branches.view.entry(id)[QUARTER_WORDS]
+            .store(u64::from(span) << 32 | u64::from(result), Release);
     }
 
     /// Appends the ids of some leaves, given the planes of one after another.
     pub(super) fn number_leaves(&mut self, leaves: &[PackedLeaf], ids: &mut Vec<Id>) {
         let start = ids.len();
         self.leaves.number_all(leaves, ids);
-        ids[start..].iter_mut().for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
+        ids[start..]
+            .iter_mut()
+            .for_each(|id| *id |= if *id == EMPTY { 0 } else { LEAF });
         let mut parts = self.planes;
         while parts > 1 {
             let fours = ids[start..].chunks(parts).flat_map(|parts| parts.chunks(4));
-            let bundles =
-                Vec::from_iter(fours.map(|four| packed(std::array::from_fn(|n| *four.get(n).unwrap_or(&EMPTY)))));
+            let bundles = Vec::from_iter(
+                fours.map(|four| packed(std::array::from_fn(|n| *four.get(n).unwrap_or(&EMPTY)))),
+            );
             ids.truncate(start);
             self.branches.number_all(&bundles, ids);
             parts = parts.div_ceil(4);

@@ -13,13 +13,13 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::platform::threads::Workers;
 use crate::store::quadtree::Id;
 use crate::store::{Array, atomic, prefetch};
-use crate::workers::Workers;
 
 /// The most entries, which leaves an id's highest bit free.
-pub(super) const MOST_ENTRIES: usize = 1 << 30;
+pub(super) const MAX_ENTRIES: usize = 1 << 30;
 
 /// The entries that a thread takes at a time.
 pub(super) const BLOCK: usize = 64;
@@ -56,7 +56,11 @@ pub(super) struct Table<const KEY: usize, const WORDS: usize> {
 impl<const KEY: usize, const WORDS: usize> Table<KEY, WORDS> {
     /// It needs [`Table::reindex`] before its first look-up.
     pub(super) fn new() -> Result<Self> {
-        Ok(Self { entries: Array::zeroed(BLOCK)?, len: 1.into(), slots: Array::default() })
+        Ok(Self {
+            entries: Array::zeroed(BLOCK)?,
+            len: 1.into(),
+            slots: Array::default(),
+        })
     }
 
     pub(super) fn bytes_for(capacity: usize) -> u64 {
@@ -87,8 +91,15 @@ impl<const KEY: usize, const WORDS: usize> Table<KEY, WORDS> {
 
     pub(super) fn access(&mut self) -> Access<'_, KEY, WORDS> {
         let entries = atomic::longs(self.entries.as_flattened_mut()).as_chunks().0;
-        let view = View { entries, buckets: atomic::words(&mut self.slots).as_chunks().0 };
-        Access { view, len: &self.len, block: 0..0 }
+        let view = View {
+            entries,
+            buckets: atomic::words(&mut self.slots).as_chunks().0,
+        };
+        Access {
+            view,
+            len: &self.len,
+            block: 0..0,
+        }
     }
 
     /// Frees the slots, before the entries are moved.
@@ -97,7 +108,11 @@ impl<const KEY: usize, const WORDS: usize> Table<KEY, WORDS> {
     }
 
     /// Keeps only the entries of these numbers, which rise from 0, changed by `update`.
-    pub(super) fn keep(&mut self, numbers: impl Iterator<Item = usize>, update: impl Fn([u64; WORDS]) -> [u64; WORDS]) {
+    pub(super) fn keep(
+        &mut self,
+        numbers: impl Iterator<Item = usize>,
+        update: impl Fn([u64; WORDS]) -> [u64; WORDS],
+    ) {
         self.unindex();
         let (entries, len) = (&mut *self.entries, self.len.get_mut());
         *len = 0;
@@ -117,7 +132,9 @@ impl<const KEY: usize, const WORDS: usize> Table<KEY, WORDS> {
             self.slots = Array::zeroed(2 * capacity)?;
             let (len, access) = (self.len(), self.access());
             let part = len.div_ceil(workers.threads());
-            workers.map((0..len).step_by(part), |start| access.view.index(start..len.min(start + part)));
+            workers.map((0..len).step_by(part), |start| {
+                access.view.index(start..len.min(start + part))
+            });
         }
         Ok(())
     }
@@ -171,7 +188,10 @@ impl<'a, const KEY: usize, const WORDS: usize> View<'a, KEY, WORDS> {
     #[inline(always)]
     fn guess(self, hash: u64) -> Id {
         let tag = self.tag(hash);
-        let least = self.bucket(hash).iter().fold(Id::MAX, |least, slot| least.min(slot.load(Acquire) ^ tag));
+        let least = self
+            .bucket(hash)
+            .iter()
+            .fold(Id::MAX, |least, slot| least.min(slot.load(Acquire) ^ tag));
         select_unpredictable((least as usize) < self.entries.len(), least, 0)
     }
 
@@ -189,12 +209,22 @@ impl<'a, const KEY: usize, const WORDS: usize> View<'a, KEY, WORDS> {
 
     fn index(self, numbers: Range<usize>) {
         for number in numbers.map(|number| number as Id) {
-            prefetch(self.bucket(hash(self.key((number + BLOCK as Id).min(self.entries.len() as Id - 1)))));
+            prefetch(self.bucket(hash(
+                self.key((number + BLOCK as Id).min(self.entries.len() as Id - 1)),
+            )));
             let key = self.key(number);
             if number == 0 || key != [0; KEY] {
                 let (hash, mut tried) = (hash(key), 0);
-                tried += self.bucket(hash).iter().filter(|slot| slot.load(Relaxed) != 0).count();
-                while self.slot(hash, tried).compare_exchange(0, self.tag(hash) | number, Relaxed, Relaxed).is_err() {
+                tried += self
+                    .bucket(hash)
+                    .iter()
+                    .filter(|slot| slot.load(Relaxed) != 0)
+                    .count();
+                while self
+                    .slot(hash, tried)
+                    .compare_exchange(0, self.tag(hash) | number, Relaxed, Relaxed)
+                    .is_err()
+                {
                     tried += 1;
                 }
             }
@@ -214,7 +244,10 @@ impl<const KEY: usize, const WORDS: usize> Access<'_, KEY, WORDS> {
     /// How many entries no thread has taken.
     #[inline(always)]
     pub(super) fn room(&self) -> usize {
-        self.view.entries.len().saturating_sub(self.len.load(Relaxed))
+        self.view
+            .entries
+            .len()
+            .saturating_sub(self.len.load(Relaxed))
     }
 
     /// Appends the number of each of `keys` to `ids`, adding those that are new. There is room for all and a block.
@@ -224,7 +257,8 @@ impl<const KEY: usize, const WORDS: usize> Access<'_, KEY, WORDS> {
         ids.resize(start + keys.len(), 0);
         let ids = &mut ids[start..][..keys.len()];
         // Three passes, so that each waits for memory only once.
-        keys.iter().for_each(|&key| prefetch(view.bucket(hash(key))));
+        keys.iter()
+            .for_each(|&key| prefetch(view.bucket(hash(key))));
         for n in 0..keys.len() {
             ids[n] = view.guess(hash(keys[n]));
             view.prefetch(ids[n]);
@@ -256,7 +290,10 @@ impl<const KEY: usize, const WORDS: usize> Access<'_, KEY, WORDS> {
             }
             let number = self.block.start as Id;
             view.write(number, key);
-            if slot.compare_exchange(0, tag | number, Release, Relaxed).is_ok() {
+            if slot
+                .compare_exchange(0, tag | number, Release, Relaxed)
+                .is_ok()
+            {
                 self.block.start += 1;
                 return number;
             }
@@ -266,7 +303,10 @@ impl<const KEY: usize, const WORDS: usize> Access<'_, KEY, WORDS> {
 
 impl<const KEY: usize, const WORDS: usize> Clone for Access<'_, KEY, WORDS> {
     fn clone(&self) -> Self {
-        Self { block: 0..0, ..*self }
+        Self {
+            block: 0..0,
+            ..*self
+        }
     }
 }
 
@@ -274,7 +314,11 @@ impl<const KEY: usize, const WORDS: usize> Clone for Access<'_, KEY, WORDS> {
 impl<const KEY: usize, const WORDS: usize> Drop for Access<'_, KEY, WORDS> {
     fn drop(&mut self) {
         // Once it is given back, it is no longer this thread's to write.
-        self.block.clone().for_each(|number| self.view.write(number as Id, &[0; KEY]));
-        let _ = self.len.compare_exchange(self.block.end, self.block.start, Release, Relaxed);
+        self.block
+            .clone()
+            .for_each(|number| self.view.write(number as Id, &[0; KEY]));
+        let _ = self
+            .len
+            .compare_exchange(self.block.end, self.block.start, Release, Relaxed);
     }
 }

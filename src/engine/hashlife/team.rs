@@ -1,7 +1,7 @@
 //! How many threads a search can use, judged by the work that they repeat.
 
 use super::searcher::Effort;
-use crate::workers::most_threads;
+use crate::platform::threads::thread_count;
 
 /// The size of the tables that earns a thread. Smaller ones are quicker in one core's cache.
 const BYTES_A_THREAD: u64 = 4 << 20;
@@ -24,7 +24,11 @@ pub(super) struct Team {
 
 impl Team {
     pub(super) fn new(limit: Option<usize>) -> Self {
-        Self { limit, busy: 1.5, ..Self::default() }
+        Self {
+            limit,
+            busy: 1.5,
+            ..Self::default()
+        }
     }
 
     /// Nearly twice as many as are busy, so that the number can rise as well as fall.
@@ -37,7 +41,7 @@ impl Team {
         let wanted = ((1.7 * self.busy) as usize).max(if self.legs == 0 { 2 } else { 1 });
         match wanted.min((table_bytes / BYTES_A_THREAD) as usize) {
             0 | 1 => 1,
-            wanted => wanted.min(*self.limit.insert(most_threads(self.limit))),
+            wanted => wanted.min(*self.limit.insert(thread_count(self.limit))),
         }
     }
 
@@ -48,7 +52,10 @@ impl Team {
         self.each.joined += sum(|effort| effort.joined) / threads;
         if threads > 1 {
             // Against the most that one thread did: if there are too few cores, the others do next to nothing.
-            let most = efforts.iter().map(|effort| effort.total()).fold(1, u64::max);
+            let most = efforts
+                .iter()
+                .map(|effort| effort.total())
+                .fold(1, u64::max);
             let busy = all.saturating_sub(sum(|effort| effort.repeated)) as f64 / most as f64;
             self.busy += (busy - self.busy) / 4.0;
         }

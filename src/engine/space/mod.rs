@@ -11,11 +11,11 @@ mod tests;
 mod whole;
 
 use super::cycles::Skipping;
-use super::{Engine, Tuning};
+use super::{Engine, Resources};
+use crate::base::error::Result;
+use crate::base::geometry::Size;
 use crate::circuit::Layout;
-use crate::error::Result;
-use crate::geometry::Size;
-use crate::kernel::{Kernel, with_isa};
+use crate::kernel::with_isa;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Edges, World};
@@ -26,17 +26,33 @@ const WORD_CELLS: usize = 62;
 const OWN_BITS: u64 = !0 >> 2 << 1;
 
 /// The memory that the engine takes for a bounded world.
-pub(super) fn box_bytes(size: Size, depth: usize, tuning: Tuning) -> Result<u64> {
-    Ok(Cut::choose(size, depth, tuning.simd.backend()?.lanes(), tuning.threads).bytes())
+pub(super) fn box_bytes(size: Size, depth: usize, resources: &Resources) -> Result<u64> {
+    Ok(Cut::choose(
+        size,
+        depth,
+        resources.simd.backend()?.lanes(),
+        resources.threads,
+    )
+    .bytes())
 }
 
-pub(super) fn start(pattern: &Pattern, rule: &Rule, world: &World, tuning: Tuning) -> Result<Box<dyn Engine>> {
-    let backend = tuning.simd.backend()?;
-    let kernel = Kernel::new(rule, Layout::Narrow, backend);
+pub(super) fn start(
+    pattern: &Pattern,
+    rule: &Rule,
+    world: &World,
+    resources: &Resources,
+) -> Result<Box<dyn Engine>> {
+    let backend = resources.simd.backend()?;
+    let kernel = resources.kernel(rule, Layout::Narrow)?;
     let Some((board, depth)) = world.board.zip(world.depth) else {
-        return Ok(Box::new(bricks::Bricks::new(pattern, kernel, tuning)?));
+        return Ok(Box::new(bricks::Bricks::new(pattern, kernel, resources)?));
     };
-    let (cut, wraps) =
-        (Cut::choose(board.size, depth, backend.lanes(), tuning.threads), board.edges() == Some(Edges::Torus));
-    with_isa!(backend, |isa| Ok(Box::new(Skipping::new(Whole::new(isa, cut, wraps, pattern, kernel)?, tuning.budget))))
+    let (cut, wraps) = (
+        Cut::choose(board.size, depth, backend.lanes(), resources.threads),
+        board.edges() == Some(Edges::Torus),
+    );
+    with_isa!(backend, |isa| Ok(Box::new(Skipping::new(
+        Whole::new(isa, cut, wraps, pattern, kernel)?,
+        resources.budget
+    ))))
 }

@@ -7,14 +7,14 @@
 use std::cell::Cell;
 
 use super::WORD_CELLS;
-use crate::count::Count;
-use crate::engine::{Census, Engine, EngineKind, Traced};
-use crate::error::Result;
-use crate::geometry::{Bounds, Extent, Offset, Point, Size};
+use crate::base::count::Count;
+use crate::base::error::Result;
+use crate::base::geometry::{BigPoint, Bounds, Point, Rect, Size};
+use crate::engine::{Engine, EngineKind, Summary, Traced};
 use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, Vector};
 use crate::pattern::Pattern;
+use crate::platform::threads::{Workers, thread_count};
 use crate::store::{Bitmap, Words, bits};
-use crate::workers::{Workers, most_threads};
 
 /// Below this many cells each, more threads lose more in meeting than they gain.
 const CELLS_A_THREAD: u64 = 1 << 20;
@@ -33,9 +33,18 @@ pub(super) struct Cut {
 
 impl Cut {
     pub(super) fn choose(size: Size, depth: usize, lanes: usize, threads: Option<usize>) -> Self {
-        let useful =
-            (size.cells().saturating_mul(depth as u64) / CELLS_A_THREAD).min((depth / lanes / 8) as u64) as usize;
-        Self { size, depth, lanes, slabs: if useful > 1 { useful.min(most_threads(threads)) } else { 1 } }
+        let useful = (size.cells().saturating_mul(depth as u64) / CELLS_A_THREAD)
+            .min((depth / lanes / 8) as u64) as usize;
+        Self {
+            size,
+            depth,
+            lanes,
+            slabs: if useful > 1 {
+                useful.min(thread_count(threads))
+            } else {
+                1
+            },
+        }
     }
 
     fn pillars(self) -> usize {
@@ -62,7 +71,8 @@ impl Cut {
     }
 
     pub(super) fn bytes(self) -> u64 {
-        (self.area() as u64).saturating_mul(8 * (self.lanes * self.slabs * (self.layers() + 4)) as u64)
+        (self.area() as u64)
+            .saturating_mul(8 * (self.lanes * self.slabs * (self.layers() + 4)) as u64)
     }
 }
 
@@ -82,22 +92,37 @@ pub(super) struct Whole<I> {
 }
 
 impl<I: Isa> Whole<I> {
-    pub(super) fn new(isa: I, cut: Cut, wraps: bool, pattern: &Pattern, kernel: Kernel) -> Result<Self> {
+    pub(super) fn new(
+        isa: I,
+        cut: Cut,
+        wraps: bool,
+        pattern: &Pattern,
+        kernel: Kernel,
+    ) -> Result<Self> {
         let each = |layers: usize| {
-            (0..cut.slabs).map(|_| Words::zeroed(layers * cut.area() * I::LANES)).collect::<Result<Vec<_>>>()
+            (0..cut.slabs)
+                .map(|_| Words::zeroed(layers * cut.area() * I::LANES))
+                .collect::<Result<Vec<_>>>()
         };
         let (mut slabs, halos) = (each(cut.layers() + 2)?, each(2)?);
-        for (z, layer) in pattern.layers().into_iter().filter_map(|(z, layer)| Some((usize::try_from(z).ok()?, layer)))
+        for (z, layer) in pattern
+            .layers()
+            .into_iter()
+            .filter_map(|(z, layer)| Some((usize::try_from(z).ok()?, layer)))
         {
-            let cells = layer.window(&Offset::default(), cut.size)?;
-            let holders =
-                (0..cut.lanes * cut.slabs).filter_map(|band| Some((band, z.checked_sub(cut.first_layer(band))?)));
+            let cells = layer.window(&BigPoint::default(), cut.size)?;
+            let holders = (0..cut.lanes * cut.slabs)
+                .filter_map(|band| Some((band, z.checked_sub(cut.first_layer(band))?)));
             for (band, index) in holders.filter(|&(_, index)| index < cut.layers()) {
-                let words = slabs[band / I::LANES][(1 + index) * cut.area() * I::LANES + band % I::LANES..].iter_mut();
-                let places =
-                    (0..cut.pillars()).flat_map(|pillar| (0..cut.size.height + 2).map(move |row| (pillar, row)));
-                for (word, (pillar, row)) in
-                    words.step_by(I::LANES).zip(places).filter(|(_, (_, row))| (1..=cut.size.height).contains(row))
+                let words = slabs[band / I::LANES]
+                    [(1 + index) * cut.area() * I::LANES + band % I::LANES..]
+                    .iter_mut();
+                let places = (0..cut.pillars())
+                    .flat_map(|pillar| (0..cut.size.height + 2).map(move |row| (pillar, row)));
+                for (word, (pillar, row)) in words
+                    .step_by(I::LANES)
+                    .zip(places)
+                    .filter(|(_, (_, row))| (1..=cut.size.height).contains(row))
                 {
                     *word = bits::window(cells.row(row - 1), (pillar * WORD_CELLS) as i64) << 1;
                 }
@@ -107,30 +132,47 @@ impl<I: Isa> Whole<I> {
             isa.enable(
                 #[inline(always)]
                 || {
-                    for layer in Cell::from_mut(isa.vectors_mut(slab)).as_slice_of_cells().chunks_exact(cut.area()) {
+                    for layer in Cell::from_mut(isa.vectors_mut(slab))
+                        .as_slice_of_cells()
+                        .chunks_exact(cut.area())
+                    {
                         mend(isa, cut, wraps, layer);
                     }
                 },
             );
         }
-        Ok(Self { isa, cut, wraps, kernel, slabs, first_slot: 0, halos, workers: Workers::new(cut.slabs), updates: 0 })
+        Ok(Self {
+            isa,
+            cut,
+            wraps,
+            kernel,
+            slabs,
+            first_slot: 0,
+            halos,
+            workers: Workers::new(cut.slabs),
+            updates: 0,
+        })
     }
 
     /// The words of a layer of the box.
     fn words(&self, z: usize) -> impl Iterator<Item = u64> {
         let (cut, band) = (self.cut, self.cut.band_of(z));
         let slot = (self.first_slot + 1 + z - cut.first_layer(band)) % (cut.layers() + 2);
-        let vectors =
-            self.slabs[band / I::LANES][slot * cut.area() * I::LANES..][..cut.area() * I::LANES].chunks_exact(I::LANES);
+        let vectors = self.slabs[band / I::LANES][slot * cut.area() * I::LANES..]
+            [..cut.area() * I::LANES]
+            .chunks_exact(I::LANES);
         vectors.map(move |lanes| lanes[band % I::LANES])
     }
 
     /// Calls `visit` with the cells of each word of a layer, and the place of the first.
     fn for_each_word(&self, z: usize, mut visit: impl FnMut(Point, u64)) {
-        let (mut words, Size { width, height }) = (self.words(z), self.cut.size);
+        let (mut words, Size { width, height, .. }) = (self.words(z), self.cut.size);
         for x in (0..width).step_by(WORD_CELLS) {
             let own = bits::low_mask(WORD_CELLS.min(width - x));
-            for (y, word) in (-1..=height as i64).zip(&mut words).filter(|(y, _)| (0..height as i64).contains(y)) {
+            for (y, word) in (-1..=height as i64)
+                .zip(&mut words)
+                .filter(|(y, _)| (0..height as i64).contains(y))
+            {
                 visit(Point::new(x as i64, y), word >> 1 & own);
             }
         }
@@ -138,25 +180,49 @@ impl<I: Isa> Whole<I> {
 
     fn step(&mut self) {
         let (cut, mut halos) = (self.cut, std::mem::take(&mut self.halos));
-        self.workers.map(halos.iter_mut().enumerate(), |(slab, halo)| {
-            for (lane, side) in (0..I::LANES).flat_map(|lane| [(lane, 0), (lane, 1)]) {
-                let z = (cut.first_layer(slab * I::LANES + lane) + side * (cut.layers() + 1)) as i64 - 1;
-                if self.wraps || (0..cut.depth as i64).contains(&z) {
-                    let targets = halo[side * cut.area() * I::LANES + lane..].iter_mut().step_by(I::LANES);
-                    self.words(z.rem_euclid(cut.depth as i64) as usize)
-                        .zip(targets)
-                        .for_each(|(word, target)| *target = word);
+        self.workers
+            .map(halos.iter_mut().enumerate(), |(slab, halo)| {
+                for (lane, side) in (0..I::LANES).flat_map(|lane| [(lane, 0), (lane, 1)]) {
+                    let z = (cut.first_layer(slab * I::LANES + lane) + side * (cut.layers() + 1))
+                        as i64
+                        - 1;
+                    if self.wraps || (0..cut.depth as i64).contains(&z) {
+                        let targets = halo[side * cut.area() * I::LANES + lane..]
+                            .iter_mut()
+                            .step_by(I::LANES);
+                        self.words(z.rem_euclid(cut.depth as i64) as usize)
+                            .zip(targets)
+                            .for_each(|(word, target)| *target = word);
+                    }
                 }
-            }
-        });
-        let Self { isa, wraps, first_slot, ref kernel, .. } = *self;
-        self.workers.map(self.slabs.iter_mut().zip(&halos), |(slab, halo)| {
-            isa.enable(
-                #[inline(always)]
-                || kernel.run(isa, Generation { cut, wraps, first_slot, slab, halo }),
-            );
-        });
-        (self.halos, self.first_slot) = (halos, (first_slot + cut.layers() + 1) % (cut.layers() + 2));
+            });
+        let Self {
+            isa,
+            wraps,
+            first_slot,
+            ref kernel,
+            ..
+        } = *self;
+        self.workers
+            .map(self.slabs.iter_mut().zip(&halos), |(slab, halo)| {
+                isa.enable(
+                    #[inline(always)]
+                    || {
+                        kernel.run(
+                            isa,
+                            Generation {
+                                cut,
+                                wraps,
+                                first_slot,
+                                slab,
+                                halo,
+                            },
+                        )
+                    },
+                );
+            });
+        (self.halos, self.first_slot) =
+            (halos, (first_slot + cut.layers() + 1) % (cut.layers() + 2));
     }
 }
 
@@ -171,9 +237,18 @@ struct Generation<'a> {
 impl<I: Isa> Job<I> for Generation<'_> {
     #[inline(always)]
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
-        let Self { cut, wraps, first_slot, slab, halo } = self;
-        let (length, start) = (cut.area(), |layer: usize| (first_slot + layer) % (cut.layers() + 2) * cut.area());
-        let (vectors, (before, after)) = (isa.vectors_mut(slab), isa.vectors(halo).split_at(length));
+        let Self {
+            cut,
+            wraps,
+            first_slot,
+            slab,
+            halo,
+        } = self;
+        let (length, start) = (cut.area(), |layer: usize| {
+            (first_slot + layer) % (cut.layers() + 2) * cut.area()
+        });
+        let (vectors, (before, after)) =
+            (isa.vectors_mut(slab), isa.vectors(halo).split_at(length));
         vectors[start(0)..][..length].copy_from_slice(before);
         vectors[start(cut.layers() + 1)..][..length].copy_from_slice(after);
         let vectors = Cell::from_mut(vectors).as_slice_of_cells();
@@ -195,13 +270,21 @@ fn mend<I: Isa>(isa: I, cut: Cut, wraps: bool, layer: &[Cell<I::Vector>]) {
     let (rows, last) = (cut.size.height + 2, cut.pillars() - 1);
     let width = |pillar: usize| WORD_CELLS.min(cut.size.width - pillar * WORD_CELLS) as u32;
     for (pillar, own) in layer.chunks_exact(rows).enumerate() {
-        let (left, right) = (pillar.checked_sub(1).unwrap_or(last), if pillar == last { 0 } else { pillar + 1 });
+        let (left, right) = (
+            pillar.checked_sub(1).unwrap_or(last),
+            if pillar == last { 0 } else { pillar + 1 },
+        );
         let (left_width, own_width) = (width(left), width(pillar));
         let left_bit = isa.splat(u64::from(wraps || pillar > 0));
         let right_bit = isa.splat(u64::from(wraps || pillar < last) << (own_width + 1));
         let own_bits = isa.splat(bits::low_mask(own_width as usize) << 1);
-        for ((own, left), right) in own.iter().zip(&layer[left * rows..]).zip(&layer[right * rows..]) {
-            let sides = (left.get().shift_down(left_width) & left_bit) | (right.get().shift_up(own_width) & right_bit);
+        for ((own, left), right) in own
+            .iter()
+            .zip(&layer[left * rows..])
+            .zip(&layer[right * rows..])
+        {
+            let sides = (left.get().shift_down(left_width) & left_bit)
+                | (right.get().shift_up(own_width) & right_bit);
             own.set((own.get() & own_bits) | sides);
         }
         let wrapped = isa.splat(0u64.wrapping_sub(wraps.into()));
@@ -215,11 +298,17 @@ impl<I: Isa> Engine for Whole<I> {
         EngineKind::Dense
     }
 
-    fn stride(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, most: &Count) -> Result<Count> {
         let cost = 8 * self.cut.bytes();
-        self.kernel.prepare(most.at_most(u64::MAX).saturating_mul(cost).saturating_add(self.updates));
+        self.kernel.prepare(
+            most.at_most(u64::MAX)
+                .saturating_mul(cost)
+                .saturating_add(self.updates),
+        );
         let generations = most.at_most((STRIDE_UPDATES / cost).max(1));
-        self.workers.clone().enter(|| (0..generations).for_each(|_| self.step()));
+        self.workers
+            .clone()
+            .enter(|| (0..generations).for_each(|_| self.step()));
         self.updates = self.updates.saturating_add(generations * cost);
         Ok(generations.into())
     }
@@ -227,23 +316,30 @@ impl<I: Isa> Engine for Whole<I> {
     fn pattern(&self) -> Result<Pattern> {
         let layers = (0..self.cut.depth).map(|z| {
             let mut cells = Bitmap::empty(self.cut.size)?;
-            self.for_each_word(z, |at, word| bits::set_window(cells.row_mut(at.y as usize), at.x, word));
+            self.for_each_word(z, |at, word| {
+                bits::set_window(cells.row_mut(at.y as usize), at.x, word)
+            });
             Ok((z as i64, cells.into()))
         });
         Ok(Pattern::from_layers(layers.collect::<Result<Vec<_>>>()?))
     }
 
-    fn census(&self) -> Census {
-        let (mut population, mut all) = (0, None::<Extent>);
+    fn summary(&self) -> Summary {
+        let (mut population, mut all) = (0, None::<Rect>);
         for z in 0..self.cut.depth {
             self.for_each_word(z, |at, word| {
                 population += u64::from(word.count_ones());
-                if let Some(extent) = bits::extent(at, &[word]).map(|extent| extent.in_layers([z as i64; 2])) {
-                    all = Some(all.map_or(extent, |all| all.union(extent)));
+                if let Some(rect) =
+                    bits::rect(at, &[word]).map(|rect| rect.in_layers([z as i64; 2]))
+                {
+                    all = Some(all.map_or(rect, |all| all.union(rect)));
                 }
             });
         }
-        Census { population: population.into(), bounds: all.map(Bounds::from) }
+        Summary {
+            population: population.into(),
+            bounds: all.map(Bounds::from),
+        }
     }
 }
 

@@ -17,8 +17,10 @@ pub(super) struct Alarms {
 
 impl Alarms {
     pub(super) fn resize(&mut self, tiles: usize) {
-        self.tiles.resize_with(tiles.next_multiple_of(GROUP), AtomicBool::default);
-        self.groups.resize_with(tiles.div_ceil(GROUP), AtomicBool::default);
+        self.tiles
+            .resize_with(tiles.next_multiple_of(GROUP), AtomicBool::default);
+        self.groups
+            .resize_with(tiles.div_ceil(GROUP), AtomicBool::default);
     }
 
     #[inline(always)]
@@ -39,7 +41,10 @@ impl Alarms {
         *self.tiles[NOWHERE as usize].get_mut() = false;
         awake.clear();
         for (section, groups) in self.groups.chunks_mut(64).enumerate() {
-            if !groups.iter_mut().fold(false, |any, group| any | *group.get_mut()) {
+            if !groups
+                .iter_mut()
+                .fold(false, |any, group| any | *group.get_mut())
+            {
                 continue;
             }
             for (first, group) in (section * 64 * GROUP..).step_by(GROUP).zip(groups) {

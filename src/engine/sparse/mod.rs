@@ -29,17 +29,17 @@ mod rim;
 mod tests;
 mod visit;
 
-use super::{Census, Engine, EngineKind, Traced, Tuning, has_deep_surroundings};
+use super::{Engine, EngineKind, Resources, Summary, Traced, has_deep_surroundings};
+use crate::base::budget::Budget;
+use crate::base::count::Count;
+use crate::base::error::Result;
+use crate::base::geometry::{BigPoint, Bounds, Point, Rect};
 use crate::circuit::Layout;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::{Bounds, Extent, Offset, Point};
-use crate::kernel::{Isa, Kernel, MOST_LANES, with_isa};
-use crate::memory::Budget;
+use crate::kernel::{Isa, Kernel, MAX_LANES, with_isa};
 use crate::pattern::Pattern;
+use crate::platform::threads::{Workers, thread_count};
 use crate::rule::Rule;
 use crate::store::{Canvas, Tiles, bits};
-use crate::workers::{Workers, most_threads};
 use crate::world::Board;
 use grid::{Grid, Rows};
 use visit::{Findings, Visits};
@@ -59,7 +59,7 @@ type Tile = u32;
 const NOWHERE: Tile = 0;
 
 /// Rows are moved in whole vectors, so a window has this many above and below its tile, of which `DEPTH` count.
-const MARGIN: usize = MOST_LANES;
+const MARGIN: usize = MAX_LANES;
 const WINDOW_ROWS: usize = TILE_HEIGHT + 2 * MARGIN;
 
 type Window = [u64; WINDOW_ROWS];
@@ -76,7 +76,7 @@ const TILES_A_THREAD: usize = 160;
 
 pub(super) struct Sparse {
     /// Where the grid's (0, 0) is on the plane.
-    origin: Offset,
+    origin: BigPoint,
     grid: Grid,
     /// Under birth on 0 a missing tile would not stay empty, so the whole board has tiles.
     keeps_empty_tiles: bool,
@@ -97,16 +97,27 @@ pub(super) struct Sparse {
 
 impl Sparse {
     /// On a board, the pattern lies inside it.
-    pub(super) fn new(pattern: &Pattern, rule: &Rule, board: Option<Board>, tuning: Tuning) -> Result<Self> {
-        let budget = tuning.budget.share();
+    pub(super) fn new(
+        pattern: &Pattern,
+        rule: &Rule,
+        board: Option<Board>,
+        resources: &Resources,
+    ) -> Result<Self> {
+        let budget = resources.budget.for_growth();
         // A vast pattern is refused at once, by an estimate that errs low.
         budget.check(bytes_for(pattern, rule) / 4, grid::NAME)?;
-        let origin = if board.is_some() { Offset::default() } else { pattern.corner_for(grid::NAME, budget)? };
+        let origin = if board.is_some() {
+            BigPoint::default()
+        } else {
+            pattern.corner_for(grid::NAME, budget)?
+        };
         let mut grid = Grid::new(board, rule.planes(), budget)?;
-        pattern.try_for_each_in(&origin, Extent::EVERYWHERE, |at, words| grid.set_words(at, words))?;
+        pattern.try_for_each_in(&origin, Rect::EVERYWHERE, |at, words| {
+            grid.set_words(at, words)
+        })?;
         let keeps_empty_tiles = rule.fills_empty_space();
         if let Some(board) = board.filter(|_| keeps_empty_tiles) {
-            let (last, ..) = grid::place(board.extent().high);
+            let (last, ..) = grid::place(board.rect().high);
             (0..=last.y)
                 .flat_map(|y| (0..=last.x).map(move |x| Point::new(x, y)))
                 .try_for_each(|key| grid.tile_at(key).map(drop))?;
@@ -116,11 +127,15 @@ impl Sparse {
             origin,
             pace: Self::pace_for(grid.len() as f64 * TILE_CELLS),
             grid,
-            kernel: Kernel::new(rule, Layout::Narrow, tuning.simd.backend()?),
-            threads: tuning.threads,
+            kernel: resources.kernel(rule, Layout::Narrow)?,
+            threads: resources.threads,
             workers: Workers::new(1),
             depth: 0,
-            most_depth: if board.is_none_or(|board| has_deep_surroundings(board, rule)) { DEPTH as u64 } else { 1 },
+            most_depth: if board.is_none_or(|board| has_deep_surroundings(board, rule)) {
+                DEPTH as u64
+            } else {
+                1
+            },
             awake: Vec::new(),
             findings: Findings::default(),
             visits: 0,
@@ -129,7 +144,9 @@ impl Sparse {
 
     /// Whether it would have room for a pattern, and for some growth.
     pub(super) fn could_hold(pattern: &Pattern, rule: &Rule, budget: Budget) -> bool {
-        budget.share().allows(bytes_for(pattern, rule).saturating_mul(3))
+        budget
+            .for_growth()
+            .allows(bytes_for(pattern, rule).saturating_mul(3))
             && pattern.corner_for(grid::NAME, budget).is_ok()
     }
 
@@ -185,35 +202,62 @@ impl Sparse {
         let visit = |tiles: &[Tile], next: &mut [_], findings: &mut Findings| {
             with_isa!(kernel.backend(), |isa| isa.enable(
                 #[inline(always)]
-                || kernel.run(isa, Visits { map, tiles, next, depth, findings }),
+                || kernel.run(
+                    isa,
+                    Visits {
+                        map,
+                        tiles,
+                        next,
+                        depth,
+                        findings
+                    }
+                ),
             ));
         };
         if threads == 1 {
-            visit(&self.awake, &mut next[self.awake[0] as usize * map.planes..], &mut self.findings);
+            visit(
+                &self.awake,
+                &mut next[self.awake[0] as usize * map.planes..],
+                &mut self.findings,
+            );
         } else {
             let shares = self.awake.chunks(self.awake.len().div_ceil(threads)).rev();
-            let shares =
-                shares.map(|tiles| (tiles, next.split_off_mut(tiles[0] as usize * map.planes..).unwrap_or_default()));
+            let shares = shares.map(|tiles| {
+                (
+                    tiles,
+                    next.split_off_mut(tiles[0] as usize * map.planes..)
+                        .unwrap_or_default(),
+                )
+            });
             let found = workers.map(shares, |(tiles, next)| {
                 let mut findings = Findings::default();
                 visit(tiles, next, &mut findings);
                 findings
             });
-            found.into_iter().for_each(|findings| self.findings.add(findings));
+            found
+                .into_iter()
+                .for_each(|findings| self.findings.add(findings));
         }
         self.grid.close_round();
-        self.visits += self.awake.len() as u64 + ROUND_VISITS + RIM_VISITS * std::mem::take(&mut self.findings.rims);
+        self.visits += self.awake.len() as u64
+            + ROUND_VISITS
+            + RIM_VISITS * std::mem::take(&mut self.findings.rims);
     }
 
     fn rounds(&mut self, most: &Count, workers: &Workers) -> Result<Count> {
-        let (limit, enough) = (most.at_most(u64::MAX), self.visits + STRIDE_VISITS * workers.threads() as u64);
+        let (limit, enough) = (
+            most.at_most(u64::MAX),
+            self.visits + STRIDE_VISITS * workers.threads() as u64,
+        );
         let mut done = 0;
         while done < limit && self.visits < enough {
             let depth = (limit - done).min(self.most_depth);
             match self.prepare_round(depth as usize) {
                 Err(error) if done == 0 => return Err(error),
                 Err(_) => break,
-                Ok(()) if self.awake.is_empty() => return Ok(Count(&most.0 - (&most.0 - done) % depth)),
+                Ok(()) if self.awake.is_empty() => {
+                    return Ok(Count(&most.0 - (&most.0 - done) % depth));
+                }
                 Ok(()) => self.round(workers),
             }
             done += depth;
@@ -222,7 +266,9 @@ impl Sparse {
     }
 
     fn live_tiles(&self) -> impl Iterator<Item = (Point, &[Rows])> {
-        self.grid.tiles().filter(|(_, planes)| planes[0].iter().any(|&row| row != 0))
+        self.grid
+            .tiles()
+            .filter(|(_, planes)| planes[0].iter().any(|&row| row != 0))
     }
 }
 
@@ -232,7 +278,10 @@ fn bytes_for(pattern: &Pattern, rule: &Rule) -> u64 {
 
 /// The place of the lowest bit of a tile's first row, which is in its left margin.
 fn word_corner(key: Point) -> Point {
-    Point::new(key.x * TILE_WIDTH as i64 - DEPTH as i64, key.y * TILE_HEIGHT as i64)
+    Point::new(
+        key.x * TILE_WIDTH as i64 - DEPTH as i64,
+        key.y * TILE_HEIGHT as i64,
+    )
 }
 
 impl Engine for Sparse {
@@ -240,16 +289,24 @@ impl Engine for Sparse {
         EngineKind::Sparse
     }
 
-    fn stride(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, most: &Count) -> Result<Count> {
         // The run may soon leave these tiles, so only the near future counts.
         let ahead = (self.pace * most.approximate()).min(STRIDE_VISITS as f64);
-        self.kernel.prepare(((self.visits() + ahead) * VISIT_UPDATES) as u64);
-        let (before, is_busy) = (self.visits(), self.pace * DEPTH as f64 >= 2.0 * TILES_A_THREAD as f64);
+        self.kernel
+            .prepare(((self.visits() + ahead) * VISIT_UPDATES) as u64);
+        let (before, is_busy) = (
+            self.visits(),
+            self.pace * DEPTH as f64 >= 2.0 * TILES_A_THREAD as f64,
+        );
         if is_busy && self.threads != Some(self.workers.threads()) {
-            self.workers = Workers::new(most_threads(self.threads));
+            self.workers = Workers::new(thread_count(self.threads));
             self.threads = Some(self.workers.threads());
         }
-        let workers = if is_busy { self.workers.clone() } else { Workers::new(1) };
+        let workers = if is_busy {
+            self.workers.clone()
+        } else {
+            Workers::new(1)
+        };
         let done = workers.enter(|| self.rounds(most, &workers))?;
         self.pace = (self.visits() - before) / done.approximate();
         Ok(done)
@@ -262,9 +319,11 @@ impl Engine for Sparse {
             // Half by half, so that one word after another goes to the same tile of the store.
             let first_half = bits::low_mask(64 - (x & 63) as usize);
             for (tiles, rows) in tiles.iter_mut().zip(planes) {
-                tiles.reserve(4, Budget::default())?;
+                tiles.reserve(4, self.grid.budget)?;
                 for half in [first_half, !first_half] {
-                    rows.iter().zip(y..).for_each(|(row, y)| tiles.set_word(Point::new(x, y), row & half));
+                    rows.iter()
+                        .zip(y..)
+                        .for_each(|(row, y)| tiles.set_word(Point::new(x, y), row & half));
                 }
             }
         }
@@ -287,11 +346,16 @@ impl Engine for Sparse {
         count.into()
     }
 
-    fn census(&self) -> Census {
-        let extents = self.grid.tiles().filter_map(|(key, planes)| bits::extent(word_corner(key), &planes[0]));
-        Census {
+    fn summary(&self) -> Summary {
+        let extents = self
+            .grid
+            .tiles()
+            .filter_map(|(key, planes)| bits::rect(word_corner(key), &planes[0]));
+        Summary {
             population: self.population(),
-            bounds: extents.reduce(Extent::union).map(|extent| Bounds::from(extent).shifted(&self.origin)),
+            bounds: extents
+                .reduce(Rect::union)
+                .map(|rect| Bounds::from(rect).shifted(&self.origin)),
         }
     }
 }

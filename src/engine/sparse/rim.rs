@@ -6,31 +6,38 @@
 
 use super::grid::{self, Map};
 use super::{DEPTH, MARGIN, NOWHERE, TILE_HEIGHT, WINDOW_ROWS, Window};
-use crate::geometry::Point;
-use crate::kernel::MOST_LANES;
+use crate::base::geometry::Point;
+use crate::kernel::MAX_LANES;
 use crate::store::bits;
 use crate::world::Board;
 
 /// A word for each row and lane of a batch.
 pub(super) struct Masks {
     /// The cells of the window that can live.
-    pub(super) open: [[u64; MOST_LANES]; WINDOW_ROWS],
+    pub(super) open: [[u64; MAX_LANES]; WINDOW_ROWS],
     /// The cells of the tile that are on the board.
-    pub(super) inside: [[u64; MOST_LANES]; TILE_HEIGHT],
+    pub(super) inside: [[u64; MAX_LANES]; TILE_HEIGHT],
 }
 
 impl Default for Masks {
     fn default() -> Self {
-        Self { open: [[!0; MOST_LANES]; WINDOW_ROWS], inside: [[!0; MOST_LANES]; TILE_HEIGHT] }
+        Self {
+            open: [[!0; MAX_LANES]; WINDOW_ROWS],
+            inside: [[!0; MAX_LANES]; TILE_HEIGHT],
+        }
     }
 }
 
 /// The bits of the window's row that starts at `start` which lie within `margin` cells of the board.
 fn near_board(board: Board, start: Point, margin: i64) -> u64 {
-    let (low, high) = (board.extent().low, board.extent().high);
+    let (low, high) = (board.rect().low, board.rect().high);
     let below = |x: i64| bits::low_mask((x - start.x).clamp(0, 64) as usize);
     let is_near = (low.y - margin..=high.y + margin).contains(&start.y);
-    if is_near { below(high.x + margin + 1) & !below(low.x - margin) } else { 0 }
+    if is_near {
+        below(high.x + margin + 1) & !below(low.x - margin)
+    } else {
+        0
+    }
 }
 
 /// Calls `visit` with the row and bit of each cell of a window that is outside the board and can reach
@@ -39,24 +46,37 @@ fn for_each_outside(board: Board, key: Point, mut visit: impl FnMut(usize, usize
     let window = grid::area(key, DEPTH);
     for (row, y) in (MARGIN - DEPTH..).zip(window.low.y..=window.high.y) {
         let start = Point::new(window.low.x, y);
-        for bit in bits::ones(near_board(board, start, DEPTH as i64) & !near_board(board, start, 0)) {
+        for bit in bits::ones(near_board(board, start, DEPTH as i64) & !near_board(board, start, 0))
+        {
             visit(row, bit, board.locate(Point::new(start.x + bit as i64, y)));
         }
     }
 }
 
 /// Fills in the part of a window that is outside the board, and sets that lane of the masks.
-pub(super) fn complete(map: Map, key: Point, plane: usize, window: &mut Window, masks: &mut Masks, lane: usize) {
+pub(super) fn complete(
+    map: Map,
+    key: Point,
+    plane: usize,
+    window: &mut Window,
+    masks: &mut Masks,
+    lane: usize,
+) {
     let Some(board) = map.board else { return };
     let mut recent = (key, map.index[&key]);
-    for_each_outside(board, key, |row, bit, source| match source.map(grid::place) {
-        Some((key, source_bit, source_row)) => {
-            if key != recent.0 {
-                recent = (key, map.index.get(&key).copied().unwrap_or(NOWHERE));
+    for_each_outside(board, key, |row, bit, source| {
+        match source.map(grid::place) {
+            Some((key, source_bit, source_row)) => {
+                if key != recent.0 {
+                    recent = (key, map.index.get(&key).copied().unwrap_or(NOWHERE));
+                }
+                window[row] |= (map.cells[recent.1 as usize * map.planes + plane][source_row]
+                    >> source_bit
+                    & 1)
+                    << bit;
             }
-            window[row] |= (map.cells[recent.1 as usize * map.planes + plane][source_row] >> source_bit & 1) << bit;
+            None => masks.open[row][lane] &= !(1 << bit),
         }
-        None => masks.open[row][lane] &= !(1 << bit),
     });
     let corner = super::word_corner(key);
     for (inside, y) in masks.inside.iter_mut().zip(corner.y..) {

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::geometry::Size;
 use crate::engine::tests::*;
-use crate::geometry::Size;
 use crate::kernel::LONG_JOB;
 use crate::world::{Edges, World};
 
@@ -14,7 +14,14 @@ fn strides() -> impl Strategy<Value = Vec<u64>> {
 
 /// Sides from less than a window's margin to several tiles.
 fn any_board() -> impl Strategy<Value = Board> {
-    let side = |tile: usize| prop_oneof![1..9usize, tile - 7..tile + 8, 2 * tile - 2..2 * tile + 3, 1..3 * tile];
+    let side = |tile: usize| {
+        prop_oneof![
+            1..9usize,
+            tile - 7..tile + 8,
+            2 * tile - 2..2 * tile + 3,
+            1..3 * tile
+        ]
+    };
     (side(TILE_WIDTH), side(TILE_HEIGHT), 0..15usize, -70..70i64).prop_map(|(w, h, kind, shift)| {
         let suffix = match kind {
             0 | 1 => return Board::new([Edges::Cylinder, Edges::Mirror][kind], Size::new(w, h)),
@@ -32,7 +39,7 @@ fn any_board() -> impl Strategy<Value = Board> {
             13 => format!("T0,{h}"),
             _ => format!("P0,{h}"),
         };
-        World::from_suffix(&suffix).unwrap().board.unwrap()
+        World::from_golly_suffix(&suffix).unwrap().board.unwrap()
     })
 }
 
@@ -47,7 +54,7 @@ proptest! {
         strides in strides(),
     ) {
         let pattern = aged(&pattern, rule.states());
-        let mut engine = Sparse::new(&pattern, &rule, None, Tuning { simd, ..Tuning::default() }).unwrap();
+        let mut engine = Sparse::new(&pattern, &rule, None, &Resources { simd, ..Resources::default() }).unwrap();
         engine.kernel.prepare(strides[0] % 2 * LONG_JOB);
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
@@ -68,7 +75,7 @@ proptest! {
         prop_assume!(board.is_finite() || !rule.fills_empty_space());
         let within = |length: usize, side: usize| if side == 0 { length } else { length.min(side) };
         let pattern = aged(&soup(within(width, board.size.width), within(height, board.size.height), seed).into(), rule.states());
-        let mut engine = Sparse::new(&pattern, &rule, Some(board), Tuning { simd, ..Tuning::default() }).unwrap();
+        let mut engine = Sparse::new(&pattern, &rule, Some(board), &Resources { simd, ..Resources::default() }).unwrap();
         Twin::new(&pattern, &rule, Some(board)).check(&mut engine, &strides);
     }
 }
@@ -76,21 +83,30 @@ proptest! {
 #[test]
 fn tiles_sleep_wake_and_are_freed() {
     let (pattern, rule) = (soup(40, 40, 1).into(), Rule::default());
-    let mut engine = Sparse::new(&pattern, &rule, None, Tuning::default()).unwrap();
+    let mut engine = Sparse::new(&pattern, &rule, None, &Resources::default()).unwrap();
     Twin::new(&pattern, &rule, None).check(&mut engine, &[1500, 1, 601]);
 
-    let glider = Pattern::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)));
-    let mut engine = Sparse::new(&glider, &rule, None, Tuning::default()).unwrap();
+    let glider = Pattern::from_points(
+        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)),
+    );
+    let mut engine = Sparse::new(&glider, &rule, None, &Resources::default()).unwrap();
     advance(&mut engine, 60_000);
-    assert!(engine.tiles() <= 9.0, "{} tiles for a glider", engine.tiles());
+    assert!(
+        engine.tiles() <= 9.0,
+        "{} tiles for a glider",
+        engine.tiles()
+    );
 }
 
 #[test]
 fn threads_change_nothing() {
     let (pattern, rule) = (Pattern::from(soup(1500, 900, 3)), Rule::default());
     let [alone, shared] = [1, 3].map(|threads| {
-        let tuning = Tuning { threads: Some(threads), ..Tuning::default() };
-        let mut engine = Sparse::new(&pattern, &rule, None, tuning).unwrap();
+        let resources = Resources {
+            threads: Some(threads),
+            ..Resources::default()
+        };
+        let mut engine = Sparse::new(&pattern, &rule, None, &resources).unwrap();
         advance(&mut engine, 6);
         assert_eq!(engine.threads(), threads);
         Twin::new(&pattern, &rule, None).follow(&engine, 6);
@@ -103,9 +119,12 @@ fn threads_change_nothing() {
 #[test]
 fn running_out_of_memory_leaves_a_whole_generation() {
     let (pattern, rule) = (soup(9, 9, 0).into(), "B12/S".parse().unwrap());
-    let tuning = Tuning { budget: Budget::new(Some(40_000)), ..Tuning::default() };
-    let (mut engine, mut reached) = (Sparse::new(&pattern, &rule, None, tuning).unwrap(), 0);
-    while let Ok(done) = engine.stride(&1000.into()) {
+    let resources = Resources {
+        budget: Budget::capped(40_000),
+        ..Resources::default()
+    };
+    let (mut engine, mut reached) = (Sparse::new(&pattern, &rule, None, &resources).unwrap(), 0);
+    while let Ok(done) = engine.advance_some(&1000.into()) {
         reached += done.at_most(1000);
     }
     assert!((10..1000).contains(&reached));

@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use super::DRAWN_LEVEL;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::geometry::BigPoint;
+use crate::base::states::{self, MAX_PLANES};
 use crate::format::Snapshot;
 use crate::format::golly::InGolly;
-use crate::geometry::Offset;
-use crate::memory::Budget;
-use crate::states::{self, MOST_PLANES};
 use crate::store::quadtree::{Id, LEAF_LEVEL, Leaf, Quarters};
 
 /// Writes each different square once.
@@ -35,8 +34,16 @@ impl<W: Write> Writer<W> {
             return Ok(id);
         }
         let mut line = Vec::with_capacity(80);
-        for &row in &rows[..rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1)] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| [b'.', b'*'][usize::from(row >> x & 1)]).chain([b'$']));
+        for &row in &rows[..rows
+            .iter()
+            .rposition(|&row| row != 0)
+            .map_or(0, |last| last + 1)]
+        {
+            line.extend(
+                (0..8 - row.leading_zeros())
+                    .map(|x| [b'.', b'*'][usize::from(row >> x & 1)])
+                    .chain([b'$']),
+            );
         }
         line.push(b'\n');
         let id = self.line(&line)?;
@@ -53,7 +60,7 @@ impl<W: Write> Writer<W> {
             return self.drawn(std::array::from_fn(|row| (leaf[0][y + row] >> x) as u8));
         }
         if level == 0 {
-            let words: [u64; MOST_PLANES] =
+            let words: [u64; MAX_PLANES] =
                 std::array::from_fn(|plane| leaf.get(plane).map_or(0, |rows| rows[y].into()));
             return Ok(states::decode(&words[..leaf.len()], x).into());
         }
@@ -64,25 +71,43 @@ impl<W: Write> Writer<W> {
         match self.blocks.get(&(level, quarters)) {
             _ if quarters == [0; 4] => Ok(0),
             Some(&id) => Ok(id),
-            None => self
-                .branch(level, quarters)
-                .inspect(|&id| self.blocks.extend((level < LEAF_LEVEL).then_some(((level, quarters), id)))),
+            None => self.branch(level, quarters).inspect(|&id| {
+                self.blocks
+                    .extend((level < LEAF_LEVEL).then_some(((level, quarters), id)))
+            }),
         }
     }
 }
 
 pub(in crate::format) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Result<()> {
     let golly = InGolly::of(snapshot);
-    let tree = snapshot.pattern.clone().shifted(&Offset::default().minus(&golly.centre)).to_tree(Budget::default())?;
-    writeln!(sink, "[M2] (lifewarp {})\n#R {}", env!("CARGO_PKG_VERSION"), golly.rule_field)?;
+    let tree = snapshot
+        .pattern
+        .clone()
+        .shifted(&BigPoint::default().minus(&golly.centre))
+        .to_tree(snapshot.budget)?;
+    writeln!(
+        sink,
+        "[M2] (lifewarp {})\n#R {}",
+        env!("CARGO_PKG_VERSION"),
+        golly.rule_field
+    )?;
     if !snapshot.generation.is_zero() {
         writeln!(sink, "#G {}", snapshot.generation)?;
     }
     snapshot.notes.write(["#N ", "#O ", "#C "], sink)?;
-    golly.own_world.iter().try_for_each(|comment| writeln!(sink, "#C {comment}"))?;
+    golly
+        .own_world
+        .iter()
+        .try_for_each(|comment| writeln!(sink, "#C {comment}"))?;
     let (drawn, blocks) = (FxHashMap::from_iter([([0; 8], 0)]), FxHashMap::default());
-    let writer =
-        std::cell::RefCell::new(Writer { sink, written: 0, is_two_state: snapshot.rule.states() == 2, drawn, blocks });
+    let writer = std::cell::RefCell::new(Writer {
+        sink,
+        written: 0,
+        is_two_state: snapshot.rule.states() == 2,
+        drawn,
+        blocks,
+    });
     tree.try_fold(
         |leaf| writer.borrow_mut().part(leaf, LEAF_LEVEL, 0, 0),
         |level, ids| writer.borrow_mut().branch(level, ids.map(|id| *id)),

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Result};
-use crate::format::Document;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::MAX_SIDE;
+use crate::base::geometry::Point;
+use crate::format::PatternFile;
 use crate::format::text::Text;
-use crate::geometry::Point;
-use crate::memory::Budget;
-use crate::pattern::{Painter, Pattern};
-use crate::world::MOST_SIDE;
+use crate::pattern::{Pattern, PatternBuilder};
 
 /// What a byte does in the fast loop, in fields that spare it a branch between digits and cells.
 #[derive(Clone, Copy)]
@@ -24,13 +24,39 @@ struct Action {
 }
 
 static ACTIONS: [Action; 256] = {
-    let mut actions = [Action { base: 0, digit: 0, alive: 0, kind: 1 }; 256];
+    let mut actions = [Action {
+        base: 0,
+        digit: 0,
+        alive: 0,
+        kind: 1,
+    }; 256];
     let mut byte = 0;
     while byte < 256 {
         match byte as u8 {
-            digit @ b'0'..=b'9' => actions[byte] = Action { base: 10, digit: digit - b'0', alive: 0, kind: 0 },
-            b'b' | b'.' => actions[byte] = Action { base: 0, digit: 0, alive: 0, kind: -1 },
-            b'o' | b'A' => actions[byte] = Action { base: 0, digit: 0, alive: -1, kind: -1 },
+            digit @ b'0'..=b'9' => {
+                actions[byte] = Action {
+                    base: 10,
+                    digit: digit - b'0',
+                    alive: 0,
+                    kind: 0,
+                }
+            }
+            b'b' | b'.' => {
+                actions[byte] = Action {
+                    base: 0,
+                    digit: 0,
+                    alive: 0,
+                    kind: -1,
+                }
+            }
+            b'o' | b'A' => {
+                actions[byte] = Action {
+                    base: 0,
+                    digit: 0,
+                    alive: -1,
+                    kind: -1,
+                }
+            }
             _ => {}
         }
         byte += 1;
@@ -45,7 +71,7 @@ const SHORT_RUN: u64 = 64;
 const FAR: i64 = i64::MAX - (1 << 32);
 
 pub(in crate::format) struct Runs {
-    cells: Painter,
+    cells: PatternBuilder,
     /// The letters that start the states from 25 up.
     prefixes: RangeInclusive<u8>,
     /// Whether `/` starts the next layer.
@@ -59,8 +85,19 @@ pub(in crate::format) struct Runs {
 }
 
 impl Runs {
-    pub(in crate::format) fn new(prefixes: RangeInclusive<u8>, has_layers: bool, budget: Budget) -> Self {
-        Self { cells: Painter::new(budget), prefixes, has_layers, at: Point::default(), word: 0, count: 0 }
+    pub(in crate::format) fn new(
+        prefixes: RangeInclusive<u8>,
+        has_layers: bool,
+        budget: Budget,
+    ) -> Self {
+        Self {
+            cells: PatternBuilder::new(budget),
+            prefixes,
+            has_layers,
+            at: Point::default(),
+            word: 0,
+            count: 0,
+        }
     }
 
     /// The rows that have been begun.
@@ -73,7 +110,11 @@ impl Runs {
     }
 
     /// Reads through the end of the line, a `!` or a `#`, and returns that byte, or `None` at the file's end.
-    pub(in crate::format) fn read_line(&mut self, text: &mut Text, document: &mut Document) -> Result<Option<u8>> {
+    pub(in crate::format) fn read_line(
+        &mut self,
+        text: &mut Text,
+        file: &mut PatternFile,
+    ) -> Result<Option<u8>> {
         // The fast loop would take one of MCell's prefixes for a dead cell.
         let takes_letters = !self.prefixes.contains(&b'b');
         loop {
@@ -82,24 +123,31 @@ impl Runs {
                 text.skip(used);
                 text.allow_for(self.cells.bytes());
             }
-            let (position, Some(byte)) = (text.position(), text.peek()?) else { return Ok(None) };
+            let (position, Some(byte)) = (text.position(), text.peek()?) else {
+                return Ok(None);
+            };
             let state = match byte {
                 b'\n' | b'!' | b'#' => return text.bump().map(|()| Some(byte)),
                 b'0'..=b'9' => {
-                    let count = self.count.checked_mul(10).and_then(|count| count.checked_add((byte - b'0').into()));
-                    self.count = count.ok_or_else(|| Error::limit("the count does not fit 64 bits").at(position))?;
+                    let count = self
+                        .count
+                        .checked_mul(10)
+                        .and_then(|count| count.checked_add((byte - b'0').into()));
+                    self.count = count.ok_or_else(|| {
+                        Error::limit("the count does not fit 64 bits").at(position)
+                    })?;
                     text.skip(1);
                     continue;
                 }
                 b'$' => None,
                 b'/' if self.has_layers => None,
                 _ if text.skip_blanks()? > 0 => continue,
-                _ => Some(read_state(text, &self.prefixes, document.is_two_state())?),
+                _ => Some(read_state(text, &self.prefixes, file.is_two_state())?),
             };
             text.skip(1);
             let count = std::mem::take(&mut self.count).max(1);
             match state {
-                Some(state) => self.run(count, document.state(state, position)?),
+                Some(state) => self.run(count, file.state(state, position)?),
                 None => self.end_rows(count, byte == b'/'),
             }
             .map_err(|error| error.at(position))?;
@@ -137,7 +185,13 @@ impl Runs {
     #[inline]
     fn flush(&mut self) -> Result<()> {
         if self.word != 0 {
-            self.cells.live_cells(Point { x: self.at.x & !63, ..self.at }, std::mem::take(&mut self.word))?;
+            self.cells.live_cells(
+                Point {
+                    x: self.at.x & !63,
+                    ..self.at
+                },
+                std::mem::take(&mut self.word),
+            )?;
         }
         Ok(())
     }
@@ -146,8 +200,10 @@ impl Runs {
         let end = self.at.x.checked_add_unsigned(count).ok_or_else(too_far)?;
         self.flush()?;
         if state != 0 {
-            if count > MOST_SIDE {
-                return Err(Error::limit(format!("a run of {count} live cells is above the limit of {MOST_SIDE}")));
+            if count > MAX_SIDE {
+                return Err(Error::limit(format!(
+                    "a run of {count} live cells is above the limit of {MAX_SIDE}"
+                )));
             }
             self.cells.run(self.at, count, state)?;
         }
@@ -161,16 +217,21 @@ impl Runs {
         self.at = if are_layers {
             Point::default().with_z(further(self.at.z)?)
         } else {
-            Point { x: 0, y: further(self.at.y)?, ..self.at }
+            Point {
+                x: 0,
+                y: further(self.at.y)?,
+                ..self.at
+            }
         };
         Ok(())
     }
 
     pub(in crate::format) fn finish(mut self, text: &Text) -> Result<Pattern> {
         if self.count != 0 {
-            return Err(text
-                .position()
-                .error(format_args!("expected cells after the count {}, found the end", self.count)));
+            return Err(text.position().error(format_args!(
+                "expected cells after the count {}, found the end",
+                self.count
+            )));
         }
         self.flush()?;
         Ok(self.cells.into())

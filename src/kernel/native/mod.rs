@@ -16,12 +16,12 @@ use std::cell::Cell;
 use memmap2::{Mmap, MmapMut};
 
 use super::{Dialect, Isa, Strip};
-use crate::circuit::{Circuit, MOST_DELAY};
-use crate::states::MOST_PLANES;
+use crate::base::states::MAX_PLANES;
+use crate::circuit::{Circuit, MAX_DELAY};
 use encode::Routine;
 
 /// Nine rows, and of each other plane the middle row and the first.
-const MOST_STREAMS: usize = 9 + 2 * MOST_PLANES;
+const MAX_STREAMS: usize = 9 + 2 * MAX_PLANES;
 
 pub(super) struct Code {
     pages: Mmap,
@@ -34,7 +34,11 @@ impl Code {
         let routine = Routine::new(circuit, dialect)?;
         let mut pages = MmapMut::map_anon(routine.bytes.len()).ok()?;
         pages.copy_from_slice(&routine.bytes);
-        Some(Self { pages: pages.make_exec().ok()?, dialect, routine })
+        Some(Self {
+            pages: pages.make_exec().ok()?,
+            dialect,
+            routine,
+        })
     }
 
     pub(super) fn scratch_size(&self) -> usize {
@@ -43,8 +47,12 @@ impl Code {
 
     #[inline(always)]
     pub(super) fn run<I: Isa>(&self, _: I, strip: Strip<I::Vector>, scratch: &[Cell<I::Vector>]) {
-        assert!(I::DIALECT == Some(self.dialect) && strip.length >= MOST_DELAY && scratch.len() >= self.routine.slots);
-        let mut ends = [const { std::mem::MaybeUninit::uninit() }; MOST_STREAMS];
+        assert!(
+            I::DIALECT == Some(self.dialect)
+                && strip.length >= MAX_DELAY
+                && scratch.len() >= self.routine.slots
+        );
+        let mut ends = [const { std::mem::MaybeUninit::uninit() }; MAX_STREAMS];
         for (index, stream) in self.routine.streams.iter().enumerate() {
             ends[index].write(strip.row(stream.row, stream.plane).as_ptr_range().end);
         }
@@ -54,7 +62,8 @@ impl Code {
         // before each and `slots` vectors of the scratch, all of which are cells. `unroll` refuses a
         // circuit that would reach further.
         unsafe {
-            let routine: extern "sysv64" fn(*const (), isize, *const ()) = std::mem::transmute(self.pages.as_ptr());
+            let routine: extern "sysv64" fn(*const (), isize, *const ()) =
+                std::mem::transmute(self.pages.as_ptr());
             routine(ends.as_ptr().cast(), start, scratch.as_ptr().cast());
         }
     }

@@ -50,10 +50,17 @@ pub(super) fn allocated(
 ) -> (Vec<Operation>, usize) {
     let mut readers = vec![Vec::new(); homes.len()];
     for (index, step) in steps.iter().enumerate().rev() {
-        step.inputs().iter().for_each(|&input| readers[input].push(index));
+        step.inputs()
+            .iter()
+            .for_each(|&input| readers[input].push(index));
     }
-    let mut allocator =
-        Allocator { operations: Vec::new(), held: vec![None; registers], homes, readers, slots: carried };
+    let mut allocator = Allocator {
+        operations: Vec::new(),
+        held: vec![None; registers],
+        homes,
+        readers,
+        slots: carried,
+    };
     steps.into_iter().for_each(|step| allocator.take(step));
     (allocator.operations, allocator.slots)
 }
@@ -61,7 +68,10 @@ pub(super) fn allocated(
 impl Allocator {
     fn take(&mut self, step: Step) {
         let operation = match step {
-            Step::Load { value, from } => Operation::Move { to: Place::Register(self.claim(value)), from },
+            Step::Load { value, from } => Operation::Move {
+                to: Place::Register(self.claim(value)),
+                from,
+            },
             Step::Store { input, to } => {
                 let from = Place::Register(self.fetch(input));
                 self.release(&[input]);
@@ -70,7 +80,11 @@ impl Allocator {
             Step::Shift { value, input, up } => {
                 let from = self.fetch(input);
                 self.release(&[input]);
-                Operation::Shift { to: self.claim(value), from, up }
+                Operation::Shift {
+                    to: self.claim(value),
+                    from,
+                    up,
+                }
             }
             Step::Gate { value, gate } if [AND, AND_NOT, OR, XOR, ONES].contains(&gate.table) => {
                 self.binary(value, gate)
@@ -82,10 +96,19 @@ impl Allocator {
 
     fn binary(&mut self, value: Value, Gate { inputs, table }: Gate<Value>) -> Operation {
         let [a, b, _] = inputs;
-        let (a, b) = if table == AND_NOT || self.register_of(a).is_none() { (b, a) } else { (a, b) };
+        let (a, b) = if table == AND_NOT || self.register_of(a).is_none() {
+            (b, a)
+        } else {
+            (a, b)
+        };
         let (first, second) = (self.fetch(a), self.operand(b, &inputs));
         self.release(&inputs);
-        Operation::Binary { table, to: self.claim(value), first, second }
+        Operation::Binary {
+            table,
+            to: self.claim(value),
+            first,
+            second,
+        }
     }
 
     fn ternary(&mut self, value: Value, gate: Gate<Value>) -> Operation {
@@ -98,18 +121,29 @@ impl Allocator {
         order[1..].sort_by_key(|&n| self.register_of(gate.inputs[n]).is_none());
         let Gate { inputs, table } = gate.reordered(order);
         let (second, third) = (self.fetch(inputs[1]), self.operand(inputs[2], &inputs));
-        let (from, outlives) = (self.operand(inputs[0], &inputs), self.outlives(inputs[0], &inputs));
+        let (from, outlives) = (
+            self.operand(inputs[0], &inputs),
+            self.outlives(inputs[0], &inputs),
+        );
         let first = match from {
             Place::Register(register) if !outlives => register,
             _ => {
                 let register = self.vacant();
-                self.operations.push(Operation::Move { to: Place::Register(register), from });
+                self.operations.push(Operation::Move {
+                    to: Place::Register(register),
+                    from,
+                });
                 register
             }
         };
         self.release(&inputs);
         self.held[first] = Some(value);
-        Operation::Ternary { table, first, second, third }
+        Operation::Ternary {
+            table,
+            first,
+            second,
+            third,
+        }
     }
 
     fn register_of(&self, value: Value) -> Option<Register> {
@@ -128,14 +162,19 @@ impl Allocator {
     fn fetch(&mut self, value: Value) -> Register {
         self.register_of(value).unwrap_or_else(|| {
             let register = self.claim(value);
-            self.operations.push(Operation::Move { to: Place::Register(register), from: self.home_of(value) });
+            self.operations.push(Operation::Move {
+                to: Place::Register(register),
+                from: self.home_of(value),
+            });
             register
         })
     }
 
     /// A value in memory is only loaded if it is needed again, and a register is free.
     fn operand(&mut self, value: Value, inputs: &[Value]) -> Place {
-        if self.register_of(value).is_some() || (self.outlives(value, inputs) && self.held.contains(&None)) {
+        if self.register_of(value).is_some()
+            || (self.outlives(value, inputs) && self.held.contains(&None))
+        {
             Place::Register(self.fetch(value))
         } else {
             self.home_of(value)
@@ -145,7 +184,10 @@ impl Allocator {
     fn release(&mut self, inputs: &[Value]) {
         for &input in inputs {
             self.readers[input].pop();
-            if let Some(register) = self.register_of(input).filter(|_| self.readers[input].is_empty()) {
+            if let Some(register) = self
+                .register_of(input)
+                .filter(|_| self.readers[input].is_empty())
+            {
                 self.held[register] = None;
             }
         }
@@ -160,12 +202,20 @@ impl Allocator {
     /// The present step's inputs are needed soonest, so they keep their registers.
     fn vacant(&mut self) -> Register {
         let next_reader = |&register: &usize| {
-            self.held[register].and_then(|value| self.readers[value].last()).map_or(usize::MAX, |&step| step)
+            self.held[register]
+                .and_then(|value| self.readers[value].last())
+                .map_or(usize::MAX, |&step| step)
         };
         let register = (0..self.held.len()).max_by_key(next_reader).unwrap_or(0);
-        if let Some(value) = self.held[register].take().filter(|&value| self.homes[value].is_none()) {
+        if let Some(value) = self.held[register]
+            .take()
+            .filter(|&value| self.homes[value].is_none())
+        {
             self.homes[value] = Some(Place::Slot(self.slots));
-            self.operations.push(Operation::Move { to: Place::Slot(self.slots), from: Place::Register(register) });
+            self.operations.push(Operation::Move {
+                to: Place::Slot(self.slots),
+                from: Place::Register(register),
+            });
             self.slots += 1;
         }
         register

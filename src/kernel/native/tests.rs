@@ -28,7 +28,11 @@ impl<const N: usize> Stepper<Portable<N>> for Emulated {
     fn step(&self, strip: Strip<Lanes<N>>) {
         let (zero, size) = (Portable.splat(0), 8 * N as i64);
         let scratch = vec![Cell::new(zero); self.routine.slots];
-        let streams = self.routine.streams.iter().map(|stream| strip.row(stream.row, stream.plane));
+        let streams = self
+            .routine
+            .streams
+            .iter()
+            .map(|stream| strip.row(stream.row, stream.plane));
         let regions = Vec::from_iter([&[], &scratch[..]].into_iter().chain(streams));
         let (vectors, mut words, mut is_greater) = (vec![Cell::new(zero); 32], [0i64; 16], false);
         words[Register::RSI.number()] = -size * strip.length as i64;
@@ -39,8 +43,16 @@ impl<const N: usize> Stepper<Portable<N>> for Emulated {
         loop {
             let now: Instruction = program[next];
             next += 1;
-            let word = |register: Register| if register == Register::None { 0 } else { words[register.number()] };
-            let address = word(now.memory_base()) + word(now.memory_index()) + now.memory_displacement64() as i64;
+            let word = |register: Register| {
+                if register == Register::None {
+                    0
+                } else {
+                    words[register.number()]
+                }
+            };
+            let address = word(now.memory_base())
+                + word(now.memory_index())
+                + now.memory_displacement64() as i64;
             let operand = |n: u32| match now.op_kind(n) {
                 OpKind::Register => &vectors[now.op_register(n).number()],
                 _ => &regions[(address / REGION) as usize][(address % REGION / size) as usize],
@@ -49,12 +61,17 @@ impl<const N: usize> Stepper<Portable<N>> for Emulated {
             match now.mnemonic() {
                 Mnemonic::Ret => return,
                 Mnemonic::Vzeroupper => {}
-                Mnemonic::Mov => words[first] = (2 + address / 8) * REGION + size * strip.length as i64,
+                Mnemonic::Mov => {
+                    words[first] = (2 + address / 8) * REGION + size * strip.length as i64
+                }
                 Mnemonic::Add => words[first] += now.immediate32to64(),
                 Mnemonic::Cmp => is_greater = words[first] > now.immediate32to64(),
                 jump @ (Mnemonic::Jg | Mnemonic::Jle) if is_greater != (jump == Mnemonic::Jg) => {}
                 Mnemonic::Jg | Mnemonic::Jle => {
-                    next = program.iter().position(|target| target.ip() == now.near_branch_target()).unwrap();
+                    next = program
+                        .iter()
+                        .position(|target| target.ip() == now.near_branch_target())
+                        .unwrap();
                 }
                 mnemonic => operand(0).set(match mnemonic {
                     Mnemonic::Vmovdqu | Mnemonic::Vmovdqu64 => get(1),
@@ -62,15 +79,25 @@ impl<const N: usize> Stepper<Portable<N>> for Emulated {
                     Mnemonic::Vpandn | Mnemonic::Vpandnq => get(2).and_not(get(1)),
                     Mnemonic::Vpor | Mnemonic::Vporq => get(1) | get(2),
                     Mnemonic::Vpxor | Mnemonic::Vpxorq => get(1) ^ get(2),
-                    Mnemonic::Vpaddq if now.op1_register() == now.op2_register() => get(1).shift_up(1),
-                    Mnemonic::Vpcmpeqq if now.op1_register() == now.op2_register() => zero.inverted(),
-                    Mnemonic::Vpsrlq => get(1).shift_down(now.immediate8().into()),
-                    Mnemonic::Vpternlogq => {
-                        (0..8).filter(|row| now.immediate8() >> row & 1 == 1).fold(zero, |any, row| {
-                            let literal = |n: u32| if row >> (2 - n) & 1 == 1 { get(n) } else { get(n).inverted() };
-                            any | (literal(0) & literal(1) & literal(2))
-                        })
+                    Mnemonic::Vpaddq if now.op1_register() == now.op2_register() => {
+                        get(1).shift_up(1)
                     }
+                    Mnemonic::Vpcmpeqq if now.op1_register() == now.op2_register() => {
+                        zero.inverted()
+                    }
+                    Mnemonic::Vpsrlq => get(1).shift_down(now.immediate8().into()),
+                    Mnemonic::Vpternlogq => (0..8)
+                        .filter(|row| now.immediate8() >> row & 1 == 1)
+                        .fold(zero, |any, row| {
+                            let literal = |n: u32| {
+                                if row >> (2 - n) & 1 == 1 {
+                                    get(n)
+                                } else {
+                                    get(n).inverted()
+                                }
+                            };
+                            any | (literal(0) & literal(1) & literal(2))
+                        }),
                     _ => panic!("{mnemonic:?}"),
                 }),
             }

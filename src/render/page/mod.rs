@@ -10,12 +10,16 @@ use serde_json::json;
 
 use super::Recorder;
 use super::solid::{Cube, Solid};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::universe::Universe;
 
 /// The modules of the script, each after those that it imports.
-const SCRIPTS: [&str; 4] =
-    [include_str!("cubes.js"), include_str!("camera.js"), include_str!("scene.js"), include_str!("main.js")];
+const SCRIPTS: [&str; 4] = [
+    include_str!("cubes.js"),
+    include_str!("camera.js"),
+    include_str!("scene.js"),
+    include_str!("main.js"),
+];
 
 #[derive(Default)]
 pub(super) struct Page {
@@ -26,7 +30,10 @@ pub(super) struct Page {
 
 impl Page {
     pub(super) fn new(knows_rule: bool) -> Self {
-        Self { knows_rule, ..Self::default() }
+        Self {
+            knows_rule,
+            ..Self::default()
+        }
     }
 }
 
@@ -43,18 +50,24 @@ impl Recorder for Page {
             "author": notes.author,
             "comments": notes.comments,
             "setting": if self.knows_rule { format!("{}, {}", last.rule(), last.world()) } else { last.world().to_string() },
-            "isSpatial": last.rule().is_spatial(),
+            "isSpatial": last.rule().is_3d(),
             "generations": self.generations,
             "counts": self.solid.counts,
             "cubes": STANDARD.encode(packed(&self.solid.cubes)?),
         });
         // A page cannot import from itself, so the modules are joined into one.
-        let lines = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
+        let lines = SCRIPTS
+            .iter()
+            .flat_map(|script| script.lines())
+            .filter(|line| !line.starts_with("import "));
         let page = include_str!("page.html")
             .replace("/* style */", include_str!("style.css"))
             .replace("/* script */", &Vec::from_iter(lines).join("\n"))
             // With no `<` in it, no text can end its element.
-            .replace("\"run\": null", &format!("\"run\": {}", run.to_string().replace('<', "\\u003c")));
+            .replace(
+                "\"run\": null",
+                &format!("\"run\": {}", run.to_string().replace('<', "\\u003c")),
+            );
         Ok(sink.write_all(page.as_bytes())?)
     }
 }
@@ -71,7 +84,9 @@ fn packed(cubes: &[Cube]) -> Result<Vec<u8>> {
         bytes.push(number as u8);
     };
     for (cube, before) in cubes.iter().zip([[0; 3]].iter().chain(cubes)) {
-        let [z, y, x] = [0, 1, 2].map(|axis| cube[axis] - before[axis]).map(|step| (step << 1 ^ step >> 31) as u32);
+        let [z, y, x] = [0, 1, 2]
+            .map(|axis| cube[axis] - before[axis])
+            .map(|step| (step << 1 ^ step >> 31) as u32);
         put(2 * x + u32::from(y | z != 0));
         if y | z != 0 {
             put(y);

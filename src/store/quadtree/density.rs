@@ -4,17 +4,26 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::{Id, LEAF_LEVEL, LEAF_SIDE, Quadtree};
-use crate::geometry::{Offset, Size};
+use crate::base::geometry::{BigPoint, Size};
 
 impl Quadtree {
     /// The share of cells in each square, by level from the leaves. It is worked out once.
     fn densities(&self) -> &[Vec<f64>] {
         self.densities.get_or_init(|| {
-            let cells = self.leaves().map(|leaf| leaf[0].iter().map(|row| row.count_ones()).sum::<u32>());
-            let mut levels = vec![Vec::from_iter(cells.map(|cells| f64::from(cells) / LEAF_SIDE.pow(2) as f64))];
+            let cells = self
+                .leaves()
+                .map(|leaf| leaf[0].iter().map(|row| row.count_ones()).sum::<u32>());
+            let mut levels = vec![Vec::from_iter(
+                cells.map(|cells| f64::from(cells) / LEAF_SIDE.pow(2) as f64),
+            )];
             for (tier, below) in self.tiers.iter().zip(0..) {
-                let mean =
-                    |quarters: &[Id; 4]| quarters.iter().map(|&id| levels[below][id as usize]).sum::<f64>() / 4.0;
+                let mean = |quarters: &[Id; 4]| {
+                    quarters
+                        .iter()
+                        .map(|&id| levels[below][id as usize])
+                        .sum::<f64>()
+                        / 4.0
+                };
                 levels.push(tier.iter().map(mean).collect());
             }
             levels
@@ -25,7 +34,7 @@ impl Quadtree {
     /// holds their middle, and their share of it. The dots are of level `shift`, and start at `corner`.
     pub(crate) fn for_each_density(
         &self,
-        corner: &Offset,
+        corner: &BigPoint,
         shift: u32,
         grid: Size,
         visit: &mut impl FnMut(i64, i64, f64),
@@ -34,9 +43,11 @@ impl Quadtree {
         let last = shift.min(self.level() - 1);
         let nearest = |place: &BigInt| (place + (BigInt::from(1) << (last - 1))) >> last;
         let half = BigInt::from(1) << (self.level() - 1 - last);
-        let root = Offset::new(-&half - nearest(&corner.x), -&half - nearest(&corner.y));
-        let reach =
-            Offset::new(BigInt::from(grid.width) << (shift - last), BigInt::from(grid.height) << (shift - last));
+        let root = BigPoint::new(-&half - nearest(&corner.x), -&half - nearest(&corner.y));
+        let reach = BigPoint::new(
+            BigInt::from(grid.width) << (shift - last),
+            BigInt::from(grid.height) << (shift - last),
+        );
         let mut far = vec![(root, self.level(), self.root())];
         while let Some((at, level, id)) = far.pop() {
             let side = BigInt::from(1) << (level - last);
@@ -51,12 +62,26 @@ impl Quadtree {
             let dot = |place: &BigInt| (place >> (shift - last)).to_i64().unwrap_or(-1);
             if level == last || (shift == last && level - last < 32) {
                 let share = (-2.0 * f64::from(shift - last)).exp2();
-                self.visit_near(level, id, [dot(&at.x), dot(&at.y)], last, grid, &mut |x, y, density| {
-                    visit(x, y, density * share)
-                });
+                self.visit_near(
+                    level,
+                    id,
+                    [dot(&at.x), dot(&at.y)],
+                    last,
+                    grid,
+                    &mut |x, y, density| visit(x, y, density * share),
+                );
             } else {
-                let place = |n: u8| at.plus(&Offset::new((&side >> 1u8) * (n % 2), (&side >> 1u8) * (n / 2)));
-                far.extend((0..4).zip(self.quarters(level, id)).map(|(n, quarter)| (place(n), level - 1, quarter)));
+                let place = |n: u8| {
+                    at.plus(&BigPoint::new(
+                        (&side >> 1u8) * (n % 2),
+                        (&side >> 1u8) * (n / 2),
+                    ))
+                };
+                far.extend(
+                    (0..4)
+                        .zip(self.quarters(level, id))
+                        .map(|(n, quarter)| (place(n), level - 1, quarter)),
+                );
             }
         }
     }
@@ -75,10 +100,21 @@ impl Quadtree {
             return;
         }
         if level == last {
-            return visit(x, y, self.densities()[(level - LEAF_LEVEL) as usize][id as usize]);
+            return visit(
+                x,
+                y,
+                self.densities()[(level - LEAF_LEVEL) as usize][id as usize],
+            );
         }
         for (n, quarter) in (0..).zip(self.quarters(level, id)) {
-            self.visit_near(level - 1, quarter, [x + n % 2 * side / 2, y + n / 2 * side / 2], last, grid, visit);
+            self.visit_near(
+                level - 1,
+                quarter,
+                [x + n % 2 * side / 2, y + n / 2 * side / 2],
+                last,
+                grid,
+                visit,
+            );
         }
     }
 }

@@ -14,8 +14,8 @@ use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::count::Count;
-use crate::geometry::Bounds;
+use crate::base::count::Count;
+use crate::base::geometry::Bounds;
 pub(crate) use build::Leaves;
 
 /// The level of the squares that are stored as bits.
@@ -79,23 +79,34 @@ impl Quadtree {
         of_leaf: impl FnMut(&[Leaf]) -> Result<T, E>,
         mut join: impl FnMut(u32, [&T; 4]) -> Result<T, E>,
     ) -> Result<T, E> {
-        fn with_empty<T: Default, E>(values: impl Iterator<Item = Result<T, E>>) -> Result<Vec<T>, E> {
+        fn with_empty<T: Default, E>(
+            values: impl Iterator<Item = Result<T, E>>,
+        ) -> Result<Vec<T>, E> {
             std::iter::once(Ok(T::default())).chain(values).collect()
         }
         let mut values = with_empty(self.leaves().skip(1).map(of_leaf))?;
         for (tier, level) in self.tiers.iter().zip(LEAF_LEVEL + 1..) {
-            values = with_empty(tier[1..].iter().map(|quarters| join(level, quarters.map(|id| &values[id as usize]))))?;
+            values = with_empty(
+                tier[1..]
+                    .iter()
+                    .map(|quarters| join(level, quarters.map(|id| &values[id as usize]))),
+            )?;
         }
         Ok(values.pop().unwrap_or_default())
     }
 
     fn fold<T: Default>(&self, of_leaf: impl Fn(&Leaf) -> T, join: impl Fn([&T; 4]) -> T) -> T {
-        let Ok(value) =
-            self.try_fold::<T, std::convert::Infallible>(|leaf| Ok(of_leaf(&leaf[0])), |_, values| Ok(join(values)));
+        let Ok(value) = self.try_fold::<T, std::convert::Infallible>(
+            |leaf| Ok(of_leaf(&leaf[0])),
+            |_, values| Ok(join(values)),
+        );
         value
     }
 
-    fn total<T: Default + Clone + for<'a> Add<&'a T, Output = T>>(&self, of_leaf: impl Fn(&Leaf) -> T) -> T {
+    fn total<T: Default + Clone + for<'a> Add<&'a T, Output = T>>(
+        &self,
+        of_leaf: impl Fn(&Leaf) -> T,
+    ) -> T {
         self.fold(of_leaf, |[a, b, c, d]| a.clone() + b + c + d)
     }
 
@@ -119,21 +130,38 @@ impl Quadtree {
 
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         let columns = |leaf: &Leaf| leaf.iter().fold(0, |all, row| all | row);
-        let rows = |leaf: &Leaf| leaf.iter().rev().fold(0, |all, &row| all << 1 | u32::from(row != 0));
+        let rows = |leaf: &Leaf| {
+            leaf.iter()
+                .rev()
+                .fold(0, |all, &row| all << 1 | u32::from(row != 0))
+        };
         let half = BigInt::from(1) << (self.level() - 1);
         let span = |[low, high]: [[usize; 2]; 2], occupied: &dyn Fn(&Leaf) -> u32| {
             let first = self.margin(low, high, |leaf| occupied(leaf).trailing_zeros())? - &half;
-            Some([first, &half - 1 - self.margin(high, low, |leaf| occupied(leaf).leading_zeros())?])
+            Some([
+                first,
+                &half - 1 - self.margin(high, low, |leaf| occupied(leaf).leading_zeros())?,
+            ])
         };
-        Some(Bounds::spanning(span([[0, 2], [1, 3]], &columns)?, span([[0, 1], [2, 3]], &rows)?))
+        Some(Bounds::spanning(
+            span([[0, 2], [1, 3]], &columns)?,
+            span([[0, 1], [2, 3]], &rows)?,
+        ))
     }
 
     /// How far the live cells are from the root's side along which the `near` quarters lie.
-    fn margin(&self, near: [usize; 2], far: [usize; 2], of_leaf: impl Fn(&Leaf) -> u32) -> Option<BigInt> {
+    fn margin(
+        &self,
+        near: [usize; 2],
+        far: [usize; 2],
+        of_leaf: impl Fn(&Leaf) -> u32,
+    ) -> Option<BigInt> {
         let (mut nearest, mut margin) = (vec![self.root()], BigInt::ZERO);
         for level in (LEAF_LEVEL + 1..=self.level()).rev() {
             let halves = |side: [usize; 2]| {
-                let quarters = nearest.iter().flat_map(|&id| side.map(|quarter| self.quarters(level, id)[quarter]));
+                let quarters = nearest
+                    .iter()
+                    .flat_map(|&id| side.map(|quarter| self.quarters(level, id)[quarter]));
                 Vec::from_iter(quarters.filter(|&id| id != 0))
             };
             let near = halves(near);

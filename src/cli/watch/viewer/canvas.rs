@@ -25,9 +25,17 @@ impl Looks {
     pub(super) fn from_environment(glyphs: Glyphs) -> Self {
         let set = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set);
-        let has_unicode =
-            locale.map_or(cfg!(windows), |locale| locale.to_ascii_lowercase().replace('-', "").contains("utf8"));
-        Self { has_unicode, has_colour: set("NO_COLOR").is_none(), glyphs }
+        let has_unicode = locale.map_or(cfg!(windows), |locale| {
+            locale
+                .to_ascii_lowercase()
+                .replace('-', "")
+                .contains("utf8")
+        });
+        Self {
+            has_unicode,
+            has_colour: set("NO_COLOR").is_none(),
+            glyphs,
+        }
     }
 
     pub(super) fn pick<T>(self, unicode: T, ascii: T) -> T {
@@ -35,7 +43,11 @@ impl Looks {
     }
 
     pub(super) fn colour(self, colour: Color) -> Color {
-        if self.has_colour { colour } else { Color::Reset }
+        if self.has_colour {
+            colour
+        } else {
+            Color::Reset
+        }
     }
 }
 
@@ -52,7 +64,11 @@ pub(super) enum Dot {
 
 impl From<u8> for Dot {
     fn from(shade: u8) -> Self {
-        if shade == 0 { Self::Empty } else { Self::Shade(shade) }
+        if shade == 0 {
+            Self::Empty
+        } else {
+            Self::Shade(shade)
+        }
     }
 }
 
@@ -64,9 +80,14 @@ impl Dot {
             (Self::Edge, _) => Color::DarkGray,
             (Self::Ghost, _) => Color::Magenta,
             (Self::Shade(shade), _) => {
-                let shade = if shading == Shading::Density { shade.min(160) } else { shade };
-                let [red, green, blue] =
-                    Theme::Dark.colour(shading, shade).map(|level| (level.saturating_sub(35) / 40).min(5));
+                let shade = if shading == Shading::Density {
+                    shade.min(160)
+                } else {
+                    shade
+                };
+                let [red, green, blue] = Theme::Dark
+                    .colour(shading, shade)
+                    .map(|level| (level.saturating_sub(35) / 40).min(5));
                 Color::Indexed(16 + 36 * red + 6 * green + blue)
             }
         }
@@ -83,15 +104,19 @@ pub(super) fn paint(
     looks: Looks,
 ) {
     let (size, style, (across, down, columns)) = (view.dots(), view.style(), view.style().glyph());
-    for (column, row) in
-        (0..size.height / down).flat_map(|row| (0..size.width / across).map(move |column| (column, row)))
+    for (column, row) in (0..size.height / down)
+        .flat_map(|row| (0..size.width / across).map(move |column| (column, row)))
     {
         let mut own = [Dot::Empty; 8];
-        (0..across * down)
-            .for_each(|n| own[n] = dots[(row * down + n / across) * size.width + column * across + n % across]);
+        (0..across * down).for_each(|n| {
+            own[n] = dots[(row * down + n / across) * size.width + column * across + n % across]
+        });
         // A character has one colour: that of its live cells, if it has any.
         let is_live = |dot: &Dot| matches!((dot, shading), (Dot::Shade(1), Shading::States(_)));
-        let top = own.into_iter().max_by_key(|dot| (*dot == Dot::Ghost, is_live(dot), *dot)).unwrap_or_default();
+        let top = own
+            .into_iter()
+            .max_by_key(|dot| (*dot == Dot::Ghost, is_live(dot), *dot))
+            .unwrap_or_default();
         let is_set = |n: usize| own[n] != Dot::Empty && (own[n] != Dot::Edge || top == Dot::Edge);
         let (mut foreground, mut background) = (top.colour(shading), Color::Reset);
         let glyph = match (style, top) {
@@ -105,7 +130,11 @@ pub(super) fn paint(
             (Style::Double, _) if looks.glyphs[1] == 'O' => looks.pick('█', '#'),
             (Style::Double | Style::Single, _) => looks.glyphs[1],
             (Style::HalfBlocks, _)
-                if is_set(0) && is_set(1) && own[0] != own[1] && looks.has_colour && looks.has_unicode =>
+                if is_set(0)
+                    && is_set(1)
+                    && own[0] != own[1]
+                    && looks.has_colour
+                    && looks.has_unicode =>
             {
                 background = own[usize::from(own[0] == top)].colour(shading);
                 if own[0] == top { '▀' } else { '▄' }
@@ -114,8 +143,14 @@ pub(super) fn paint(
                 [usize::from(is_set(0)) + 2 * usize::from(is_set(1))],
             (Style::Braille, Dot::Empty) => ' ',
             (Style::Braille, _) => {
-                let bits: u32 = (0..8).filter(|&n| is_set(n)).map(|n| 1 << BRAILLE_BITS[n]).sum();
-                looks.pick(char::from_u32(0x2800 + bits).unwrap_or('?'), ASCII_RAMP[bits.count_ones() as usize])
+                let bits: u32 = (0..8)
+                    .filter(|&n| is_set(n))
+                    .map(|n| 1 << BRAILLE_BITS[n])
+                    .sum();
+                looks.pick(
+                    char::from_u32(0x2800 + bits).unwrap_or('?'),
+                    ASCII_RAMP[bits.count_ones() as usize],
+                )
             }
         };
         foreground = looks.colour(foreground);

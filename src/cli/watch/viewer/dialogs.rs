@@ -6,12 +6,12 @@ use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::{Viewer, key_list};
+use crate::UniverseBuilder;
 use crate::cli::SUCCESS;
-use crate::cli::gallery::GALLERY;
-use crate::cli::{gpu, values};
-use crate::error::{Error, Result};
-use crate::universe::{Choices, Universe};
-use crate::world::{WorldKind, parse_volume};
+use crate::cli::failure::{Failure, Result};
+use crate::cli::values;
+use crate::gallery;
+use crate::{Universe, WorldKind};
 
 #[derive(Clone, Copy)]
 pub(super) enum Question {
@@ -40,11 +40,21 @@ impl Dialog {
                 "? shows more, any other key goes back".into()
             }
             Self::Keys(_) => "any key goes back".into(),
-            Self::Gallery(_) => "arrows choose, enter stamps, o opens it alone, esc goes back".into(),
-            Self::Prompt(Question::Generation, answer) => format!("go to generation (1000, 1e9, 2^60): {answer}"),
-            Self::Prompt(Question::Rule, answer) => format!("rule (B36/S23, B2-a/S12, StarWars): {answer}"),
-            Self::Prompt(Question::World, answer) => format!("world (infinite, torus 80x24, flat, klein): {answer}"),
-            Self::Prompt(Question::FileName, answer) => format!("save as (.rle .mc .pbm .png .gif .html): {answer}"),
+            Self::Gallery(_) => {
+                "arrows choose, enter stamps, o opens it alone, esc goes back".into()
+            }
+            Self::Prompt(Question::Generation, answer) => {
+                format!("go to generation (1000, 1e9, 2^60): {answer}")
+            }
+            Self::Prompt(Question::Rule, answer) => {
+                format!("rule (B36/S23, B2-a/S12, StarWars): {answer}")
+            }
+            Self::Prompt(Question::World, answer) => {
+                format!("world (infinite, torus 80x24, flat, klein): {answer}")
+            }
+            Self::Prompt(Question::FileName, answer) => {
+                format!("save as (.rle .mc .pbm .png .gif .html): {answer}")
+            }
             Self::Replace(name) => format!("replace {}? y or n", name.display()),
             Self::Quit => "quit without saving the edits? y or n".into(),
         }
@@ -74,22 +84,31 @@ impl Viewer {
         match (dialog, key) {
             (Dialog::Quit, KeyCode::Char('y' | 'Y')) => self.exit = Some(SUCCESS),
             (Dialog::Replace(name), KeyCode::Char('y' | 'Y')) => self.save(name)?,
-            (Dialog::Keys(page), KeyCode::Char('?') | KeyCode::F(1) | KeyCode::Down | KeyCode::PageDown) => {
-                self.dialog = (page + 1 < key_list::pages(self.view.area).len()).then_some(Dialog::Keys(page + 1));
+            (
+                Dialog::Keys(page),
+                KeyCode::Char('?') | KeyCode::F(1) | KeyCode::Down | KeyCode::PageDown,
+            ) => {
+                self.dialog = (page + 1 < key_list::pages(self.view.area).len())
+                    .then_some(Dialog::Keys(page + 1));
             }
             (Dialog::Keys(_) | Dialog::Quit | Dialog::Replace(_), _)
             | (Dialog::Gallery(_), KeyCode::Char('q'))
             | (_, KeyCode::Esc) => {}
-            (Dialog::Gallery(index), KeyCode::Enter) => self.take_stamp(GALLERY[index].document()?)?,
+            (Dialog::Gallery(index), KeyCode::Enter) => {
+                self.take_stamp(gallery::entries()[index].read(&crate::Universe::builder())?)?
+            }
             (Dialog::Gallery(index), KeyCode::Char('o')) => {
                 let had_edits = self.editor.is_unsaved();
-                self.commit(Universe::open(
-                    GALLERY[index].document()?,
-                    &Choices::default(),
-                    self.universe().tuning(),
-                    gpu::handle().clone(),
-                )?)?;
-                (self.slice, self.editor.cursor, self.editor.stamp, self.is_playing) = (None, None, None, true);
+                self.commit(
+                    self.universe()
+                        .with_file(gallery::entries()[index].read(&Universe::builder())?)?,
+                )?;
+                (
+                    self.slice,
+                    self.editor.cursor,
+                    self.editor.stamp,
+                    self.is_playing,
+                ) = (None, None, None, true);
                 // It can be opened again, so only the edits before it could be lost.
                 if !had_edits {
                     self.editor.saved = self.editor.current;
@@ -98,16 +117,18 @@ impl Viewer {
             }
             (Dialog::Gallery(index), key) => {
                 let step = match key {
-                    KeyCode::Up | KeyCode::Char('k') => GALLERY.len() - 1,
+                    KeyCode::Up | KeyCode::Char('k') => gallery::entries().len() - 1,
                     KeyCode::Down | KeyCode::Char('j') => 1,
-                    KeyCode::PageUp => GALLERY.len() - 10,
+                    KeyCode::PageUp => gallery::entries().len() - 10,
                     KeyCode::PageDown => 10,
                     _ => 0,
                 };
-                self.dialog = Some(Dialog::Gallery((index + step) % GALLERY.len()));
+                self.dialog = Some(Dialog::Gallery((index + step) % gallery::entries().len()));
             }
             (Dialog::Prompt(_, answer), KeyCode::Enter) if answer.trim().is_empty() => {}
-            (Dialog::Prompt(question, answer), KeyCode::Enter) => self.on_answer(question, answer.trim())?,
+            (Dialog::Prompt(question, answer), KeyCode::Enter) => {
+                self.on_answer(question, answer.trim())?
+            }
             (Dialog::Prompt(question, mut answer), key) => {
                 answer.extend(key.as_char());
                 if key == KeyCode::Backspace {
@@ -124,24 +145,42 @@ impl Viewer {
             Question::Generation => self.jump(answer.parse()?),
             Question::Rule => {
                 let (rule, grid) = values::rule(answer)?;
-                let (world, size) = (grid.as_ref().map(|grid| grid.kind()), grid.and_then(|grid| grid.volume()));
-                self.reopen(&Choices { rule: Some(rule), world, size, wants_space: false })
+                self.reopen(
+                    &grid
+                        .into_iter()
+                        .fold(Universe::builder().rule(rule), UniverseBuilder::world),
+                )
             }
             Question::World => {
-                let (sizes, kinds): (Vec<_>, Vec<_>) =
-                    answer.split_whitespace().partition(|word| word.starts_with(char::is_numeric));
+                let (sizes, kinds): (Vec<_>, Vec<_>) = answer
+                    .split_whitespace()
+                    .partition(|word| word.starts_with(char::is_numeric));
                 if sizes.len().max(kinds.len()) > 1 {
-                    return Err(Error::invalid("expected a kind of world, a size, or both, as in: torus 80x24"));
+                    return Err(Failure::invalid(
+                        "expected a kind of world, a size, or both, as in: torus 80x24",
+                    ));
                 }
-                let world = kinds.first().map(|kind| kind.parse()).transpose()?;
-                let size = sizes.first().map(|size| parse_volume(size)).transpose()?;
-                if let (Some(kind @ WorldKind::Bounded(_)), None) = (world, size.or(self.universe().world().volume())) {
-                    return Err(Error::invalid(format!("the {kind} world needs a size, as in: {kind} 80x24")));
+                let world: Option<WorldKind> =
+                    kinds.first().map(|kind| kind.parse()).transpose()?;
+                let size = sizes.first().map(|size| size.parse()).transpose()?;
+                if let (Some(kind), None) = (
+                    world.filter(|&kind| kind != WorldKind::INFINITE),
+                    size.or(self.universe().world().size()),
+                ) {
+                    return Err(Failure::invalid(format!(
+                        "the {kind} world needs a size, as in: {kind} 80x24"
+                    )));
                 }
-                self.reopen(&Choices { world, size, ..Choices::default() })
+                let choices = world
+                    .into_iter()
+                    .fold(Universe::builder(), UniverseBuilder::world_kind);
+                self.reopen(&size.into_iter().fold(choices, UniverseBuilder::size))
             }
             Question::FileName => {
-                let at_home = answer.strip_prefix("~/").zip(std::env::home_dir()).map(|(name, home)| home.join(name));
+                let at_home = answer
+                    .strip_prefix("~/")
+                    .zip(std::env::home_dir())
+                    .map(|(name, home)| home.join(name));
                 let name = at_home.unwrap_or_else(|| Path::new(answer).to_owned());
                 if name.exists() {
                     self.dialog = Some(Dialog::Replace(name));

@@ -2,17 +2,19 @@
 
 use std::time::Instant;
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use ratatui::layout::Position;
 
 use super::ages::Ages;
 use super::dialogs::{Dialog, Question};
 use super::{Viewer, terminal};
+use crate::Count;
+use crate::base::geometry::Orientation;
 use crate::cli::INTERRUPTED;
 use crate::cli::SUCCESS;
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Motion;
+use crate::cli::failure::Result;
 
 /// The keys and what they do, in groups. An entry with no key is a heading.
 pub(super) const KEYS: &[(&str, &str)] = &[
@@ -52,7 +54,10 @@ impl Viewer {
             Event::Key(key) if !key.is_release() => self.touched().on_key(key),
             Event::Mouse(mouse) if self.dialog.is_none() => self.on_mouse(mouse),
             Event::Paste(text) if self.dialog.is_some() => {
-                text.chars().take(500).filter(|c| !c.is_control()).for_each(|c| self.type_in(c));
+                text.chars()
+                    .take(500)
+                    .filter(|c| !c.is_control())
+                    .for_each(|c| self.type_in(c));
                 Ok(())
             }
             Event::Paste(text) => self.touched().paste(&text),
@@ -95,7 +100,9 @@ impl Viewer {
                 self.step(matches!(key, 'n' | '.'))?;
             }
             KeyCode::Char('0') | KeyCode::Home => self.jump(0.into())?,
-            KeyCode::Char(key @ ('+' | '=' | '-' | '_')) => self.pace.change(matches!(key, '+' | '=')),
+            KeyCode::Char(key @ ('+' | '=' | '-' | '_')) => {
+                self.pace.change(matches!(key, '+' | '='))
+            }
             KeyCode::Char('x') => self.pace.is_exponential ^= true,
             KeyCode::Char('i') => self.view.zoom(-1, None),
             KeyCode::Char('o') => self.view.zoom(1, None),
@@ -110,13 +117,17 @@ impl Viewer {
                     .for_each(|bounds| self.view.fit(bounds, 0));
             }
             KeyCode::Char('c') => self.ages = self.ages.is_none().then(Ages::default),
-            KeyCode::Char(key @ ('H' | 'J' | 'K' | 'L' | 'v' | '[' | ']')) => self.on_spatial_key(key)?,
+            KeyCode::Char(key @ ('H' | 'J' | 'K' | 'L' | 'v' | '[' | ']')) => {
+                self.on_spatial_key(key)?
+            }
             KeyCode::Char('e') if self.editor.cursor.is_none() => self.begin_editing(),
             KeyCode::Esc if self.editor.stamp.is_some() => self.editor.stamp = None,
-            KeyCode::Char('e') | KeyCode::Esc => (self.editor.cursor, self.editor.stamp) = (None, None),
+            KeyCode::Char('e') | KeyCode::Esc => {
+                (self.editor.cursor, self.editor.stamp) = (None, None)
+            }
             KeyCode::Enter => self.press()?,
-            KeyCode::Char('r') => self.move_stamp(Motion::CLOCKWISE),
-            KeyCode::Char('m') => self.move_stamp(Motion::LEFT_RIGHT),
+            KeyCode::Char('r') => self.move_stamp(Orientation::CLOCKWISE),
+            KeyCode::Char('m') => self.move_stamp(Orientation::LEFT_RIGHT),
             KeyCode::Char('S') => self.fill_with_soup()?,
             KeyCode::Char('C') => self.replace_cells(Default::default())?,
             KeyCode::Char('u') => self.undo()?,
@@ -143,16 +154,28 @@ impl Viewer {
     }
 
     fn on_spatial_key(&mut self, key: char) -> Result<()> {
-        if !self.universe().rule().is_spatial() {
-            self.notice = Some(format!("{key} is for three dimensions; p has two such patterns"));
+        if !self.universe().rule().is_3d() {
+            self.notice = Some(format!(
+                "{key} is for three dimensions; p has two such patterns"
+            ));
             return Ok(());
         }
-        let layers = self.universe().world().depth.map_or(i64::MIN..=i64::MAX, |depth| 0..=depth as i64 - 1);
-        let middle = self.timeline.now.bounds.as_ref().map_or(0, |bounds| bounds.layers[0].midpoint(bounds.layers[1]));
+        let layers = self
+            .universe()
+            .world()
+            .depth
+            .map_or(i64::MIN..=i64::MAX, |depth| 0..=depth as i64 - 1);
+        let middle = self
+            .timeline
+            .now
+            .bounds
+            .as_ref()
+            .map_or(0, |bounds| bounds.layers[0].midpoint(bounds.layers[1]));
         self.slice = match (key, self.slice) {
-            ('[' | ']', Some(z)) => {
-                Some(z.saturating_add(if key == '[' { -1 } else { 1 }).clamp(*layers.start(), *layers.end()))
-            }
+            ('[' | ']', Some(z)) => Some(
+                z.saturating_add(if key == '[' { -1 } else { 1 })
+                    .clamp(*layers.start(), *layers.end()),
+            ),
             ('v' | '[' | ']', None) => Some(middle),
             _ => None,
         };
@@ -165,21 +188,34 @@ impl Viewer {
         Ok(())
     }
 
-    fn on_mouse(&mut self, MouseEvent { kind, column, row, .. }: MouseEvent) -> Result<()> {
+    fn on_mouse(
+        &mut self,
+        MouseEvent {
+            kind, column, row, ..
+        }: MouseEvent,
+    ) -> Result<()> {
         let at = Position::new(column, row);
         let (cell, is_editing) = (self.view.cell_at(at), self.editor.cursor.is_some());
         match kind {
             MouseEventKind::ScrollUp => self.touched().view.zoom(-1, Some(at)),
             MouseEventKind::ScrollDown => self.touched().view.zoom(1, Some(at)),
             MouseEventKind::Moved if self.editor.stamp.is_some() => self.editor.cursor = Some(cell),
-            MouseEventKind::Down(button @ (MouseButton::Left | MouseButton::Right)) if is_editing => {
-                self.touched().begin_stroke(cell, button == MouseButton::Right)?;
+            MouseEventKind::Down(button @ (MouseButton::Left | MouseButton::Right))
+                if is_editing =>
+            {
+                self.touched()
+                    .begin_stroke(cell, button == MouseButton::Right)?;
             }
-            MouseEventKind::Drag(MouseButton::Left | MouseButton::Right) if is_editing => self.continue_stroke(cell)?,
+            MouseEventKind::Drag(MouseButton::Left | MouseButton::Right) if is_editing => {
+                self.continue_stroke(cell)?
+            }
             MouseEventKind::Down(_) => self.touched().editor.grip = Some(cell),
             MouseEventKind::Drag(_) => {
                 self.follows = false;
-                self.view.centre = self.view.centre.plus(&self.editor.grip.as_ref().unwrap_or(&cell).minus(&cell));
+                self.view.centre = self
+                    .view
+                    .centre
+                    .plus(&self.editor.grip.as_ref().unwrap_or(&cell).minus(&cell));
             }
             _ => {}
         }

@@ -12,10 +12,19 @@ type Column = Vec<Line<'static>>;
 
 /// The columns of each page. They leave a row of `area` for the title, and one for the status line.
 pub(super) fn pages(area: Rect) -> Vec<Vec<Column>> {
-    let (first, second) = KEYS.split_at(KEYS.iter().position(|entry| entry.1 == "Edit").unwrap_or(0));
-    let (rows, across) = (area.height.saturating_sub(2).max(1), (area.width / COLUMN_WIDTH).max(1));
+    let (first, second) =
+        KEYS.split_at(KEYS.iter().position(|entry| entry.1 == "Edit").unwrap_or(0));
+    let (rows, across) = (
+        area.height.saturating_sub(2).max(1),
+        (area.width / COLUMN_WIDTH).max(1),
+    );
     let halves = [first, second].map(lines);
-    let columns = Vec::from_iter(halves.iter().flat_map(|half| half.chunks(rows.into())).map(<[_]>::to_vec));
+    let columns = Vec::from_iter(
+        halves
+            .iter()
+            .flat_map(|half| half.chunks(rows.into()))
+            .map(<[_]>::to_vec),
+    );
     columns.chunks(across.into()).map(<[_]>::to_vec).collect()
 }
 

@@ -25,15 +25,14 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyEvent};
 use ratatui::layout::Rect;
 
-use crate::analysis::Analysis;
+use crate::base::geometry::BigPoint;
 use crate::cli::SUCCESS;
 use crate::cli::args::WatchArgs;
+use crate::cli::failure::{Failure, Result};
 use crate::cli::interrupt::Interrupt;
 use crate::cli::source::SCREEN;
 use crate::cli::{INTERRUPTED, tell};
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Offset, Size};
-use crate::universe::Universe;
+use crate::{Analysis, Bounds, Size, Universe};
 use canvas::Looks;
 use dialogs::Dialog;
 use editing::Editor;
@@ -82,7 +81,9 @@ struct Viewer {
 }
 
 fn screen_area() -> Rect {
-    let size = crossterm::terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0);
+    let size = crossterm::terminal::size()
+        .ok()
+        .filter(|&(columns, rows)| columns > 0 && rows > 0);
     let (width, height) = size.unwrap_or((SCREEN.width as u16, SCREEN.height as u16));
     Rect::new(0, 0, width, height)
 }
@@ -115,15 +116,26 @@ pub(super) fn view(
     let rescued = (!is_quit).then(|| viewer.rescue_edits()).flatten();
     drop(terminal);
     if is_quit && !viewer.is_touched {
-        tell(format_args!("life: no cell lives at generation {}", viewer.timeline.now.generation));
+        tell(format_args!(
+            "life: no cell lives at generation {}",
+            viewer.timeline.now.generation
+        ));
     }
     rescued.inspect(|said| tell(format_args!("life: your edits: {said}")));
     outcome
 }
 
 impl Viewer {
-    fn new(start: &Universe, universe: Universe, args: &WatchArgs, messages: Sender<Message>) -> Result<Self> {
-        let (mut timeline, now) = (Timeline::new(Arc::new(start.fork()?), messages.clone())?, Moment::of(&universe)?);
+    fn new(
+        start: &Universe,
+        universe: Universe,
+        args: &WatchArgs,
+        messages: Sender<Message>,
+    ) -> Result<Self> {
+        let (mut timeline, now) = (
+            Timeline::new(Arc::new(start.try_clone()?), messages.clone())?,
+            Moment::of(&universe)?,
+        );
         let is_playing = !now.population.is_zero();
         timeline.arrive(universe, now);
         let mut viewer = Self {
@@ -147,7 +159,7 @@ impl Viewer {
         };
         viewer.fit_afresh();
         if let Some(window) = args.window {
-            viewer.view.fit(&window.extent().into(), 0);
+            viewer.view.fit(&window.rect().into(), 0);
         }
         Ok(viewer)
     }
@@ -155,7 +167,10 @@ impl Viewer {
     fn run(&mut self, terminal: &mut Terminal, inbox: &Receiver<Message>) -> Result<u8> {
         let mut is_drawn = false;
         loop {
-            if let Some(code) = self.exit.filter(|&code| self.saves_under_way == 0 || code != SUCCESS) {
+            if let Some(code) = self
+                .exit
+                .filter(|&code| self.saves_under_way == 0 || code != SUCCESS)
+            {
                 return Ok(code);
             }
             // The next step is worked out while this frame is drawn.
@@ -169,7 +184,9 @@ impl Viewer {
                 .then(|| self.stepped + PATIENCE)
                 .filter(|&late| late > Instant::now()));
             let first = match wake {
-                Some(wake) => inbox.recv_timeout(wake.saturating_duration_since(Instant::now())).ok(),
+                Some(wake) => inbox
+                    .recv_timeout(wake.saturating_duration_since(Instant::now()))
+                    .ok(),
                 None => inbox.recv().ok(),
             };
             is_drawn = first.is_none() && next_step.is_some();
@@ -191,7 +208,7 @@ impl Viewer {
     /// A finite world, whole.
     fn world_bounds(&self) -> Option<Bounds> {
         let world = self.universe().world();
-        world.size().and(world.volume()).map(|volume| volume.extent().into())
+        world.finite_size().map(|volume| volume.rect().into())
     }
 
     /// Shows a new run: all of a bounded world, or the pattern with room to grow.
@@ -206,8 +223,9 @@ impl Viewer {
         }
         if let Some(bounds) = whole.clone().or(self.timeline.now.bounds.clone()) {
             self.view.fit(&bounds, u32::from(has_own_glyphs));
-            let is_crowded =
-                whole.is_none() && !has_own_glyphs && 2 * bounds.width.at_most(1 << 20) > self.view.dots().width as u64;
+            let is_crowded = whole.is_none()
+                && !has_own_glyphs
+                && 2 * bounds.width.at_most(1 << 20) > self.view.dots().width as u64;
             if is_crowded || (self.view.distance == 1 && !has_own_glyphs) {
                 self.view.distance = (self.view.distance + 1).max(2);
             }
@@ -218,7 +236,7 @@ impl Viewer {
     fn take_classic_view(&mut self) {
         self.view.distance = 1;
         self.view.area = self.board_area(screen_area());
-        self.view.centre = Offset::new(self.view.area.width / 2, self.view.area.height / 2);
+        self.view.centre = BigPoint::new(self.view.area.width / 2, self.view.area.height / 2);
     }
 
     /// Begins the next step if it is due, or else says when it will be.
@@ -232,16 +250,24 @@ impl Viewer {
         }
         let begun = self.step(true).and_then(|()| self.timeline.check());
         // Counting from the last deadline keeps the pace; after a stall there is no hurry to catch up.
-        self.stepped = if due.elapsed() < self.pace.frame_time { due } else { self.stepped };
+        self.stepped = if due.elapsed() < self.pace.frame_time {
+            due
+        } else {
+            self.stepped
+        };
         self.report(begun);
         None
     }
 
     fn step(&mut self, forwards: bool) -> Result<()> {
         let (now, first) = (&self.timeline.now.generation, self.universe().generation());
-        let step = self.pace.step(&now.minus(&first));
+        let step = self.pace.step(&now.saturating_sub(&first));
         self.stepped = Instant::now();
-        self.timeline.go_to(if forwards { now.plus(&step) } else { now.minus(&step) })
+        self.timeline.go_to(if forwards {
+            now.plus(&step)
+        } else {
+            now.saturating_sub(&step)
+        })
     }
 
     fn pause(&mut self) {
@@ -250,7 +276,7 @@ impl Viewer {
     }
 
     /// A failure pauses the run, and is shown.
-    fn report(&mut self, outcome: Result<(), Error>) {
+    fn report(&mut self, outcome: Result<(), Failure>) {
         if let Err(error) = outcome {
             self.pause();
             (self.notice, self.is_touched) = (Some(error.to_string()), true);
@@ -260,7 +286,10 @@ impl Viewer {
     fn handle(&mut self, message: Message) {
         let outcome = match message {
             Message::Input(event) => self.on_event(event),
-            Message::Advanced(done) => self.timeline.on_advanced(done).map(|()| self.on_new_moment()),
+            Message::Advanced(done) => self
+                .timeline
+                .on_advanced(done)
+                .map(|()| self.on_new_moment()),
             Message::Checked(done) => {
                 self.timeline.on_checked(done);
                 Ok(())
@@ -278,10 +307,15 @@ impl Viewer {
         if let Some(bounds) = self.timeline.now.bounds.as_ref().filter(|_| self.follows) {
             self.view.fit(bounds, self.view.distance);
         }
-        if self.is_playing && self.timeline.now.population.is_zero() && !self.universe().rule().fills_empty_space() {
+        if self.is_playing
+            && self.timeline.now.population.is_zero()
+            && !self.universe().rule().fills_empty_space()
+        {
             self.pause();
-            self.notice =
-                Some(format!("no cell lives at generation {}; 0 rewinds, e edits", self.timeline.now.generation));
+            self.notice = Some(format!(
+                "no cell lives at generation {}; 0 rewinds, e edits",
+                self.timeline.now.generation
+            ));
             self.exit = self.exit.or((!self.is_touched).then_some(SUCCESS));
         }
     }

@@ -5,7 +5,9 @@ use std::sync::mpsc::Sender;
 use std::thread;
 
 use crossterm::cursor::Show;
-use crossterm::event::{self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::execute;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::Frame;
@@ -20,17 +22,30 @@ pub(super) struct Terminal(ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>
 
 fn take_over() -> io::Result<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
     terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)?;
+    execute!(
+        io::stdout(),
+        EnterAlternateScreen,
+        Clear(ClearType::All),
+        EnableMouseCapture
+    )?;
     // An old Windows console has no bracketed paste, and does without.
     let _ = execute!(io::stdout(), EnableBracketedPaste);
     // A frame goes out in one write, so that it does not flicker.
-    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 20, io::stdout())))
+    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+        1 << 20,
+        io::stdout(),
+    )))
 }
 
 /// There is no better way to leave, should any of this fail.
 fn hand_back() {
     let _ = execute!(io::stdout(), DisableBracketedPaste);
-    let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
+    let _ = execute!(
+        io::stdout(),
+        DisableMouseCapture,
+        LeaveAlternateScreen,
+        Show
+    );
     let _ = terminal::disable_raw_mode();
 }
 
@@ -82,9 +97,19 @@ pub(super) fn request_suspension() {
 fn forward_signals(messages: Sender<Message>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM, SIGTSTP])?;
-    let message = |signal| if signal == SIGTSTP { Message::Suspend } else { Message::Interrupt };
+    let message = |signal| {
+        if signal == SIGTSTP {
+            Message::Suspend
+        } else {
+            Message::Interrupt
+        }
+    };
     thread::Builder::new()
-        .spawn(move || signals.forever().try_for_each(|signal| messages.send(message(signal))))
+        .spawn(move || {
+            signals
+                .forever()
+                .try_for_each(|signal| messages.send(message(signal)))
+        })
         .map(drop)
 }
 

@@ -1,25 +1,21 @@
 //! The run that is on view: its present, its past, and the work on other threads that moves it.
 
-use std::ops::ControlFlow;
+use crate::Monitor;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::thread;
 
 use super::Message;
-use crate::analysis::{Analysis, Outcome};
-use crate::count::Count;
-use crate::error::Result;
-use crate::geometry::Bounds;
-use crate::pattern::Pattern;
-use crate::universe::Universe;
+use crate::cli::failure::Result;
+use crate::{Analysis, Bounds, Count, Outcome, Pattern, Universe};
 
 /// The most past moments that are kept, and their most memory where the budget has four times as much.
-const MOST_MOMENTS: usize = 256;
-pub(super) const MOST_BYTES: u64 = 256 << 20;
+const MAX_MOMENTS: usize = 256;
+pub(super) const MAX_BYTES: u64 = 256 << 20;
 
 /// A run that is older or larger than this is no longer checked for repeating.
-const MOST_CHECKED: u64 = 1_000_000;
+const MAX_CHECKED: u64 = 1_000_000;
 
 #[derive(Clone)]
 pub(super) struct Moment {
@@ -32,7 +28,7 @@ pub(super) struct Moment {
 
 impl Moment {
     pub(super) fn of(universe: &Universe) -> Result<Self> {
-        let (pattern, census) = (universe.pattern()?, universe.census());
+        let (pattern, census) = (universe.pattern()?, universe.summary());
         Ok(Self {
             bytes: pattern.bytes(),
             pattern,
@@ -53,14 +49,12 @@ impl Job {
     fn start<T: 'static>(
         messages: &Sender<Message>,
         wrap: fn(Done<T>) -> Message,
-        work: impl FnOnce(&mut dyn FnMut(&Count) -> ControlFlow<()>) -> T + Send + 'static,
+        work: impl FnOnce(&mut Monitor) -> T + Send + 'static,
     ) -> Result<Self> {
         let (job, messages) = (Self(Arc::default()), messages.clone());
         let is_dropped = job.0.clone();
         thread::Builder::new().spawn(move || {
-            let result = work(&mut |_| {
-                if is_dropped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
+            let result = work(&mut Monitor::new().cancel_with(&is_dropped.clone().into()));
             if !is_dropped.load(Relaxed) {
                 let _ = messages.send(wrap(Done(is_dropped, Box::new(result))));
             }
@@ -117,7 +111,9 @@ impl Timeline {
 
     /// The present moment as a run of its own.
     pub(super) fn present(&self) -> Result<Universe> {
-        self.start.with_cells(self.now.pattern.clone(), self.now.generation.clone())
+        Ok(self
+            .start
+            .with_cells(self.now.pattern.clone(), self.now.generation.clone())?)
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -129,11 +125,16 @@ impl Timeline {
     }
 
     pub(super) fn repeat(&self) -> Option<&(Count, u64)> {
-        self.repeat.as_ref().filter(|(since, _)| *since <= self.now.generation)
+        self.repeat
+            .as_ref()
+            .filter(|(since, _)| *since <= self.now.generation)
     }
 
     pub(super) fn populations(&self) -> impl DoubleEndedIterator<Item = f64> {
-        self.past.iter().chain([&self.now]).map(|moment| moment.population.approximate())
+        self.past
+            .iter()
+            .chain([&self.now])
+            .map(|moment| moment.population.approximate())
     }
 
     /// Sets out for a generation, from the last moment before it that is kept.
@@ -142,20 +143,33 @@ impl Timeline {
         self.advance = None;
         let mut universe = match self.engine.take().filter(|_| target >= self.now.generation) {
             Some(universe) => universe,
-            None => match self.past.iter().chain([&self.now]).rfind(|moment| moment.generation <= target) {
-                Some(moment) => self.start.with_cells(moment.pattern.clone(), moment.generation.clone())?,
-                None => self.start.fork()?,
+            None => match self
+                .past
+                .iter()
+                .chain([&self.now])
+                .rfind(|moment| moment.generation <= target)
+            {
+                Some(moment) => self
+                    .start
+                    .with_cells(moment.pattern.clone(), moment.generation.clone())?,
+                None => self.start.try_clone()?,
             },
         };
-        self.advance = Some(Job::start(&self.messages, Message::Advanced, move |watch| {
-            universe.advance_to(&target, watch)?;
-            Moment::of(&universe).map(|moment| (universe, moment))
-        })?);
+        self.advance = Some(Job::start(
+            &self.messages,
+            Message::Advanced,
+            move |watch| {
+                universe.advance_to(&target, watch)?;
+                Moment::of(&universe).map(|moment| (universe, moment))
+            },
+        )?);
         Ok(())
     }
 
     pub(super) fn on_advanced(&mut self, done: Done<Advanced>) -> Result<()> {
-        let Some(advanced) = done.wanted() else { return Ok(()) };
+        let Some(advanced) = done.wanted() else {
+            return Ok(());
+        };
         self.advance = None;
         advanced.map(|(universe, moment)| self.arrive(universe, moment))
     }
@@ -163,10 +177,13 @@ impl Timeline {
     pub(super) fn arrive(&mut self, universe: Universe, moment: Moment) {
         self.engine = Some(universe);
         self.past.push(std::mem::replace(&mut self.now, moment));
-        self.past.truncate(self.past.partition_point(|moment| moment.generation < self.now.generation));
+        self.past.truncate(
+            self.past
+                .partition_point(|moment| moment.generation < self.now.generation),
+        );
         let is_too_much = |past: &[Moment]| {
             let bytes: u64 = past.iter().map(|moment| moment.bytes).sum();
-            past.len() > MOST_MOMENTS || bytes > MOST_BYTES || !self.start.budget().allows(4 * bytes)
+            past.len() > MAX_MOMENTS || bytes > MAX_BYTES || !self.start.budget().allows(4 * bytes)
         };
         // The older half is thinned, so that the latest moments are all there.
         while !self.past.is_empty() && is_too_much(&self.past) {
@@ -180,19 +197,36 @@ impl Timeline {
 
     /// Now and then, has the run so far checked for repeating.
     pub(super) fn check(&mut self) -> Result<()> {
-        let age = self.now.generation.minus(&self.start.generation()).at_most(u64::MAX);
-        let is_due = self.repeat.is_none() && self.check.is_none() && (self.next_check..=MOST_CHECKED).contains(&age);
-        if is_due && self.now.population <= MOST_CHECKED.into() {
-            self.next_check = 12 + age + if self.now.population < 10_000.into() { age / 8 } else { 2 * age };
+        let age = self
+            .now
+            .generation
+            .saturating_sub(&self.start.generation())
+            .at_most(u64::MAX);
+        let is_due = self.repeat.is_none()
+            && self.check.is_none()
+            && (self.next_check..=MAX_CHECKED).contains(&age);
+        if is_due && self.now.population <= MAX_CHECKED.into() {
+            self.next_check = 12
+                + age
+                + if self.now.population < 10_000.into() {
+                    age / 8
+                } else {
+                    2 * age
+                };
             let start = self.start.clone();
-            self.check =
-                Some(Job::start(&self.messages, Message::Checked, move |watch| start.analyze_watched(age, watch))?);
+            self.check = Some(Job::start(
+                &self.messages,
+                Message::Checked,
+                move |watch| Ok(start.analyze_with(age, watch)?),
+            )?);
         }
         Ok(())
     }
 
     pub(super) fn on_checked(&mut self, done: Done<Result<Analysis>>) {
-        let Some(analysis) = done.wanted() else { return };
+        let Some(analysis) = done.wanted() else {
+            return;
+        };
         self.check = None;
         let Ok(analysis) = analysis else { return };
         self.repeat = analysis

@@ -9,12 +9,18 @@ pub(super) const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
 
 /// Declarations of constants of type `u32`.
 pub(super) fn constants(values: &[(&str, usize)]) -> String {
-    values.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
+    values
+        .iter()
+        .map(|(name, value)| format!("const {name} = {value}u;\n"))
+        .collect()
 }
 
 /// Names with commas between them.
 pub(super) fn joined(names: impl Iterator<Item = Name>) -> String {
-    names.map(|name| name.to_string()).collect::<Vec<_>>().join(", ")
+    names
+        .map(|name| name.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// The name of a value or a variable.

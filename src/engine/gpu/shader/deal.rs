@@ -14,12 +14,19 @@ const BIT_DIGITS: u32 = 5;
 /// The shader that changes a whole block to the dealt layout, or back to the plain one.
 pub(in crate::engine::gpu) fn transpose_source(to_dealt: bool) -> String {
     let mut code = Code::default();
-    let words: Vec<_> = (0..32).map(|word| code.value(format!("load(square, {word}u)"))).collect();
+    let words: Vec<_> = (0..32)
+        .map(|word| code.value(format!("load(square, {word}u)")))
+        .collect();
     // Dealing a row of 32 words exchanges words and bits, so it is its own inverse.
-    for (word, value) in Dealer::new(32).deal(&mut code, &words).into_iter().enumerate() {
+    for (word, value) in Dealer::new(32)
+        .deal(&mut code, &words)
+        .into_iter()
+        .enumerate()
+    {
         code.line(format!("store(square, {word}u, {value});"));
     }
-    format!("const TO_DEALT = {to_dealt};\n") + &TRANSPOSE_TEMPLATE.replace("#transpose", &code.end_section())
+    format!("const TO_DEALT = {to_dealt};\n")
+        + &TRANSPOSE_TEMPLATE.replace("#transpose", &code.end_section())
 }
 
 /// One round: the two digits that it exchanges.
@@ -45,13 +52,25 @@ impl Dealer {
         for bit_digit in (0..BIT_DIGITS).rev() {
             let wanted = bit_digit + word_digits;
             let word_digit = meanings.iter().position(|&meaning| meaning == wanted);
-            let word_digit = word_digit.expect("every higher digit has been moved to the word's number");
+            let word_digit =
+                word_digit.expect("every higher digit has been moved to the word's number");
             meanings[word_digit] = bit_digit;
-            exchanges.push(Exchange { word_digit: word_digit as u32, bit_digit });
+            exchanges.push(Exchange {
+                word_digit: word_digit as u32,
+                bit_digit,
+            });
         }
-        let place =
-            |word: usize| meanings.iter().enumerate().map(|(digit, meaning)| (word >> meaning & 1) << digit).sum();
-        Self { exchanges, places: (0..words).map(place).collect() }
+        let place = |word: usize| {
+            meanings
+                .iter()
+                .enumerate()
+                .map(|(digit, meaning)| (word >> meaning & 1) << digit)
+                .sum()
+        };
+        Self {
+            exchanges,
+            places: (0..words).map(place).collect(),
+        }
     }
 
     pub(super) fn deal(&self, code: &mut Code, plain: &[Name]) -> Vec<Name> {
@@ -82,8 +101,12 @@ impl Exchange {
         let partner = 1 << self.word_digit;
         for first in (0..words.len()).filter(|word| word & partner == 0) {
             let (a, b) = (words[first], words[first + partner]);
-            words[first] = code.value(format!("({a} & {low_bits}u) | (({b} << {shift}u) & {high_bits}u)"));
-            words[first + partner] = code.value(format!("(({a} >> {shift}u) & {low_bits}u) | ({b} & {high_bits}u)"));
+            words[first] = code.value(format!(
+                "({a} & {low_bits}u) | (({b} << {shift}u) & {high_bits}u)"
+            ));
+            words[first + partner] = code.value(format!(
+                "(({a} >> {shift}u) & {low_bits}u) | ({b} & {high_bits}u)"
+            ));
         }
     }
 }

@@ -52,7 +52,10 @@ pub(super) struct Logic<'a> {
 
 impl<'a> Logic<'a> {
     pub(super) fn new(circuits: &'a [Circuit]) -> Self {
-        Self { circuits, spellings: Spellings::new() }
+        Self {
+            circuits,
+            spellings: Spellings::new(),
+        }
     }
 
     pub(super) fn planes(&self) -> usize {
@@ -62,14 +65,24 @@ impl<'a> Logic<'a> {
     /// Writes the gates that advance a patch by one generation, and returns its next cells.
     pub(super) fn step(&self, code: &mut Code, patch: &Patch) -> Cells {
         let mut next = patch.cells.clone();
-        let mut writer = GateWriter { logic: self, code, patch, known: FxHashMap::default() };
+        let mut writer = GateWriter {
+            logic: self,
+            code,
+            patch,
+            known: FxHashMap::default(),
+        };
         // Going column by column keeps the fewest sums alive at once.
         for column in 0..patch.above.len() {
             let circuit = column % self.circuits.len();
             for (rows, &node) in next.iter_mut().zip(&self.circuits[circuit].outputs) {
                 for (row, words) in rows.iter_mut().enumerate() {
                     // A circuit gives the next state of the column before its newest one.
-                    words[column] = writer.value(Site { circuit, node, row, column: column as isize + 1 });
+                    words[column] = writer.value(Site {
+                        circuit,
+                        node,
+                        row,
+                        column: column as isize + 1,
+                    });
                 }
             }
         }
@@ -99,7 +112,9 @@ impl GateWriter<'_> {
         if let Some(&name) = self.known.get(&site) {
             return name;
         }
-        let name = self.value_from_other_end(site).unwrap_or_else(|| self.computed_value(site));
+        let name = self
+            .value_from_other_end(site)
+            .unwrap_or_else(|| self.computed_value(site));
         self.known.insert(site, name);
         name
     }
@@ -107,7 +122,9 @@ impl GateWriter<'_> {
     /// A value that depends on one column beyond an end, such as that column's sum, is fetched and not computed again.
     fn value_from_other_end(&mut self, site: Site) -> Option<Name> {
         let words = self.patch.above.len() as isize;
-        if (0..words).contains(&site.column) || !self.logic.circuits[site.circuit].reads_one_column(site.node) {
+        if (0..words).contains(&site.column)
+            || !self.logic.circuits[site.circuit].reads_one_column(site.node)
+        {
             return None;
         }
         let (before, after) = match (self.patch.ends, site.column < 0) {
@@ -117,7 +134,10 @@ impl GateWriter<'_> {
             (Ends::Shuffled, false) => ("subgroupShuffleDown(", ", 1u)"),
             (Ends::Known(_), _) => return None,
         };
-        let other_end = self.value(Site { column: site.column.rem_euclid(words), ..site });
+        let other_end = self.value(Site {
+            column: site.column.rem_euclid(words),
+            ..site
+        });
         Some(self.code.value(format!("{before}{other_end}{after}")))
     }
 
@@ -125,7 +145,11 @@ impl GateWriter<'_> {
         match self.logic.circuits[site.circuit].nodes[site.node] {
             Node::Load { row, plane } => self.patch.word(plane, site.row + row, site.column),
             Node::Gate(gate) => {
-                let input = |Tap { node, delay }| Site { node, column: site.column - delay as isize, ..site };
+                let input = |Tap { node, delay }| Site {
+                    node,
+                    column: site.column - delay as isize,
+                    ..site
+                };
                 let gate = gate.map(|tap| self.value(input(tap)));
                 self.code.value(self.logic.spellings.expression(gate))
             }

@@ -25,7 +25,10 @@ pub(super) struct Spellings(Vec<Formula>);
 impl Spellings {
     /// Combines the best formulas so far in every way, until none gets cheaper.
     pub(super) fn new() -> Self {
-        let unknown = Formula { text: String::new(), cost: u32::MAX / 4 };
+        let unknown = Formula {
+            text: String::new(),
+            cost: u32::MAX / 4,
+        };
         let mut spellings = Self(vec![unknown; 256]);
         for (table, text) in INPUTS.into_iter().chain([(0x00, "0u"), (0xFF, "~0u")]) {
             spellings.offer(table, 0, || text.into());
@@ -35,12 +38,14 @@ impl Spellings {
             has_improved = false;
             let known = spellings.0.clone();
             for (x, left) in (0..=u8::MAX).zip(&known) {
-                has_improved |= spellings.offer(!x, left.cost + NOT_COST, || format!("~{}", left.text));
+                has_improved |=
+                    spellings.offer(!x, left.cost + NOT_COST, || format!("~{}", left.text));
                 for (y, right) in (0..x).zip(&known) {
                     let cost = left.cost + right.cost + OPERATOR_COST;
                     for (table, operator) in [(x & y, '&'), (x | y, '|'), (x ^ y, '^')] {
-                        has_improved |=
-                            spellings.offer(table, cost, || format!("({} {operator} {})", left.text, right.text));
+                        has_improved |= spellings.offer(table, cost, || {
+                            format!("({} {operator} {})", left.text, right.text)
+                        });
                     }
                 }
             }
@@ -97,7 +102,10 @@ mod tests {
     #[test]
     fn every_formula_has_its_truth_table() {
         for (table, formula) in (0..=u8::MAX).zip(Spellings::new().0) {
-            let mut symbols = formula.text.chars().filter(|symbol| !" u".contains(*symbol));
+            let mut symbols = formula
+                .text
+                .chars()
+                .filter(|symbol| !" u".contains(*symbol));
             assert_eq!(evaluate(&mut symbols), table, "{}", formula.text);
             assert_eq!(symbols.next(), None);
         }

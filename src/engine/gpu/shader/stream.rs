@@ -3,9 +3,9 @@
 use super::STREAM_TEMPLATE;
 use super::code::{COMPONENTS, Code, Name, constants, joined};
 use super::gates::{Cells, Ends, Logic, Patch};
+use crate::base::states::live_plane;
 use crate::circuit::Circuit;
 use crate::engine::gpu::block::{Block, STREAM_DEPTH};
-use crate::states::live_plane;
 
 /// The threads of a workgroup. It is a multiple of every subgroup size, so all subgroups are full.
 const THREADS: usize = 128;
@@ -68,7 +68,10 @@ impl StreamShape {
     pub(in crate::engine::gpu) fn workgroups(self, block: &Block) -> [usize; 2] {
         let strips = (block.dealt_words() / self.words).div_ceil(self.lanes() - 2 * self.margin());
         let teams = strips * block.rows.len().div_ceil(self.rows);
-        [(teams * self.lanes()).div_ceil(THREADS).min(MAX_WORKGROUPS), 1]
+        [
+            (teams * self.lanes()).div_ceil(THREADS).min(MAX_WORKGROUPS),
+            1,
+        ]
     }
 }
 
@@ -87,12 +90,23 @@ impl Row {
     }
 
     fn names(&self) -> impl Iterator<Item = Name> {
-        self.planes.iter().flatten().chain(self.ends.iter().flatten()).copied()
+        self.planes
+            .iter()
+            .flatten()
+            .chain(self.ends.iter().flatten())
+            .copied()
     }
 
     fn map(&self, mut change: impl FnMut(Name) -> Name) -> Self {
-        let planes = self.planes.iter().map(|words| words.iter().copied().map(&mut change).collect()).collect();
-        Self { planes, ends: self.ends.map(|ends| ends.map(change)) }
+        let planes = self
+            .planes
+            .iter()
+            .map(|words| words.iter().copied().map(&mut change).collect())
+            .collect();
+        Self {
+            planes,
+            ends: self.ends.map(|ends| ends.map(change)),
+        }
     }
 }
 
@@ -106,23 +120,47 @@ struct Pipeline {
 
 impl Pipeline {
     fn names(&self) -> impl Iterator<Item = Name> {
-        self.stages.iter().flatten().chain([&self.ahead]).flat_map(Row::names)
+        self.stages
+            .iter()
+            .flatten()
+            .chain([&self.ahead])
+            .flat_map(Row::names)
     }
 
     fn map(&self, mut change: impl FnMut(Name) -> Name) -> Self {
-        let stages = self.stages.iter().map(|rows| rows.each_ref().map(|row| row.map(&mut change))).collect();
-        Self { stages, ahead: self.ahead.map(change) }
+        let stages = self
+            .stages
+            .iter()
+            .map(|rows| rows.each_ref().map(|row| row.map(&mut change)))
+            .collect();
+        Self {
+            stages,
+            ahead: self.ahead.map(change),
+        }
     }
 }
 
 /// With `has_walls`, the cells beyond a dead edge are cleared in every generation.
-pub(in crate::engine::gpu) fn stream_source(circuits: &[Circuit], shape: StreamShape, has_walls: bool) -> String {
-    let mut writer = Writer { code: Code::default(), logic: Logic::new(circuits), shape, column_masks: None };
+pub(in crate::engine::gpu) fn stream_source(
+    circuits: &[Circuit],
+    shape: StreamShape,
+    has_walls: bool,
+) -> String {
+    let mut writer = Writer {
+        code: Code::default(),
+        logic: Logic::new(circuits),
+        shape,
+        column_masks: None,
+    };
 
     let empty = writer.empty_pipeline();
     let variables = empty.map(|value| writer.code.variable(value));
     if has_walls {
-        let mask = |word| writer.code.value(format!("open_bits(block, first_word + {word}, block.dealt_words)"));
+        let mask = |word| {
+            writer.code.value(format!(
+                "open_bits(block, first_word + {word}, block.dealt_words)"
+            ))
+        };
         writer.column_masks = Some((0..shape.words).map(mask).collect());
     }
     let start = writer.code.end_section();
@@ -136,9 +174,22 @@ pub(in crate::engine::gpu) fn stream_source(circuits: &[Circuit], shape: StreamS
     }
     let round = writer.code.end_section();
 
-    let values = [("WORDS", shape.words), ("ROWS", shape.rows), ("THREADS", THREADS), ("MARGIN", shape.margin())];
-    let entry_point = if shape.subgroup_size.is_some() { SUBGROUP_TEAMS } else { WORKGROUP_TEAMS };
-    constants(&values) + entry_point + &STREAM_TEMPLATE.replace("#start", &start).replace("#round", &round)
+    let values = [
+        ("WORDS", shape.words),
+        ("ROWS", shape.rows),
+        ("THREADS", THREADS),
+        ("MARGIN", shape.margin()),
+    ];
+    let entry_point = if shape.subgroup_size.is_some() {
+        SUBGROUP_TEAMS
+    } else {
+        WORKGROUP_TEAMS
+    };
+    constants(&values)
+        + entry_point
+        + &STREAM_TEMPLATE
+            .replace("#start", &start)
+            .replace("#round", &round)
 }
 
 struct Writer<'a> {
@@ -153,8 +204,14 @@ impl Writer<'_> {
     fn empty_pipeline(&mut self) -> Pipeline {
         let zero = self.code.value("0u".into());
         let planes = vec![vec![zero; self.shape.words]; self.logic.planes()];
-        let row = Row { planes, ends: self.shape.subgroup_size.is_none().then_some([zero; 2]) };
-        Pipeline { ahead: self.load(0), stages: vec![[row.clone(), row]; STREAM_DEPTH] }
+        let row = Row {
+            planes,
+            ends: self.shape.subgroup_size.is_none().then_some([zero; 2]),
+        };
+        Pipeline {
+            ahead: self.load(0),
+            stages: vec![[row.clone(), row]; STREAM_DEPTH],
+        }
     }
 
     /// Loads the row that lies `row` rows below the one at `address`.
@@ -162,9 +219,15 @@ impl Writer<'_> {
         let mut planes = vec![Vec::new(); self.logic.planes()];
         for (plane, words) in planes.iter_mut().enumerate() {
             for word in 0..self.shape.words {
-                let index = format!("address + {row}u * row_step + {plane}u * plane_step + {}u", word / 4);
+                let index = format!(
+                    "address + {row}u * row_step + {plane}u * plane_step + {}u",
+                    word / 4
+                );
                 let vector = self.code.value(format!("before[{index}]"));
-                words.push(self.code.value(format!("{vector}.{}", COMPONENTS[word % 4])));
+                words.push(
+                    self.code
+                        .value(format!("{vector}.{}", COMPONENTS[word % 4])),
+                );
             }
         }
         Row { planes, ends: None }
@@ -172,7 +235,10 @@ impl Writer<'_> {
 
     /// Feeds one row of the round to the first stage, and what each stage gives to the next, and stores the result.
     fn feed(&mut self, pipeline: &mut Pipeline, row: usize) {
-        let mut newest = pipeline.ahead.map(|word| self.code.value(format!("({word} << left_shift) >> right_shift")));
+        let mut newest = pipeline.ahead.map(|word| {
+            self.code
+                .value(format!("({word} << left_shift) >> right_shift"))
+        });
         pipeline.ahead = self.load(row + 1);
         for (stage, rows) in pipeline.stages.iter_mut().enumerate() {
             // Each stage lags one row behind the stage before it.
@@ -194,7 +260,9 @@ impl Writer<'_> {
         let row_mask = self.code.value(format!("open_row(block, {y})"));
         let live_words = &mut row.planes[live_plane(self.logic.planes())];
         for (word, column_mask) in live_words.iter_mut().zip(column_masks) {
-            *word = self.code.value(format!("{word} & {row_mask} & {column_mask}"));
+            *word = self
+                .code
+                .value(format!("{word} & {row_mask} & {column_mask}"));
         }
     }
 
@@ -202,10 +270,18 @@ impl Writer<'_> {
     /// Stages take turns with two sets of slots, so one barrier is enough.
     fn exchange_ends(&mut self, words: &[Name], stage: usize) -> [Name; 2] {
         let set = stage % 2;
-        self.code.line(format!("ends[{set}][lane] = vec2({}, {});", words[0], words[words.len() - 1]));
+        self.code.line(format!(
+            "ends[{set}][lane] = vec2({}, {});",
+            words[0],
+            words[words.len() - 1]
+        ));
         self.code.line("workgroupBarrier();");
-        let left = self.code.fresh_value(format!("ends[{set}][(lane + THREADS - 1u) % THREADS].y"));
-        let right = self.code.fresh_value(format!("ends[{set}][(lane + 1u) % THREADS].x"));
+        let left = self
+            .code
+            .fresh_value(format!("ends[{set}][(lane + THREADS - 1u) % THREADS].y"));
+        let right = self
+            .code
+            .fresh_value(format!("ends[{set}][(lane + 1u) % THREADS].x"));
         [left, right]
     }
 
@@ -215,21 +291,41 @@ impl Writer<'_> {
             [Some(above), Some(middle), Some(below)] => Ends::Known([above, middle, below]),
             _ => Ends::Shuffled,
         };
-        let cells: Cells = middle.planes.iter().map(|words| vec![words.clone()]).collect();
-        let next =
-            self.logic.step(&mut self.code, &Patch { cells: &cells, above: above.live(), below: below.live(), ends });
-        Row { planes: next.into_iter().flatten().collect(), ends: None }
+        let cells: Cells = middle
+            .planes
+            .iter()
+            .map(|words| vec![words.clone()])
+            .collect();
+        let next = self.logic.step(
+            &mut self.code,
+            &Patch {
+                cells: &cells,
+                above: above.live(),
+                below: below.live(),
+                ends,
+            },
+        );
+        Row {
+            planes: next.into_iter().flatten().collect(),
+            ends: None,
+        }
     }
 
     /// The row that leaves the pipeline lies `DEPTH` rows above the one that has just entered it.
     fn store(&mut self, result: &Row, row: usize) {
         // While the pipeline is still filling, the subtraction wraps and the test fails.
-        self.code.line(format!("if is_kept && fed + {row}u - 2u * DEPTH < band_rows {{"));
+        self.code.line(format!(
+            "if is_kept && fed + {row}u - 2u * DEPTH < band_rows {{"
+        ));
         for (plane, words) in result.planes.iter().enumerate() {
             for (vector, four) in words.chunks(4).enumerate() {
-                let index =
-                    format!("address + {row}u * row_step - DEPTH * row_step + {plane}u * plane_step + {vector}u");
-                self.code.line(format!("after[{index}] = vec4({});", joined(four.iter().copied())));
+                let index = format!(
+                    "address + {row}u * row_step - DEPTH * row_step + {plane}u * plane_step + {vector}u"
+                );
+                self.code.line(format!(
+                    "after[{index}] = vec4({});",
+                    joined(four.iter().copied())
+                ));
             }
         }
         self.code.line("}");

@@ -4,8 +4,8 @@
 //! With two states it is the only one. Otherwise plane 1 has the cells in state 1, which are the ones
 //! that their neighbours see, and the rest hold the binary digits of a higher state less 2.
 
-pub(crate) const MOST_STATES: u16 = 256;
-pub(crate) const MOST_PLANES: usize = planes_for(MOST_STATES);
+pub(crate) const MAX_STATES: u16 = 256;
+pub(crate) const MAX_PLANES: usize = planes_for(MAX_STATES);
 
 pub(crate) const fn planes_for(states: u16) -> usize {
     match states {
@@ -33,7 +33,11 @@ pub(crate) fn encode(state: u8) -> u64 {
 /// The state of the cell at `bit` in these words, one from each plane.
 #[inline]
 pub(crate) fn decode(words: &[u64], bit: usize) -> u8 {
-    match words.iter().rev().fold(0, |code, word| code << 1 | (word >> bit & 1)) {
+    match words
+        .iter()
+        .rev()
+        .fold(0, |code, word| code << 1 | (word >> bit & 1))
+    {
         code if words.len() == 1 || code & 0b11 != 1 => code as u8 & 1,
         code => (code >> 2) as u8 + 2,
     }
@@ -42,7 +46,10 @@ pub(crate) fn decode(words: &[u64], bit: usize) -> u8 {
 /// Plane number `plane` of the same cells, where there may be more planes than they came with.
 #[inline]
 pub(crate) fn widened<T: Copy + Default>(planes: &[T], plane: usize) -> T {
-    planes.get(plane).copied().unwrap_or_else(|| if plane == 1 { planes[0] } else { T::default() })
+    planes
+        .get(plane)
+        .copied()
+        .unwrap_or_else(|| if plane == 1 { planes[0] } else { T::default() })
 }
 
 #[cfg(test)]
@@ -51,9 +58,12 @@ mod tests {
 
     #[test]
     fn every_state_fits_its_planes() {
-        for (states, state) in (2..=MOST_STATES).flat_map(|states| (0..states).map(move |state| (states, state as u8)))
+        for (states, state) in
+            (2..=MAX_STATES).flat_map(|states| (0..states).map(move |state| (states, state as u8)))
         {
-            let words = Vec::from_iter((0..planes_for(states)).map(|plane| (encode(state) >> plane & 1) << 7));
+            let words = Vec::from_iter(
+                (0..planes_for(states)).map(|plane| (encode(state) >> plane & 1) << 7),
+            );
             assert_eq!(decode(&words, 7), state);
         }
     }

@@ -6,10 +6,10 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
 
-use crate::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result, quoted};
 
 /// Text is refused past this size, so that `9^999999999` costs nothing.
-pub(crate) const MOST_BITS: u64 = 4096;
+pub(crate) const MAX_COUNT_BITS: u64 = 4096;
 
 /// An exact count of generations or cells, of any size.
 ///
@@ -23,8 +23,19 @@ impl Count {
         self.0.to_u64()
     }
 
-    pub(crate) fn at_most(&self, most: u64) -> u64 {
-        self.to_u64().map_or(most, |count| count.min(most))
+    /// The count as a machine word, or `limit` if the count is larger than that.
+    pub fn at_most(&self, limit: u64) -> u64 {
+        self.to_u64().map_or(limit, |count| count.min(limit))
+    }
+
+    /// This count divided by `whole`, as nearly as a float can hold it. It is at most 1.
+    pub fn fraction_of(&self, whole: &Self) -> f64 {
+        if self >= whole {
+            return 1.0;
+        }
+        // Both may be too large for a float, so their lowest bits are dropped first.
+        let shift = whole.0.bits().saturating_sub(64);
+        Self(&self.0 >> shift).approximate() / Self(&whole.0 >> shift).approximate()
     }
 
     /// For estimates. It stops growing at 2^256, so that products of it stay finite.
@@ -34,22 +45,28 @@ impl Count {
 
     /// A later generation could be reached, but not read back from a file.
     pub(crate) fn check_as_generation(&self) -> Result<()> {
-        if self.0.bits() > MOST_BITS && self.0 != BigUint::from(1u8) << MOST_BITS {
-            return Err(Error::limit(format!("the run would end beyond the last generation, 2^{MOST_BITS}")));
+        if self.0.bits() > MAX_COUNT_BITS && self.0 != BigUint::from(1u8) << MAX_COUNT_BITS {
+            return Err(Error::limit(format!(
+                "the run would end beyond the last generation, 2^{MAX_COUNT_BITS}"
+            )));
         }
         Ok(())
     }
 
-    pub(crate) fn is_zero(&self) -> bool {
+    /// Whether the count is 0.
+    pub fn is_zero(&self) -> bool {
         self.0.is_zero()
     }
 
-    pub(crate) fn plus(&self, other: &Self) -> Self {
+    /// The sum.
+    #[must_use]
+    pub fn plus(&self, other: &Self) -> Self {
         Self(&self.0 + &other.0)
     }
 
     /// The difference, or zero if `other` is the larger.
-    pub(crate) fn minus(&self, other: &Self) -> Self {
+    #[must_use]
+    pub fn saturating_sub(&self, other: &Self) -> Self {
         Self(self.0.checked_sub(&other.0).unwrap_or_default())
     }
 }
@@ -70,16 +87,32 @@ impl FromStr for Count {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let wrong = || Error::invalid(format!("{} is not a count such as 1000, 1e9 or 2^100", quoted(text)));
-        let vast = || Error::invalid(format!("{} is above the limit of 2^{MOST_BITS}", quoted(text)));
+        let wrong = || {
+            Error::invalid(format!(
+                "{} is not a count such as 1000, 1e9 or 2^100",
+                quoted(text)
+            ))
+        };
+        let vast = || {
+            Error::invalid(format!(
+                "{} is above the limit of 2^{MAX_COUNT_BITS}",
+                quoted(text)
+            ))
+        };
         let number = |digits: &str| match digits.len() as u64 {
-            length if length > MOST_BITS => Err(vast()),
+            length if length > MAX_COUNT_BITS => Err(vast()),
             _ if !digits.bytes().all(|byte| byte.is_ascii_digit()) => Err(wrong()),
             _ => digits.parse::<BigUint>().map_err(|_| wrong()),
         };
         let power = |base: BigUint, exponent: BigUint| {
-            let small = |&exponent: &u32| base.bits().saturating_sub(1) * u64::from(exponent) <= MOST_BITS;
-            exponent.to_u32().filter(small).map(|exponent| base.pow(exponent)).ok_or_else(vast)
+            let small = |&exponent: &u32| {
+                base.bits().saturating_sub(1) * u64::from(exponent) <= MAX_COUNT_BITS
+            };
+            exponent
+                .to_u32()
+                .filter(small)
+                .map(|exponent| base.pow(exponent))
+                .ok_or_else(vast)
         };
 
         let plain = without_grouping(text.trim());
@@ -88,19 +121,27 @@ impl FromStr for Count {
         } else if let Some((mantissa, exponent)) = plain.split_once(['e', 'E']) {
             let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
             let exponent = number(exponent.strip_prefix('+').unwrap_or(exponent))?;
-            let zeros = exponent.checked_sub(&fraction.len().into()).ok_or_else(wrong)?;
+            let zeros = exponent
+                .checked_sub(&fraction.len().into())
+                .ok_or_else(wrong)?;
             number(&format!("{whole}{fraction}"))? * power(10u8.into(), zeros)?
         } else {
             number(&plain)?
         };
-        if value > BigUint::from(1u8) << MOST_BITS { Err(vast()) } else { Ok(Self(value)) }
+        if value > BigUint::from(1u8) << MAX_COUNT_BITS {
+            Err(vast())
+        } else {
+            Ok(Self(value))
+        }
     }
 }
 
 /// Drops underscores, and commas where they can only be marking thousands.
 fn without_grouping(text: &str) -> String {
     let thousands = text.split(',').skip(1).all(|group| group.len() == 3);
-    text.chars().filter(|&c| c != '_' && !(thousands && c == ',')).collect()
+    text.chars()
+        .filter(|&c| c != '_' && !(thousands && c == ','))
+        .collect()
 }
 
 #[cfg(test)]
@@ -124,10 +165,22 @@ mod tests {
     #[test]
     fn other_text_is_refused() {
         for text in ["", "-1", "2x", "1.5", "1,5", "1.25e1", "e3", "2^", "1e-3"] {
-            assert!(text.parse::<Count>().unwrap_err().to_string().contains("not a count"), "{text}");
+            assert!(
+                text.parse::<Count>()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("not a count"),
+                "{text}"
+            );
         }
         for text in ["2^4097", "9^999999999999", "1e99999"] {
-            assert!(text.parse::<Count>().unwrap_err().to_string().contains("limit"), "{text}");
+            assert!(
+                text.parse::<Count>()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("limit"),
+                "{text}"
+            );
         }
     }
 }

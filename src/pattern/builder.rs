@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::{LAYER_BYTES, Pattern};
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::memory::Budget;
-use crate::states;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::geometry::Point;
+use crate::base::states;
 use crate::store::{Canvas, Tiles, bits};
 
 /// It adds planes as the states need them. No cell is painted in two states.
-pub(crate) struct Painter {
+pub(crate) struct PatternBuilder {
     /// The layer that is being painted, and its z.
     planes: Vec<Tiles>,
     z: i64,
@@ -20,9 +20,15 @@ pub(crate) struct Painter {
     budget: Budget,
 }
 
-impl Painter {
+impl PatternBuilder {
     pub(crate) fn new(budget: Budget) -> Self {
-        Self { planes: vec![Tiles::default()], z: 0, resting: BTreeMap::new(), resting_bytes: 0, budget }
+        Self {
+            planes: vec![Tiles::default()],
+            z: 0,
+            resting: BTreeMap::new(),
+            resting_bytes: 0,
+            budget,
+        }
     }
 
     /// About the memory taken.
@@ -33,17 +39,24 @@ impl Painter {
     #[inline]
     fn enter(&mut self, z: i64) -> Result<()> {
         if z != self.z {
-            let entered =
-                self.resting.remove(&z).inspect(|planes| self.resting_bytes -= LAYER_BYTES + bytes_of(planes));
+            let entered = self
+                .resting
+                .remove(&z)
+                .inspect(|planes| self.resting_bytes -= LAYER_BYTES + bytes_of(planes));
             let is_new = entered.is_none();
-            let mut left = std::mem::replace(&mut self.planes, entered.unwrap_or_else(|| vec![Tiles::default()]));
+            let mut left = std::mem::replace(
+                &mut self.planes,
+                entered.unwrap_or_else(|| vec![Tiles::default()]),
+            );
             self.resting_bytes += LAYER_BYTES + bytes_of(&left);
             // Most files have their layers in order, and never come back to one.
             if is_new {
                 left.iter_mut().for_each(Tiles::shrink);
             }
             self.resting.insert(std::mem::replace(&mut self.z, z), left);
-            self.budget.share().check(self.resting_bytes, "the pattern")?;
+            self.budget
+                .for_growth()
+                .check(self.resting_bytes, "the pattern")?;
         }
         Ok(())
     }
@@ -72,8 +85,14 @@ impl Painter {
 
     fn widen(&mut self, planes: usize) -> Result<()> {
         while self.planes.len() < planes {
-            self.budget.share().check(2 * self.bytes(), "the pattern")?;
-            self.planes.push(if self.planes.len() == 1 { self.planes[0].clone() } else { Tiles::default() });
+            self.budget
+                .for_growth()
+                .check(2 * self.bytes(), "the pattern")?;
+            self.planes.push(if self.planes.len() == 1 {
+                self.planes[0].clone()
+            } else {
+                Tiles::default()
+            });
         }
         Ok(())
     }
@@ -83,12 +102,18 @@ impl Painter {
         self.enter(at.z)?;
         self.widen(states::planes_for(u16::from(state) + 1))?;
         let budget = self.budget.less(self.bytes() - self.planes[0].bytes());
-        for (_, plane) in
-            self.planes.iter_mut().enumerate().filter(|(plane, _)| states::encode(state) >> plane & 1 == 1)
+        for (_, plane) in self
+            .planes
+            .iter_mut()
+            .enumerate()
+            .filter(|(plane, _)| states::encode(state) >> plane & 1 == 1)
         {
             plane.reserve_row(at, length, budget)?;
             for done in (0..length).step_by(64) {
-                plane.set_word(Point::new(at.x + done as i64, at.y), bits::low_mask((length - done) as usize));
+                plane.set_word(
+                    Point::new(at.x + done as i64, at.y),
+                    bits::low_mask((length - done) as usize),
+                );
             }
         }
         Ok(())
@@ -99,11 +124,20 @@ fn bytes_of(planes: &[Tiles]) -> u64 {
     planes.iter().map(Tiles::bytes).sum()
 }
 
-impl From<Painter> for Pattern {
-    fn from(Painter { planes, z, resting, .. }: Painter) -> Self {
+impl From<PatternBuilder> for Pattern {
+    fn from(
+        PatternBuilder {
+            planes, z, resting, ..
+        }: PatternBuilder,
+    ) -> Self {
         if resting.is_empty() {
             return planes.into();
         }
-        Self::from_layers(resting.into_iter().chain([(z, planes)]).map(|(z, planes)| (z, planes.into())))
+        Self::from_layers(
+            resting
+                .into_iter()
+                .chain([(z, planes)])
+                .map(|(z, planes)| (z, planes.into())),
+        )
     }
 }

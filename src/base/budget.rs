@@ -1,0 +1,146 @@
+//! How much memory a run may take. It is asked before anything large is allocated.
+
+use std::fmt;
+
+use super::error::{Error, Reason, Result};
+
+/// A need this small is granted without asking the system what is free. Asking reads several files,
+/// which would add a few percent to the time of the shortest runs.
+pub(crate) const ALWAYS_AVAILABLE_BYTES: u64 = 4 << 20;
+
+/// The memory that the system has free.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FreeMemory {
+    /// It was measured before the run took any, so the run's own memory does not count twice.
+    Measured(u64),
+    /// The run is expected to stay tiny. This function is called if it ever needs more.
+    Unmeasured(fn() -> u64),
+}
+
+/// A cap on the memory for cells: the caller's, or else what the machine or container has free.
+///
+/// A run has one budget, which `UniverseBuilder` makes. Everything else is handed a copy.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    cap: Option<u64>,
+    free: FreeMemory,
+    /// Whether only half of what is free may be taken, when there is no cap.
+    leaves_half: bool,
+    /// What other parts of the run already hold.
+    taken: u64,
+}
+
+impl Budget {
+    pub(crate) fn new(cap: Option<u64>, free: FreeMemory) -> Self {
+        Self {
+            cap,
+            free,
+            leaves_half: false,
+            taken: 0,
+        }
+    }
+
+    /// The budget for something that grows until it is stopped, and must leave room to save it.
+    pub(crate) fn for_growth(self) -> Self {
+        Self {
+            leaves_half: true,
+            ..self
+        }
+    }
+
+    /// What is left of the budget once `bytes` of it are in use.
+    pub(crate) fn less(self, bytes: u64) -> Self {
+        Self {
+            taken: self.taken + bytes,
+            ..self
+        }
+    }
+
+    pub(crate) fn allows(self, needed: u64) -> bool {
+        let total = needed.saturating_add(self.taken);
+        let is_within_cap = self.cap.is_none_or(|cap| total <= cap);
+        is_within_cap && (total <= ALWAYS_AVAILABLE_BYTES || total <= self.limit())
+    }
+
+    /// Refuses `what`, a phrase such as "a 10x10 board", if it needs more than the budget.
+    pub(crate) fn check(self, needed: u64, what: impl fmt::Display) -> Result<()> {
+        if self.allows(needed) {
+            Ok(())
+        } else {
+            Err(self.refusal(needed, what))
+        }
+    }
+
+    /// The error for a need that the budget does not allow.
+    pub(crate) fn refusal(self, needed: u64, what: impl fmt::Display) -> Error {
+        let needed = needed.saturating_add(self.taken);
+        let limit = self.limit();
+        let obstacle = match self.cap {
+            Some(cap) if cap == limit => format!("the budget is {}", Bytes(limit)),
+            None if self.leaves_half => {
+                format!("the budget is {}, half of what is free", Bytes(limit))
+            }
+            _ => format!("only {} is free", Bytes(limit)),
+        };
+        let message = format!("{what} needs {} of memory, but {obstacle}", Bytes(needed));
+        Error::limit(message).with_reason(Reason::Memory {
+            needed,
+            limit: Some(limit),
+        })
+    }
+
+    fn limit(self) -> u64 {
+        let free = match self.free {
+            FreeMemory::Measured(bytes) => bytes,
+            FreeMemory::Unmeasured(measure) => measure(),
+        };
+        match self.cap {
+            Some(cap) => cap.min(free),
+            None if self.leaves_half => free / 2,
+            None => free,
+        }
+    }
+}
+
+/// Only tests may make a budget out of nothing. They act as if on a machine with 8 GiB free.
+#[cfg(test)]
+impl Budget {
+    pub(crate) fn capped(cap: u64) -> Self {
+        Self {
+            cap: Some(cap),
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(None, FreeMemory::Measured(8 << 30))
+    }
+}
+
+/// The error for an allocation that the system has refused.
+pub(crate) fn allocation_failed(bytes: usize) -> Error {
+    let needed = bytes as u64;
+    let message = format!("the system refused {} of memory", Bytes(needed));
+    Error::limit(message).with_reason(Reason::Memory {
+        needed,
+        limit: None,
+    })
+}
+
+/// A number of bytes, which displays as people read it.
+pub(crate) struct Bytes(pub(crate) u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        let power = self.0.max(1).ilog2() / 10;
+        if power == 0 {
+            return write!(f, "{} bytes", self.0);
+        }
+        let amount = self.0 as f64 / 1024f64.powi(power as i32);
+        write!(f, "{amount:.1} {}", UNITS[power as usize - 1])
+    }
+}

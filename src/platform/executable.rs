@@ -1,0 +1,1 @@
+//! Memory that holds machine code.

@@ -1,0 +1,10 @@
+//! Everything that differs between systems.
+
+pub(crate) mod clock;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod executable;
+mod free_memory;
+pub(crate) mod pages;
+pub(crate) mod threads;
+
+pub(crate) use free_memory::free_memory;

@@ -1,0 +1,1 @@
+//! Large zeroed blocks of memory.

@@ -1,0 +1,1 @@
+//! An interactive run with no screen attached.
