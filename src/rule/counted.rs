@@ -58,7 +58,6 @@ impl Neighbourhood {
 pub(crate) struct Counts(pub(crate) u32);
 
 impl Counts {
-    /// Digits from 0 to 8 in any order, with repeats, possibly none.
     pub(crate) fn contains(self, count: u32) -> bool {
         self.0.unbounded_shr(count) & 1 == 1
     }
