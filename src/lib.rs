@@ -16,7 +16,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Choose the rule, world, engine, threads or memory budget | [`UniverseBuilder`] |
-//! | Read a file with its name, comments and warnings | [`UniverseBuilder::read`], [`PatternFile`] |
+//! | Read a file with its comments and warnings | [`UniverseBuilder::read`], [`PatternFile`] |
 //! | Start from random cells, or from a named pattern | [`Soup`], [`gallery`] |
 //! | Move cells in and out in bulk | [`Pattern::from_states`], [`Pattern::copy_states`] |
 //! | Change some cells | [`Universe::set_states`] |

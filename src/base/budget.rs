@@ -48,6 +48,12 @@ impl Budget {
         }
     }
 
+    /// The budget that only the free memory limits.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn without_cap(self) -> Self {
+        Self { cap: None, ..self }
+    }
+
     /// What is left of the budget once `bytes` of it are in use.
     pub(crate) fn less(self, bytes: u64) -> Self {
         Self {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgGroup, Args, Parser, Subcommand};
+use clap::{Arg, ArgGroup, Args, Parser, Subcommand};
 
 use super::failure::{Failure, Result};
 use super::run::DEFAULT_MAX_GENERATIONS;
@@ -54,6 +54,9 @@ const DEVICES_EXAMPLES: &str = "Examples:
   life devices
   life devices --benchmark";
 
+const COMPLETIONS_EXAMPLE: &str = "Example:
+  life completions bash > ~/.local/share/bash-completion/completions/life";
+
 /// Conway's Game of Life, exact and at vector speed. The default command is watch.
 #[derive(Parser)]
 #[command(name = "life", version, args_conflicts_with_subcommands = true, before_help = EXAMPLES)]
@@ -94,9 +97,7 @@ pub(super) enum Command {
     #[command(before_help = "Example:\n  life patterns")]
     Patterns,
     /// Print a script that completes commands in a shell
-    #[command(
-        before_help = "Example:\n  life completions bash > ~/.local/share/bash-completion/completions/life"
-    )]
+    #[command(before_help = COMPLETIONS_EXAMPLE)]
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
     #[command(before_help = "Example:\n  life man | man -l -")]
@@ -131,7 +132,8 @@ pub(super) struct WatchArgs {
 }
 
 #[derive(Parser)]
-#[command(allow_negative_numbers = true, group = ArgGroup::new("end").required(true).multiple(true))]
+#[command(allow_negative_numbers = true)]
+#[command(group = ArgGroup::new("end").required(true).multiple(true))]
 pub(super) struct RunArgs {
     /// Advance by N generations: 1000, 1e9, 2^100
     #[arg(short, long, value_name = "N", group = "end")]
@@ -154,7 +156,7 @@ pub(super) struct RunArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("words", |words| words.value_name("IN OUT").help("The source and the file to write; - is standard input or output").long_help(None)))]
+#[command(mut_arg("words", as_in_and_out))]
 pub(super) struct ConvertArgs {
     #[command(flatten)]
     results: ResultArgs,
@@ -162,7 +164,16 @@ pub(super) struct ConvertArgs {
     source: SourceArgs,
 }
 
+/// For `life convert`, the last of the source's words is the file to write.
+fn as_in_and_out(words: Arg) -> Arg {
+    words
+        .value_name("IN OUT")
+        .help("The source and the file to write; - is standard input or output")
+        .long_help(None)
+}
+
 impl ConvertArgs {
+    /// Converting is a run of no generations.
     pub(super) fn into_run(self) -> Result<RunArgs> {
         let Self {
             mut results,
@@ -238,7 +249,8 @@ pub(super) struct SearchArgs {
     pub(super) max_generations: Option<Count>,
     /// Only add up the JSON results of shards
     #[arg(long, value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["soups", "seed", "soup_size", "rule", "symmetry", "shard", "max_generations"])]
+    #[arg(conflicts_with_all = ["soups", "seed", "soup_size", "rule", "symmetry"])]
+    #[arg(conflicts_with_all = ["shard", "max_generations"])]
     pub(super) merge: Vec<PathBuf>,
     /// Report every kind of object, as JSON
     #[arg(long)]
@@ -269,7 +281,8 @@ pub(super) struct ResultArgs {
     pub(super) format: Option<String>,
     /// Take every Kth generation, for a film or {gen}
     ///
-    /// Films are .gif, .html, .stl and .csv. A name with {gen} gives a file for each generation taken.
+    /// Films are .gif, .html, .stl and .csv. A name with {gen} gives a file for each generation
+    /// taken.
     #[arg(long, value_name = "K", value_parser = values::interval)]
     pub(super) every: Option<Count>,
     /// Pixels to a cell in a picture, such as 8 or 1/16
@@ -333,7 +346,8 @@ pub(super) struct TuningArgs {
     /// The most threads [default: one a core]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     pub(super) threads: Option<usize>,
-    /// The most memory for cells, such as 512M or 4G [default: what is free; on the plane, half of it]
+    /// The most memory for cells, such as 512M or 4G [default: what is free; on the plane, half of
+    /// it]
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
 }
@@ -390,7 +404,8 @@ impl TuningArgs {
     }
 }
 
-/// Splits coordinates such as `-1,2` into their numbers, since the parser would take them for an option.
+/// Splits coordinates such as `-1,2` into their numbers, since the parser would take them for an
+/// option.
 pub(super) fn split_pairs(
     arguments: impl Iterator<Item = OsString>,
 ) -> impl Iterator<Item = OsString> {

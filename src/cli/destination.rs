@@ -1,22 +1,26 @@
-//! One `-o`: where it goes, and in which format.
+//! One `-o` output: where it goes, and in which format.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, Result};
-use super::staged;
+use super::staged::{self, Staged};
 use super::text::quoted;
 use crate::render::FilmFormat;
 use crate::{Count, Format, Rule, Universe, World};
 
+/// The most digits that `{gen:N}` may pad a generation to.
 const MAX_PADDING: usize = 64;
 
-/// The most files that one `{gen}` name may stand for.
+/// The most files that one name with `{gen}` may stand for.
 const MAX_FILES: u64 = 1_000_000;
 
-/// The most that gzip shrinks anything.
-const BEST_PACKING: u64 = 1000;
+/// The deflate format cannot shrink anything by much more than this factor.
+const MAX_GZIP_RATIO: u64 = 1000;
 
+const FEWER_FILES: &str = "save fewer with --every";
+
+/// The kind of thing that an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Medium {
     Cells(Format),
@@ -25,31 +29,42 @@ pub(super) enum Medium {
 }
 
 impl Medium {
-    fn named(text: &str) -> Result<Self> {
-        let medium = text
-            .parse()
-            .ok()
-            .map(Self::Cells)
-            .or(text.parse().ok().map(Self::Film));
-        medium
-            .or(text.eq_ignore_ascii_case("png").then_some(Self::Picture))
-            .ok_or_else(|| {
-                let mut names: Vec<String> =
-                    Format::all().map(|format| format.to_string()).collect();
-                names.push("png".into());
-                names.extend(FilmFormat::all().map(|format| format.to_string()));
-                Failure::invalid(format!(
-                    "{} is not a format; choose from {}",
-                    quoted(text),
-                    names.join(", ")
-                ))
-            })
+    /// The medium for an extension, or for the value of `--format`.
+    fn named(name: &str) -> Result<Self> {
+        if let Ok(format) = name.parse() {
+            return Ok(Self::Cells(format));
+        }
+        if let Ok(format) = name.parse() {
+            return Ok(Self::Film(format));
+        }
+        if name.eq_ignore_ascii_case("png") {
+            return Ok(Self::Picture);
+        }
+        let mut names: Vec<String> = Format::all().map(|format| format.to_string()).collect();
+        names.push("png".into());
+        names.extend(FilmFormat::all().map(|format| format.to_string()));
+        Err(Failure::invalid(format!(
+            "{} is not a format; choose from {}",
+            quoted(name),
+            names.join(", ")
+        )))
+    }
+
+    /// The medium that a name's extension stands for. A stream needs no extension, and gets RLE.
+    fn from_path(path: &Path) -> Result<Self> {
+        match without_gz(path).extension() {
+            Some(extension) => Self::named(&extension.to_string_lossy()),
+            None if is_stdout(path) || staged::is_stream(path) => Ok(Self::Cells(Format::Rle)),
+            None => Err(Failure::invalid(
+                "no extension tells the format; add one, or --format",
+            )),
+        }
     }
 }
 
 #[derive(Clone)]
 pub(super) struct Destination {
-    /// As the user gave it.
+    /// The name as the user gave it.
     pub(super) name: PathBuf,
     pub(super) medium: Medium,
     pub(super) gzip: bool,
@@ -60,39 +75,29 @@ pub(super) struct Destination {
 impl Destination {
     /// `format` is the value of `--format`, which wins over the extension.
     pub(super) fn new(name: &Path, format: Option<&str>) -> Result<Self> {
-        let (plain, named_gzip) = without_gz(name);
-        let (medium, gzip) = match (
-            format.map(|format| without_gz(Path::new(format))),
-            plain.extension(),
-        ) {
-            (Some((format, gzip)), _) => (
-                Medium::named(&format.to_string_lossy())?,
-                gzip || named_gzip,
-            ),
-            (None, Some(extension)) => (
-                Medium::named(&extension.to_string_lossy())
-                    .map_err(|error| error.at(name.display()))?,
-                named_gzip,
-            ),
-            (None, None) if name == Path::new("-") || staged::is_stream(name) => {
-                (Medium::Cells(Format::Rle), false)
+        let at_name = |failure: Failure| failure.at(name.display());
+        let format = format.map(Path::new);
+        let (medium, gzip) = match format {
+            Some(format) => {
+                let medium = Medium::named(&without_gz(format).to_string_lossy())?;
+                (medium, has_gz(format) || has_gz(name))
             }
-            (None, None) => {
-                return Err(Failure::invalid(
-                    "no extension tells the format; add one, or --format",
+            None => {
+                let medium = Medium::from_path(name).map_err(at_name)?;
+                (
+                    medium,
+                    has_gz(name) && without_gz(name).extension().is_some(),
                 )
-                .at(name.display()));
             }
         };
         let is_series = match name.to_str() {
-            Some(name) => numbered(name, &0.into()).map_err(|error| error.at(name))? != name,
+            Some(name) => with_generation(name, &0.into()).map_err(at_name)? != name,
             None => false,
         };
         if is_series && matches!(medium, Medium::Film(_)) {
-            return Err(Failure::invalid(
+            return Err(at_name(Failure::invalid(
                 "one such file holds all the generations, so its name takes no {gen}",
-            )
-            .at(name.display()));
+            )));
         }
         Ok(Self {
             name: name.to_owned(),
@@ -102,57 +107,61 @@ impl Destination {
         })
     }
 
-    /// The same, with RLE3 for the RLE that a stream gets by default, if the run needs it.
-    pub(super) fn suited_to(self, rule: &Rule) -> Self {
+    /// A stream gets RLE by default. In three dimensions that has to be RLE3.
+    pub(super) fn adapt_to(&mut self, rule: &Rule) {
         let is_default =
             self.medium == Medium::Cells(Format::Rle) && self.name.extension().is_none();
         if is_default && rule.is_3d() {
-            Self {
-                medium: Medium::Cells(Format::Rle3),
-                ..self
-            }
-        } else {
-            self
+            self.medium = Medium::Cells(Format::Rle3);
         }
     }
 
+    /// The format, unless the output is a picture or a film.
     pub(super) fn format(&self) -> Option<Format> {
-        if let Medium::Cells(format) = self.medium {
-            Some(format)
-        } else {
-            None
+        match self.medium {
+            Medium::Cells(format) => Some(format),
+            Medium::Picture | Medium::Film(_) => None,
         }
     }
 
     /// Whether it takes every sampled generation, and not just the last.
-    pub(super) fn samples(&self) -> bool {
+    pub(super) fn takes_samples(&self) -> bool {
         self.is_series || matches!(self.medium, Medium::Film(_))
     }
 
-    pub(super) fn cannot_write(&self, error: impl Into<Failure>) -> Failure {
-        error
+    /// Names this output in a failure.
+    pub(super) fn cannot_write(&self, cause: impl Into<Failure>) -> Failure {
+        cause
             .into()
-            .at(format_args!("cannot write {}", shown(&self.name).display()))
+            .at(format_args!("cannot write {}", self.shown_name()))
+    }
+
+    fn shown_name(&self) -> String {
+        if self.is_stdout() {
+            "standard output".into()
+        } else {
+            self.name.display().to_string()
+        }
     }
 
     pub(super) fn is_stdout(&self) -> bool {
-        self.name == Path::new("-")
+        is_stdout(&self.name)
     }
 
-    /// Whether it is standard output, a device or a pipe, where what is written cannot be read back.
+    /// Whether it is standard output, a device or a pipe, where nothing can be taken back.
     pub(super) fn is_stream(&self) -> bool {
         self.is_stdout() || staged::is_stream(&self.name)
     }
 
     /// The one file that it stands for at this generation.
     pub(super) fn at(&self, generation: &Count) -> Self {
-        let name = self
-            .name
-            .to_str()
-            .filter(|_| self.is_series)
-            .and_then(|name| numbered(name, generation).ok());
+        let template = self.name.to_str().filter(|_| self.is_series);
+        let name = match template.map(|template| with_generation(template, generation)) {
+            Some(Ok(name)) => name.into(),
+            _ => self.name.clone(),
+        };
         Self {
-            name: name.map_or_else(|| self.name.clone(), PathBuf::from),
+            name,
             is_series: false,
             ..*self
         }
@@ -160,16 +169,16 @@ impl Destination {
 
     /// Where a run that is cut short goes: `x.pbm.gz` becomes `x.partial.pbm.gz`.
     pub(super) fn partial(&self, generation: &Count) -> Self {
-        let (plain, gzip) = without_gz(&self.at(generation).name);
-        let mut name = OsString::from(plain.with_extension(""));
+        let whole_name = self.at(generation).name;
+        let uncompressed = without_gz(&whole_name);
+        let mut name = OsString::from(uncompressed.with_extension(""));
         name.push(".partial");
-        for extension in plain
-            .extension()
-            .into_iter()
-            .chain(gzip.then_some("gz".as_ref()))
-        {
+        if let Some(extension) = uncompressed.extension() {
             name.push(".");
             name.push(extension);
+        }
+        if has_gz(&whole_name) {
+            name.push(".gz");
         }
         Self {
             name: name.into(),
@@ -178,23 +187,23 @@ impl Destination {
         }
     }
 
-    /// The same name in the format that holds whatever the engines can.
+    /// The same name, in the format that can hold anything that the engines can.
     pub(super) fn as_fallback(&self, rule: &Rule) -> Self {
         let format = if rule.is_3d() {
             Format::Rle3
         } else {
             Format::Macrocell
         };
-        let name = without_gz(&self.name).0.with_extension(format.to_string());
         Self {
-            name,
+            name: without_gz(&self.name).with_extension(format.to_string()),
             medium: Medium::Cells(format),
             gzip: false,
             is_series: false,
         }
     }
 
-    /// Finds out before a long run what would stop it from being written, when so many generations are sampled.
+    /// Finds out, before a long run, what would stop its result from being written. The run starts
+    /// at generation `first`, and samples `samples` generations.
     pub(super) fn check(
         &self,
         rule: &Rule,
@@ -202,133 +211,129 @@ impl Destination {
         first: &Count,
         samples: &Count,
     ) -> Result<()> {
-        let checked = || -> Result<()> {
-            match self.medium {
-                Medium::Cells(format) => format.check_dimensions(rule)?,
-                Medium::Film(film) => film.check_samples(samples)?,
-                Medium::Picture => {}
-            }
-            let files = if self.is_series {
-                samples.at_most(u64::MAX)
-            } else {
-                1
-            };
-            if files > MAX_FILES {
-                return Err(Failure::limit(format!(
-                    "{samples} files are above the limit of {MAX_FILES}; save fewer with --every"
-                )));
-            }
-            if self.is_stream() {
-                return Ok(());
-            }
-            let first = self.at(first);
-            staged::Staged::create(&first.name)?;
-            let bytes = self
-                .format()
-                .zip(world.finite_size())
-                .map_or(0, |(format, size)| format.min_file_size(size));
-            first.check_space(
-                bytes.saturating_mul(files),
-                if files > 1 {
-                    "; save fewer with --every"
-                } else {
-                    ""
-                },
-            )
-        };
-        checked().map_err(|error| self.cannot_write(error))
+        self.check_medium(rule, samples)
+            .and_then(|()| self.check_files(world, first, samples))
+            .map_err(|failure| self.cannot_write(failure))
     }
 
-    pub(super) fn check_space(&self, bytes: u64, advice: &str) -> Result<()> {
-        // How well it packs is not known, so only a file that could not pack well enough is refused.
-        staged::check_space(
-            &self.name,
-            if self.gzip {
-                bytes / BEST_PACKING
-            } else {
-                bytes
-            },
-            advice,
-        )
+    fn check_medium(&self, rule: &Rule, samples: &Count) -> Result<()> {
+        match self.medium {
+            Medium::Cells(format) => Ok(format.check_dimensions(rule)?),
+            Medium::Film(format) => Ok(format.check_samples(samples)?),
+            Medium::Picture => Ok(()),
+        }
     }
 
-    /// What the file will not say of the run, though it matters, as a warning.
-    pub(super) fn loss(&self, universe: &Universe) -> Option<String> {
-        let (format, rule, world) = (self.format()?, universe.rule(), universe.world());
-        let usual = [Rule::default(), Rule::default_3d()];
-        let settings = [
-            (!usual.contains(rule)).then(|| format!("the rule {rule}")),
-            world.size().map(|_| format!("the {world} world")),
-        ];
-        let states =
-            (!format.keeps_states(rule)).then(|| "dying states (they become alive)".into());
-        let lost = Vec::from_iter(
-            states.into_iter().chain(
-                settings
-                    .into_iter()
-                    .flatten()
-                    .filter(|_| !format.keeps_settings()),
-            ),
-        );
-        let (name, better) = (
-            shown(&self.name).display(),
-            if rule.is_3d() {
-                Format::Rle3
-            } else {
-                Format::Rle
-            },
-        );
-        (!lost.is_empty()).then(|| {
-            format!(
-                "{name}: {format} has no room for {}; {better} keeps all",
-                lost.join(" or ")
-            )
-        })
-    }
-}
-
-fn shown(name: &Path) -> &Path {
-    if name == Path::new("-") {
-        Path::new("standard output")
-    } else {
-        name
-    }
-}
-
-fn without_gz(name: &Path) -> (PathBuf, bool) {
-    let gzip = name
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    (
-        if gzip {
-            name.with_extension("")
+    fn check_files(&self, world: &World, first: &Count, samples: &Count) -> Result<()> {
+        let files = if self.is_series {
+            samples.at_most(u64::MAX)
         } else {
-            name.to_owned()
-        },
-        gzip,
-    )
+            1
+        };
+        if files > MAX_FILES {
+            let message = format!("{samples} files are above the limit of {MAX_FILES}");
+            return Err(Failure::limit(message).with_advice(FEWER_FILES));
+        }
+        if self.is_stream() {
+            return Ok(());
+        }
+        // Starting the first file shows whether its folder can be written. Dropping it removes it.
+        let first_file = self.at(first);
+        Staged::create(&first_file.name)?;
+
+        let Some((format, size)) = self.format().zip(world.finite_size()) else {
+            return Ok(());
+        };
+        match first_file.check_space(format.min_file_size(size).saturating_mul(files)) {
+            Err(failure) if files > 1 => Err(failure.with_advice(FEWER_FILES)),
+            outcome => outcome,
+        }
+    }
+
+    /// Refuses to write this many bytes if the disk has no room for them.
+    pub(super) fn check_space(&self, bytes: u64) -> Result<()> {
+        // How well they compress is not known, so the best case is assumed.
+        let bytes_on_disk = if self.gzip {
+            bytes / MAX_GZIP_RATIO
+        } else {
+            bytes
+        };
+        staged::check_space(&self.name, bytes_on_disk)
+    }
+
+    /// A warning, if the format has no room for something that matters to the run.
+    pub(super) fn loss(&self, universe: &Universe) -> Option<String> {
+        let format = self.format()?;
+        let rule = universe.rule();
+        let mut lost = Vec::new();
+        if !format.keeps_states(rule) {
+            lost.push("dying states (they become alive)".to_owned());
+        }
+        if !format.keeps_settings() {
+            if ![Rule::default(), Rule::default_3d()].contains(rule) {
+                lost.push(format!("the rule {rule}"));
+            }
+            if universe.world().size().is_some() {
+                lost.push(format!("the {} world", universe.world()));
+            }
+        }
+        if lost.is_empty() {
+            return None;
+        }
+        let better = if rule.is_3d() {
+            Format::Rle3
+        } else {
+            Format::Rle
+        };
+        Some(format!(
+            "{}: {format} has no room for {}; {better} keeps all",
+            self.shown_name(),
+            lost.join(" or ")
+        ))
+    }
 }
 
-/// Fills in each `{gen}`, and pads it with zeros for `{gen:5}`.
-fn numbered(name: &str, generation: &Count) -> Result<String> {
-    let mut pieces = name.split("{gen");
-    let mut result = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let filled = piece.split_once('}').and_then(|(padding, rest)| {
-            let width = if padding.is_empty() {
-                0
-            } else {
-                padding.strip_prefix(':')?.parse().ok()?
-            };
-            (width <= MAX_PADDING).then(|| format!("{:0>width$}{rest}", generation.to_string()))
-        });
-        result += &filled.ok_or_else(|| {
-            Failure::invalid(format!(
-                "expected {{gen}}, or {{gen:N}} for up to {MAX_PADDING} digits"
-            ))
-        })?;
+fn is_stdout(name: &Path) -> bool {
+    name == Path::new("-")
+}
+
+fn has_gz(name: &Path) -> bool {
+    name.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+fn without_gz(name: &Path) -> PathBuf {
+    if has_gz(name) {
+        name.with_extension("")
+    } else {
+        name.to_owned()
     }
-    Ok(result)
+}
+
+/// Puts the generation in place of each `{gen}`, and pads it with zeros for `{gen:5}`.
+fn with_generation(template: &str, generation: &Count) -> Result<String> {
+    let mut pieces = template.split("{gen");
+    let mut name = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let Some((width, rest)) = split_padding(piece) else {
+            return Err(Failure::invalid(format!(
+                "expected {{gen}}, or {{gen:N}} for up to {MAX_PADDING} digits"
+            )));
+        };
+        name += &format!("{:0>width$}{rest}", generation.to_string());
+    }
+    Ok(name)
+}
+
+/// Splits what follows `{gen` into the digits to pad to, and the text after the closing brace.
+fn split_padding(piece: &str) -> Option<(usize, &str)> {
+    let (padding, rest) = piece.split_once('}')?;
+    let width = if padding.is_empty() {
+        0
+    } else {
+        padding.strip_prefix(':')?.parse().ok()?
+    };
+    (width <= MAX_PADDING).then_some((width, rest))
 }
 
 #[cfg(test)]
@@ -350,6 +355,10 @@ mod tests {
             assert_eq!(destination.at(&42.into()).name, Path::new(numbered));
             assert_eq!(destination.partial(&42.into()).name, Path::new(partial));
         }
+    }
+
+    #[test]
+    fn a_name_with_no_format_or_with_bad_padding_is_refused() {
         for name in [
             "f{gen.pbm",
             "f{gen:x}.pbm",

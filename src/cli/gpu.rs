@@ -27,8 +27,8 @@ pub(super) fn show_warning() {
 
 /// Ends the process at once if it has loaded a driver.
 ///
-/// A thread may still be opening a device that the run no longer needs. Waiting for it would take a second, and an
-/// ordinary exit would run the driver's clean-up beneath it.
+/// A thread may still be opening a device that the run no longer needs. Waiting for it would take a
+/// second, and an ordinary exit would run the driver's clean-up beneath it.
 pub(super) fn exit_if_used(code: u8) {
     if GPU.was_used() {
         let _ = io::stdout().flush();

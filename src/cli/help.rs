@@ -1,4 +1,4 @@
-//! Help that fits a screen of 80x24, completions, and the manual page, which has everything.
+//! Help that fits a screen of 80x24, shell completions, and the manual page, which has everything.
 
 use std::io::{self, Write};
 
@@ -6,12 +6,26 @@ use clap::builder::{PossibleValuesParser, StyledStr};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgAction, Command, CommandFactory};
 use clap_complete::Shell;
+use clap_mangen::Man;
 
 use super::args::Life;
 
-/// The options that `--help` only names: in any command, and in those that take a source.
-const TUNING: &str = "engine simd threads memory";
-const RARE: &str = "plain window mpi format scale theme 3d soup-size symmetry seed";
+/// To fit a screen, `--help` only names these options, and does not describe them.
+const TUNING_OPTIONS: [&str; 4] = ["engine", "simd", "threads", "memory"];
+
+/// The commands that take a source have so many options that these are only named as well.
+const RARE_OPTIONS: [&str; 10] = [
+    "plain",
+    "window",
+    "mpi",
+    "format",
+    "scale",
+    "theme",
+    "3d",
+    "soup-size",
+    "symmetry",
+    "seed",
+];
 
 const OVERVIEW: &str = "{before-help}{about}\n{usage-heading} {usage}\n\n{subcommands}\n
 life COMMAND --help lists a command's options, and life --version the release.";
@@ -30,6 +44,7 @@ const EXIT_STATUS: &str = ".SH \"EXIT STATUS\"
 
 /// The parser of the command line.
 pub(super) fn command() -> Command {
+    // Both -h and --help give the short help. `life help COMMAND` gives the long one.
     let help = Arg::new("help")
         .short('h')
         .long("help")
@@ -40,122 +55,131 @@ pub(super) fn command() -> Command {
         .disable_help_flag(true)
         .arg(help)
         .help_template(OVERVIEW)
-        .mut_subcommands(abridged)
+        .mut_subcommands(with_short_help)
 }
 
-fn abridged(command: Command) -> Command {
-    let has_source = command.get_arguments().any(|arg| arg.get_id() == "words");
-    let names = TUNING
-        .split(' ')
-        .chain(RARE.split(' ').filter(|_| has_source));
-    let is_rare =
-        |arg: &Arg| !arg.is_hide_set() && names.clone().any(|name| arg.get_long() == Some(name));
-    let rare = command
-        .get_arguments()
-        .filter(|arg| is_rare(arg))
-        .filter_map(Arg::get_long);
-    let rare = String::from_iter(rare.map(|name| format!(" --{name}")));
-    let more = if rare.is_empty() {
-        rare
-    } else {
-        format!("life help {} also describes:{rare}", command.get_name())
+fn with_short_help(command: Command) -> Command {
+    let takes_source = command.get_arguments().any(|arg| arg.get_id() == "words");
+    let is_only_named = |arg: &Arg| {
+        let name = arg.get_long().unwrap_or_default();
+        let is_rare = takes_source && RARE_OPTIONS.contains(&name);
+        !arg.is_hide_set() && (is_rare || TUNING_OPTIONS.contains(&name))
     };
-    let positionals = if command.get_positionals().next().is_some() {
-        "{positionals}\n"
-    } else {
-        ""
+
+    let only_named = command.get_arguments().filter(|arg| is_only_named(arg));
+    let names: String = only_named
+        .filter_map(Arg::get_long)
+        .map(|name| format!(" --{name}"))
+        .collect();
+    let mut footer = String::new();
+    if !names.is_empty() {
+        footer = format!("life help {} also describes:{names}", command.get_name());
+    }
+
+    let mut template = String::from("{before-help}{usage-heading} {usage}\n");
+    if command.get_positionals().next().is_some() {
+        template += "{positionals}\n";
+    }
+    template += "{options}{after-help}";
+
+    let hide_description = |arg: Arg| {
+        let is_hidden = is_only_named(&arg);
+        arg.hide_short_help(is_hidden)
     };
-    let template = format!(
-        "{{before-help}}{{usage-heading}} {{usage}}\n{positionals}{{options}}{{after-help}}"
-    );
     command
         .help_template(template)
-        .after_help(more)
+        .after_help(footer)
         .after_long_help("")
-        .mut_args(|arg| {
-            if is_rare(&arg) {
-                arg.hide_short_help(true)
-            } else {
-                arg
-            }
-        })
+        .mut_args(hide_description)
 }
 
-/// For an option that this command lacks, names the commands that have it. The parser's own tip, to pass it
-/// as a value, is never what was meant.
+/// For an option that this command lacks, names the commands that have it. The parser's own tip is
+/// to pass it as a value, which is never what was meant.
 pub(super) fn with_tip(mut error: clap::Error) -> clap::Error {
-    let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidArg).cloned() else {
+    if error.kind() != ErrorKind::UnknownArgument {
+        return error;
+    }
+    let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg) else {
         return error;
     };
-    if error.kind() == ErrorKind::UnknownArgument {
-        let is_typed = |arg: &Arg| {
-            arg.get_short()
-                .is_some_and(|short| format!("-{short}") == typed)
-                || arg
-                    .get_long()
-                    .is_some_and(|long| format!("--{long}") == typed)
-        };
-        let life = Life::command();
-        let owners = life
-            .get_subcommands()
-            .filter(|command| command.get_arguments().any(is_typed));
-        let owners =
-            Vec::from_iter(owners.map(|command| format!("life {}", command.get_name()))).join(", ");
-        error.remove(ContextKind::Suggested);
-        if !owners.is_empty() {
-            let tip = StyledStr::from(format!("it is an option of {owners}"));
-            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
-        }
+    let owners = commands_with_option(option);
+    error.remove(ContextKind::Suggested);
+    if !owners.is_empty() {
+        let tip = StyledStr::from(format!("it is an option of {}", owners.join(", ")));
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
     }
     error
 }
 
-pub(super) fn completions(shell: Shell, text: &mut Vec<u8>) -> io::Result<()> {
-    let with_choices = |arg: Arg| match CHOICES.iter().find(|entry| arg.get_long() == Some(entry.0))
-    {
-        Some((_, choices)) => arg.value_parser(PossibleValuesParser::new(choices.split(' '))),
-        None => arg,
+/// `option` is as it was typed, such as `-o` or `--every`.
+fn commands_with_option(option: &str) -> Vec<String> {
+    let is_option = |arg: &Arg| {
+        arg.get_short()
+            .is_some_and(|short| format!("-{short}") == option)
+            || arg
+                .get_long()
+                .is_some_and(|long| format!("--{long}") == option)
     };
+    Life::command()
+        .get_subcommands()
+        .filter(|command| command.get_arguments().any(is_option))
+        .map(|command| format!("life {}", command.get_name()))
+        .collect()
+}
+
+/// The script that completes commands in a shell.
+pub(super) fn completions(shell: Shell) -> Vec<u8> {
     let mut life = command()
         .mut_args(with_choices)
         .mut_subcommands(|command| command.mut_args(with_choices));
-    clap_complete::generate(shell, &mut life, "life", text);
-    Ok(())
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut life, "life", &mut script);
+    script
 }
 
-/// One page, with a section for each command.
-pub(super) fn manual(text: &mut Vec<u8>) -> io::Result<()> {
+fn with_choices(arg: Arg) -> Arg {
+    match CHOICES
+        .iter()
+        .find(|(name, _)| arg.get_long() == Some(name))
+    {
+        Some((_, choices)) => arg.value_parser(PossibleValuesParser::new(choices.split(' '))),
+        None => arg,
+    }
+}
+
+/// One manual page, with a section for each command.
+pub(super) fn manual() -> io::Result<Vec<u8>> {
     let life = Life::command().disable_help_subcommand(true);
-    let page = clap_mangen::Man::new(life.clone());
-    page.render_title(text)?;
-    page.render_name_section(text)?;
+    let page = Man::new(life.clone());
+    let mut text = Vec::new();
+    page.render_title(&mut text)?;
+    page.render_name_section(&mut text)?;
     writeln!(text, ".SH SYNOPSIS\n.B life\n[COMMAND] [SOURCE] [OPTIONS]")?;
     for command in life.get_subcommands() {
-        let page = clap_mangen::Man::new(
-            command
-                .clone()
-                .bin_name(format!("life {}", command.get_name())),
-        );
-        let mut section = Vec::new();
-        page.render_synopsis_section(&mut section)?;
-        page.render_description_section(&mut section)?;
-        page.render_options_section(&mut section)?;
-        writeln!(text, ".SH \"LIFE {}\"", command.get_name().to_uppercase())?;
-        text.extend(
-            String::from_utf8_lossy(&section)
-                .replace(".SH ", ".SS ")
-                .bytes(),
-        );
-        let examples = command
-            .get_before_help()
-            .map(StyledStr::to_string)
-            .unwrap_or_default();
-        let examples = Vec::from_iter(examples.lines().skip(1).map(str::trim)).join("\n");
-        writeln!(
-            text,
-            ".SS EXAMPLES\n.nf\n{}\n.fi",
-            examples.replace('-', r"\-").replace('\'', r"\(aq")
-        )?;
+        write_manual_section(command, &mut text)?;
     }
-    writeln!(text, "{EXIT_STATUS}")
+    writeln!(text, "{EXIT_STATUS}")?;
+    Ok(text)
+}
+
+fn write_manual_section(command: &Command, text: &mut Vec<u8>) -> io::Result<()> {
+    let name = command.get_name();
+    let page = Man::new(command.clone().bin_name(format!("life {name}")));
+    let mut body = Vec::new();
+    page.render_synopsis_section(&mut body)?;
+    page.render_description_section(&mut body)?;
+    page.render_options_section(&mut body)?;
+    // What would be the sections of the command's own page become subsections here.
+    let body = String::from_utf8_lossy(&body).replace(".SH ", ".SS ");
+    write!(text, ".SH \"LIFE {}\"\n{body}", name.to_uppercase())?;
+
+    // The first line of the examples is their heading.
+    let examples = command
+        .get_before_help()
+        .map(StyledStr::to_string)
+        .unwrap_or_default();
+    let lines: Vec<&str> = examples.lines().skip(1).map(str::trim).collect();
+    // Without these escapes, hyphens and quotes are typeset as characters that no shell takes.
+    let escaped = lines.join("\n").replace('-', r"\-").replace('\'', r"\(aq");
+    writeln!(text, ".SS EXAMPLES\n.nf\n{escaped}\n.fi")
 }

@@ -31,7 +31,8 @@ impl Interrupt {
             );
             let _ = flag::register(signal, interrupt.pending.clone());
         }
-        // Passing the limit on a file's size then fails the write, like a full disk, and does not kill.
+        // Passing the limit on a file's size then fails the write, like a full disk, and does not
+        // kill.
         #[cfg(unix)]
         let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         interrupt

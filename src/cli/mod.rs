@@ -1,4 +1,7 @@
-//! The programs. This module is public only so that their `main` functions can reach it, and promises nothing.
+//! The programs: their arguments, messages and files.
+//!
+//! This module is public only so that the `main` functions can reach it, and promises nothing. It
+//! uses the library as any other caller would, which `tests/layers.rs` enforces.
 
 mod analyze;
 mod args;
@@ -41,6 +44,7 @@ use failure::{Failure, Result};
 use interrupt::Interrupt;
 use text::printable;
 
+/// The exit codes. The last is what a shell reports for a program that Ctrl-C has ended.
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const WRONG_CALL: u8 = 2;
@@ -48,7 +52,8 @@ const INTERRUPTED: u8 = 130;
 
 /// The main function of `life`.
 pub fn life() -> ExitCode {
-    let command = parse(&Vec::from_iter(args::split_pairs(std::env::args_os())));
+    let words: Vec<OsString> = args::split_pairs(std::env::args_os()).collect();
+    let command = parse(&words);
     let interrupt = Interrupt::install();
     let outcome = match command {
         Command::Watch(args) => watch::watch(&args, &interrupt),
@@ -57,20 +62,23 @@ pub fn life() -> ExitCode {
         Command::Search(args) => search::search(&args, &interrupt),
         Command::Devices(args) => devices::devices(&args).map(|()| SUCCESS),
         Command::Patterns => patterns::list().map(|()| SUCCESS),
-        Command::Completions { shell } => print(|text| help::completions(shell, text)),
-        Command::Man => print(help::manual),
+        Command::Completions { shell } => print(&help::completions(shell)),
+        Command::Man => help::manual()
+            .map_err(Failure::from)
+            .and_then(|page| print(&page)),
         Command::Stack(args) => stack::stack(&args, &interrupt),
         Command::Convert(args) => args.into_run().and_then(|args| run::run(&args, &interrupt)),
     };
     gpu::show_warning();
-    let code = outcome.unwrap_or_else(|error| complain(&error));
+    let code = outcome.unwrap_or_else(|error| report_failure(&error));
     gpu::exit_if_used(code);
     code.into()
 }
 
-/// Exits after a wrong call, or one for help.
+/// Ends the process if the call is wrong or asks for help.
 fn parse(words: &[OsString]) -> Command {
-    // Making the parser of every command takes longer than a small run, so a sound `life run` has its own.
+    // Building the parser of every command takes longer than a small run. So `life run` first tries
+    // a parser of its own, and the full one is needed only to report a mistake.
     if words.get(1).is_some_and(|word| word == "run")
         && let Ok(args) = RunArgs::try_parse_from(&words[1..])
     {
@@ -83,18 +91,16 @@ fn parse(words: &[OsString]) -> Command {
     call.command.unwrap_or(Command::Watch(call.watch))
 }
 
-/// Tells of an error, and returns the exit code for it.
-fn complain(error: &Failure) -> u8 {
+/// Prints a failure, and returns the exit code for it.
+fn report_failure(error: &Failure) -> u8 {
     if error.kind() != ErrorKind::ClosedPipe {
         tell(format_args!("life: {error}"));
     }
     error.exit_code()
 }
 
-fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<u8> {
-    let mut text = Vec::new();
-    write(&mut text)?;
-    io::stdout().write_all(&text)?;
+fn print(text: &[u8]) -> Result<u8> {
+    io::stdout().write_all(text)?;
     Ok(SUCCESS)
 }
 

@@ -1,4 +1,4 @@
-//! The progress bar of a long run.
+//! The progress bar of a long job.
 
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
@@ -9,32 +9,36 @@ use super::interrupt::Interrupt;
 use super::{gpu, warn};
 use crate::{Count, Monitor};
 
-/// A run that ends sooner shows no bar.
+/// A job that ends sooner than this shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(500);
-const REFRESH_TIME: Duration = Duration::from_millis(100);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(100);
 
-/// The bar's own length, since generations can outgrow its numbers.
-const TICKS: u64 = 1 << 40;
+/// Generations can outgrow the bar's numbers, so it shows a share of this length instead.
+const BAR_LENGTH: u64 = 1 << 40;
 
+const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {msg}  {eta} left";
+
+/// A line on standard error, which is cleared when this is dropped.
 pub(super) struct ProgressLine {
-    /// What is counted.
+    /// What is counted, such as "generation".
     unit: &'static str,
     first: Count,
     last: Count,
-    /// Absent unless standard error is a terminal.
+    /// It is absent if standard error is not a terminal, where no bar is ever shown.
     next_refresh: Option<Instant>,
     bar: Option<ProgressBar>,
 }
 
 impl ProgressLine {
     pub(super) fn new(unit: &'static str, first: Count, last: Count) -> Self {
+        let next_refresh = io::stderr()
+            .is_terminal()
+            .then(|| Instant::now() + QUIET_TIME);
         Self {
             unit,
             first,
             last,
-            next_refresh: io::stderr()
-                .is_terminal()
-                .then(|| Instant::now() + QUIET_TIME),
+            next_refresh,
             bar: None,
         }
     }
@@ -43,37 +47,48 @@ impl ProgressLine {
     pub(super) fn into_monitor(mut self, interrupt: &Interrupt) -> Monitor<'static> {
         Monitor::new()
             .cancel_with(&interrupt.token())
-            .on_progress(move |done| self.show(done))
+            .on_progress(move |reached| self.show(reached))
     }
 
-    pub(super) fn show(&mut self, generation: &Count) {
-        if let Some(warning) = gpu::handle().take_warning() {
-            match &self.bar {
-                Some(bar) => bar.suspend(|| warn(warning)),
-                None => warn(warning),
-            }
-        }
+    pub(super) fn show(&mut self, reached: &Count) {
+        self.show_gpu_warning();
         if self.next_refresh.is_none_or(|due| Instant::now() < due) {
             return;
         }
-        self.next_refresh = Some(Instant::now() + REFRESH_TIME);
-        let position = (generation
-            .saturating_sub(&self.first)
-            .fraction_of(&self.last.saturating_sub(&self.first))
-            * TICKS as f64) as u64;
-        let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {eta} left");
-            let bar = ProgressBar::new(TICKS).with_position(position);
-            bar.reset_eta();
-            bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        });
+        self.next_refresh = Some(Instant::now() + REFRESH_INTERVAL);
+
+        let done = reached.saturating_sub(&self.first);
+        let total = self.last.saturating_sub(&self.first);
+        let position = (done.fraction_of(&total) * BAR_LENGTH as f64) as u64;
+        let bar = self.bar.get_or_insert_with(|| new_bar(position));
         bar.set_position(position);
-        bar.set_message(format!("{} {generation}", self.unit));
+        bar.set_message(format!("{} {reached}", self.unit));
     }
+
+    /// A run that has just lost its GPU is about to get much slower, so the user is told at once.
+    fn show_gpu_warning(&self) {
+        let Some(warning) = gpu::handle().take_warning() else {
+            return;
+        };
+        match &self.bar {
+            Some(bar) => bar.suspend(|| warn(warning)),
+            None => warn(warning),
+        }
+    }
+}
+
+fn new_bar(position: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template(TEMPLATE).expect("the template is well formed");
+    let bar = ProgressBar::new(BAR_LENGTH).with_position(position);
+    // The work before the bar appeared must not count as having taken no time.
+    bar.reset_eta();
+    bar.with_style(style)
 }
 
 impl Drop for ProgressLine {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 }

@@ -159,7 +159,8 @@ impl Run<'_> {
         }
     }
 
-    /// Says why the run ended early, saves the generation that it reached, and returns the exit code.
+    /// Says why the run ended early, saves the generation that it reached, and returns the exit
+    /// code.
     fn stop(&mut self, stop: Stop, goal: Goal) -> Result<u8> {
         let generation = self.universe.generation();
         let code = match stop {
@@ -192,7 +193,8 @@ pub(super) fn save_result(
     let films = outputs.finish_films(universe, false)?;
     files.and(films).commit()?;
 
-    // A stream can block for ever, and nothing is left to save, so an interrupt may end the program.
+    // A stream can block for ever, and nothing is left to save, so an interrupt may end the
+    // program.
     interrupt.allow();
     let streams = outputs
         .singles()

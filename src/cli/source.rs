@@ -10,11 +10,12 @@ use super::failure::{Failure, Result};
 use super::text::{likely_meant, quoted};
 use super::{tell, warn};
 use crate::{
-    Coordinate, Count, Edges, Pattern, PatternFile, Point, Seed, Size, Soup, Universe,
+    Coordinate, Count, Edges, Pattern, PatternFile, Point, Schedule, Seed, Size, Soup, Universe,
     UniverseBuilder, World, gallery,
 };
 
-/// The classic terminal. It is the size of the world for coordinates and soups, unless one is given.
+/// The classic terminal. It is the size of the world for coordinates and soups, unless one is
+/// given.
 pub(super) const SCREEN: Size = Size::new(80, 24);
 
 /// The side of a soup's world in three dimensions, unless a size is given.
@@ -75,9 +76,13 @@ impl Start {
     /// Tells the user a seed that they did not choose.
     pub(super) fn report_seed(&self) {
         if let Some(seed) = self.seed.filter(|_| self.is_seed_random) {
-            tell(format_args!("life: this soup repeats with --seed {seed}"));
+            report_seed(seed);
         }
     }
+}
+
+pub(super) fn report_seed(seed: Seed) {
+    tell(format_args!("life: this soup repeats with --seed {seed}"));
 }
 
 /// The generation that `-g` or `--to` ends at, for a run that is at generation `now`.
@@ -97,7 +102,7 @@ pub(super) fn last_generation(
         (None, None) => return Ok(None),
     };
     // Making a schedule checks that the generation is within the library's limit.
-    crate::Schedule::new(now.clone(), last.clone())?;
+    Schedule::new(now.clone(), last.clone())?;
     Ok(Some(last))
 }
 

@@ -9,11 +9,15 @@ use tempfile::NamedTempFile;
 use super::failure::{Failure, Result};
 use super::text;
 
-/// A file being written. Dropped before [`Staged::commit`], it leaves nothing behind.
+/// Asking the disk for its free space would slow down a run that writes many files this small.
+const MAX_UNCHECKED_BYTES: u64 = 1 << 20;
+
+/// A file that is being written. If it is dropped before [`Staged::commit`], it leaves nothing.
 pub(super) struct Staged {
     /// A hidden file in the target's folder, which is renamed over the target.
     file: NamedTempFile,
     target: PathBuf,
+    /// Whether the target exists already.
     replaces: bool,
 }
 
@@ -48,7 +52,7 @@ impl Staged {
         self.file.as_file().try_clone()
     }
 
-    /// Where it is until then.
+    /// The hidden name that it has until it is committed.
     #[cfg(feature = "mpi")]
     pub(super) fn path(&self) -> &Path {
         self.file.path()
@@ -64,6 +68,7 @@ impl Staged {
         }
     }
 
+    /// Gives the file its name.
     pub(super) fn commit(self) -> io::Result<()> {
         if self.replaces {
             // Otherwise a power cut could lose the old content and the new.
@@ -87,16 +92,19 @@ fn folder_of(name: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
-/// Refuses a file that would not fit on its disk. Small ones are not worth the asking.
-pub(super) fn check_space(name: &Path, bytes: u64, advice: &str) -> Result<()> {
-    match (bytes > 1 << 20).then(|| free_space(name)).flatten() {
-        Some(free) if bytes > free => Err(Failure::limit(format!(
-            "it needs {}, and the disk has {} free{advice}",
+/// Refuses a file that would not fit on its disk.
+pub(super) fn check_space(name: &Path, bytes: u64) -> Result<()> {
+    if bytes > MAX_UNCHECKED_BYTES
+        && let Some(free) = free_space(name)
+        && bytes > free
+    {
+        return Err(Failure::limit(format!(
+            "it needs {}, and the disk has {} free",
             text::bytes(bytes),
             text::bytes(free)
-        ))),
-        _ => Ok(()),
+        )));
     }
+    Ok(())
 }
 
 /// The bytes that are free where `name` would go, if the system tells.

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
+use ratatui::text::Span;
+
 use super::failure::{Failure, Result};
 use super::text::quoted;
 use crate::{Count, Rule, Size, World};
 
+/// More threads than this can only be a slip, and starting them would stall the machine.
 const MAX_THREADS: usize = 4096;
 
 fn expected(what: &str, text: &str) -> Failure {
@@ -20,85 +23,72 @@ pub(super) fn size(text: &str) -> Result<Size> {
     Ok(size)
 }
 
-/// A rule, and the world that its suffix gives.
+/// A rule, and the world that its suffix gives, as in `B3/S23:T80,24`.
 pub(super) fn rule(text: &str) -> Result<(Rule, Option<World>)> {
-    let (rule, suffix) = text
-        .split_once(':')
-        .map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
-    Ok((
-        rule.parse()?,
-        suffix.map(World::from_golly_suffix).transpose()?,
-    ))
-}
-
-pub(super) fn rule_on_plane(text: &str) -> Result<Rule> {
-    match rule(text)? {
-        (_, Some(_)) => Err(Failure::invalid(
-            "a search runs on the infinite plane; drop the grid after ':'",
-        )),
-        (rule, None) => Ok(rule),
+    match text.split_once(':') {
+        Some((rule, suffix)) => Ok((rule.parse()?, Some(World::from_golly_suffix(suffix)?))),
+        None => Ok((text.parse()?, None)),
     }
 }
 
-pub(super) fn density(text: &str) -> Result<f64> {
-    let (number, whole) = text
-        .strip_suffix('%')
-        .map_or((text, 1.0), |number| (number, 100.0));
-    let density = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .map(|number| number / whole);
-    density
-        .filter(|density| (0.0..=1.0).contains(density))
-        .ok_or_else(|| expected("a density from 0 to 1, or 0% to 100%", text))
+pub(super) fn rule_on_plane(text: &str) -> Result<Rule> {
+    let (rule, world) = rule(text)?;
+    if world.is_some() {
+        return Err(Failure::invalid(
+            "a search runs on the infinite plane; drop the grid after ':'",
+        ));
+    }
+    Ok(rule)
 }
 
-/// Bytes, or with a unit: `512M`, `1.5GiB`. The units count in 1024s.
+pub(super) fn density(text: &str) -> Result<f64> {
+    let density = match text.strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse(),
+    };
+    match density {
+        Ok(density @ 0.0..=1.0) => Ok(density),
+        _ => Err(expected("a density from 0 to 1, or 0% to 100%", text)),
+    }
+}
+
+/// A number of bytes, with or without a unit: `512M`, `1.5GiB`. The units count in 1024s.
 pub(super) fn memory(text: &str) -> Result<u64> {
     let upper = text.trim().to_ascii_uppercase();
-    let amount = upper
-        .strip_suffix("IB")
-        .or(upper.strip_suffix('B'))
-        .unwrap_or(&upper);
-    let unit = |(letter, power)| Some((amount.strip_suffix(letter)?, power));
-    let (number, power) = "KMGT"
-        .chars()
-        .zip(1..)
-        .find_map(unit)
-        .unwrap_or((amount, 0));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .map(|number| number * 1024f64.powi(power));
-    let bytes = bytes.filter(|bytes| bytes.is_finite() && *bytes >= 1.0);
-    bytes
-        .map(|bytes| bytes as u64)
-        .ok_or_else(|| expected("an amount of memory such as 512M or 4G", text))
+    let amount = upper.strip_suffix("IB").or(upper.strip_suffix('B'));
+    let (number, unit) = split_unit(amount.unwrap_or(&upper));
+    match number.trim().parse().map(|number: f64| number * unit) {
+        Ok(bytes) if bytes.is_finite() && bytes >= 1.0 => Ok(bytes as u64),
+        _ => Err(expected("an amount of memory such as 512M or 4G", text)),
+    }
+}
+
+/// The number before a unit's letter, and the bytes that the unit stands for.
+fn split_unit(amount: &str) -> (&str, f64) {
+    for (letter, power) in "KMGT".chars().zip(1..) {
+        if let Some(number) = amount.strip_suffix(letter) {
+            return (number, 1024f64.powi(power));
+        }
+    }
+    (amount, 1.0)
 }
 
 /// One character that fills one column of a terminal.
 pub(super) fn glyph(text: &str) -> Result<char> {
-    let glyph = text
-        .parse::<char>()
-        .ok()
-        .filter(|c| !c.is_control() && ratatui::text::Span::raw(text).width() == 1);
-    glyph.ok_or_else(|| expected("a single character, one column wide", text))
+    match text.parse::<char>() {
+        Ok(glyph) if !glyph.is_control() && Span::raw(text).width() == 1 => Ok(glyph),
+        _ => Err(expected("a single character, one column wide", text)),
+    }
 }
 
 pub(super) fn threads(text: &str) -> Result<usize> {
-    let threads = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|threads| (1..=MAX_THREADS).contains(threads));
-    threads.ok_or_else(|| {
-        expected(
+    match text.trim().parse() {
+        Ok(threads @ 1..=MAX_THREADS) => Ok(threads),
+        _ => Err(expected(
             &format!("a number of threads from 1 to {MAX_THREADS}"),
             text,
-        )
-    })
+        )),
+    }
 }
 
 pub(super) fn interval(text: &str) -> Result<Count> {

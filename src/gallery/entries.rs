@@ -57,7 +57,8 @@ pub(super) const ENTRIES: &[Entry] = &[
         fact: Fact::Period(3),
         discoverer: "John Conway, 1970",
         description: "A large oscillator that soups often make",
-        text: "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!",
+        text: "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$\
+               o4bobo4bo$o4bobo4bo2$2b3o3b3o!",
     },
     Entry {
         name: "figure-eight",
@@ -141,14 +142,16 @@ pub(super) const ENTRIES: &[Entry] = &[
         fact: Fact::Gun(30),
         discoverer: "Bill Gosper, 1970",
         description: "The first glider gun",
-        text: "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!",
+        text: "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$\
+               10bo5bo7bo$11bo3bo$12b2o!",
     },
     Entry {
         name: "simkin-gun",
         fact: Fact::Gun(120),
         discoverer: "Michael Simkin, 2015",
         description: "A glider gun made of still lifes",
-        text: "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!",
+        text: "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$\
+               20b2o$20bo$21b3o$23bo!",
     },
     Entry {
         name: "diehard",
@@ -211,7 +214,8 @@ pub(super) const ENTRIES: &[Entry] = &[
         fact: Fact::Lifespan(812),
         discoverer: "A classic course exercise",
         description: "Gosper's gun shoots itself on that torus",
-        text: "#CXRLE Pos=-39,-11\nx=0,y=0,rule=B3/S23:T80,24\n24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!",
+        text: "#CXRLE Pos=-39,-11\nx=0,y=0,rule=B3/S23:T80,24\n24bo$22bobo$12b2o6b2o12b2o$\
+               11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!",
     },
     Entry {
         name: "brain-ship",

@@ -4,7 +4,11 @@ pub(crate) mod clock;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod executable;
 mod free_memory;
+#[cfg(feature = "gpu")]
+mod graphics;
 pub(crate) mod pages;
 pub(crate) mod threads;
 
 pub(crate) use free_memory::free_memory;
+#[cfg(feature = "gpu")]
+pub(crate) use graphics::may_have_gpu;

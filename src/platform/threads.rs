@@ -37,6 +37,19 @@ impl Workers {
         }
     }
 
+    /// Runs two jobs, at the same time if there are threads for that.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn join<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match &self.0 {
+            Some(pool) => pool.join(first, second),
+            None => (first(), second()),
+        }
+    }
+
     /// Calls `work` with each item, as one task each, and returns the results in order.
     pub(crate) fn map<T: Send, R: Send>(
         &self,

@@ -109,31 +109,53 @@ fn help_fits_a_screen_and_starts_with_examples() {
     }
 }
 
+/// Whether the text has this option as a whole word. `--soup-size` does not count for `--soup`.
+fn mentions(text: &str, option: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '-');
+    words.any(|word| word == option)
+}
+
+/// The long options that the full help of a command lists.
+fn long_options(help: &str) -> Vec<&str> {
+    // An option's line is indented less than the lines that describe it.
+    let is_option_line = |line: &&str| line.starts_with("  -") || line.starts_with("      --");
+    let lines = help.lines().filter(is_option_line);
+    lines
+        .filter_map(|line| line.split([' ', '[']).find(|word| word.starts_with("--")))
+        .collect()
+}
+
 #[test]
 fn every_option_is_in_the_short_help_the_manual_page_and_the_manual() {
     let folder = Folder::new();
-    let (man, manual) = (
-        folder.life("man").replace("\\-", "-"),
-        String::from_iter(pages().into_iter().map(|page| page.1)),
-    );
-    for command in &COMMANDS[..7] {
-        let (short, long) = (
-            folder.life(&format!("{command} --help")),
-            folder.life(&format!("help {command}")),
-        );
-        let options = Vec::from_iter(
-            long.lines()
-                .filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next()),
-        );
-        assert!(!options.is_empty(), "{long}");
-        for option in options.into_iter().map(|name| format!("--{name}")) {
-            assert!(
-                [&short, &man, &manual]
-                    .iter()
-                    .all(|text| text.contains(&option)),
-                "life {command} {option}"
-            );
+    let man = folder.life("man").replace("\\-", "-").replace("\\fB", " ");
+    let manual: String = pages().into_iter().map(|(_, text)| text).collect();
+    let mut checked = Vec::new();
+    for command in COMMANDS {
+        let heading = format!("\"LIFE {}\"", command.to_uppercase());
+        let man_section = man
+            .split(".SH ")
+            .find(|section| section.starts_with(&heading))
+            .unwrap();
+        let short_help = folder.life(&format!("{command} --help"));
+        let long_help = folder.life(&format!("help {command}"));
+        for option in long_options(&long_help) {
+            for (place, text) in [
+                ("--help", &*short_help),
+                ("man", man_section),
+                ("docs", &manual),
+            ] {
+                assert!(
+                    mentions(text, option),
+                    "life {command} {option} is not in {place}"
+                );
+            }
+            checked.push(option.to_owned());
         }
+    }
+    // These show that options with a short form, and those with an optional value, are found.
+    for option in ["--generations", "--output", "--soup", "--soup-size"] {
+        assert!(checked.iter().any(|other| other == option), "{option}");
     }
 }
 

@@ -7,23 +7,27 @@ use bytemuck::{Pod, Zeroable};
 use crate::base::geometry::Size;
 use crate::world::PlainBoard;
 
-/// The depth of the halo in cells, which is also the most generations in a pass. It is one word wide.
+/// The depth of the halo in cells, which is also the most generations in a pass. It is one word
+/// wide.
 pub(super) const HALO: usize = 32;
 
 /// The generations of a pass over a block in the dealt layout.
 pub(super) const STREAM_DEPTH: usize = 8;
 
-/// A dealt row is padded to a multiple of 32 words. Narrower blocks than this have no room for that in their buffers,
-/// because the padding would more than double them.
+/// A dealt row is padded to a multiple of 32 words. Narrower blocks than this have no room for that
+/// in their buffers, because the padding would more than double them.
 const MIN_WORDS_TO_DEAL: usize = 14;
 
-/// With sides no longer than this, no dispatch needs more than the 65,535 workgroups that an axis may have.
+/// With sides no longer than this, no dispatch needs more than the 65,535 workgroups that an axis
+/// may have.
 const MAX_SIDE: usize = 1 << 19;
 
-/// Columns start on a multiple of this many words, so that whole vectors and whole cache sectors are accessed.
+/// Columns start on a multiple of this many words, so that whole vectors and whole cache sectors
+/// are accessed.
 const PITCH_ALIGNMENT: usize = 8;
 
-/// A coordinate that is farther from a block than any of its tiles reaches, and that still fits an `i32`.
+/// A coordinate that is farther from a block than any of its tiles reaches, and that still fits an
+/// `i32`.
 const FAR: i64 = 1 << 30;
 
 /// How a block's cells are arranged in its buffer. `shader/block.wgsl` describes both.
@@ -33,7 +37,8 @@ pub(super) enum BlockLayout {
     Dealt,
 }
 
-/// One block's part of the board. Its first column is a multiple of 64, so it starts on a word of a bitmap.
+/// One block's part of the board. Its first column is a multiple of 64, so it starts on a word of a
+/// bitmap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Block {
     pub(super) columns: Range<usize>,

@@ -17,8 +17,9 @@ use crate::engine::has_deep_surroundings;
 use crate::rule::Rule;
 use crate::world::{Board, PlainBoard};
 
-/// Work is submitted in portions, so that the device is busy with one while the next is being encoded. A portion is
-/// also small enough in cell updates that a desktop does not take a slow device for a hung one.
+/// Work is submitted in portions, so that the device is busy with one while the next is being
+/// encoded. A portion is also small enough in cell updates that a desktop does not take a slow
+/// device for a hung one.
 const MAX_DISPATCHES_PER_SUBMISSION: usize = 32;
 const MAX_UPDATES_PER_SUBMISSION: u64 = 1 << 34;
 
@@ -117,8 +118,8 @@ impl DeviceBoard {
             && self.blocks.iter().all(|stored| stored.block.can_be_dealt())
     }
 
-    /// Advances, waits for the device, and returns how long that took. A streaming program needs a board that
-    /// [can stream](Self::can_stream), and a multiple of [`STREAM_DEPTH`] generations.
+    /// Advances, waits for the device, and returns how long that took. A streaming program needs a
+    /// board that [can stream](Self::can_stream), and a multiple of [`STREAM_DEPTH`] generations.
     pub(super) fn advance(&mut self, program: &Program, generations: u64) -> Result<Duration> {
         let started = Instant::now();
         match program.design.shape {

@@ -8,7 +8,8 @@ use super::shader::{StreamShape, TileShape};
 use crate::circuit::{Basis, Circuit, Layout, compile, conway};
 use crate::rule::Rule;
 
-/// The effort of the search for gates: about 30 ms before a run starts, and half a second once it has proved long.
+/// The effort of the search for gates: about 30 ms before a run starts, and half a second once it
+/// has proved long.
 const FIRST_EFFORT: u64 = 1 << 13;
 const TUNING_EFFORT: u64 = 1 << 17;
 
@@ -31,16 +32,18 @@ const TILES: [TileShape; 6] = [
     tile(8, 1, 256, 1),
 ];
 
-/// The words for each thread and the rows of a band, for streaming. Short bands repeat more work at their ends, and
-/// give a device more teams to keep it full.
+/// The words for each thread and the rows of a band, for streaming. Short bands repeat more work at
+/// their ends, and give a device more teams to keep it full.
 const STREAMS: [(usize, usize); 4] = [(4, 256), (8, 256), (4, 64), (8, 64)];
 
-/// A thread has at most 255 registers on common devices. These limits on the words that it carries, in all planes
-/// together, leave room for its sums. A tile needs more room, because the rows around its own come on top.
+/// A thread has at most 255 registers on common devices. These limits on the words that it carries,
+/// in all planes together, leave room for its sums. A tile needs more room, because the rows around
+/// its own come on top.
 const MAX_TILE_WORDS: usize = 100;
 const MAX_STREAM_WORDS: usize = 128;
 
-/// A streaming shader repeats the circuit up to 192 times. A larger circuit would overflow the instruction cache.
+/// A streaming shader repeats the circuit up to 192 times. A larger circuit would overflow the
+/// instruction cache.
 const MAX_STREAM_GATES: usize = 32;
 
 /// How the threads share a block.
@@ -70,7 +73,8 @@ pub(super) fn tile_shapes(device: &Device, rule: &Rule) -> impl Iterator<Item = 
     TILES.into_iter().filter(fits).map(Shape::Tile)
 }
 
-/// The streaming shapes that suit a rule, on a device with these least and greatest sizes of a subgroup.
+/// The streaming shapes that suit a rule, on a device with these least and greatest sizes of a
+/// subgroup.
 fn stream_shapes(subgroup_sizes: Option<[usize; 2]>, rule: &Rule) -> impl Iterator<Item = Shape> {
     let shape = move |(words, rows)| {
         let shape = StreamShape {
@@ -104,7 +108,8 @@ pub(super) struct Design {
 }
 
 impl Design {
-    /// The design that a run starts with. It steps tiles, which suit every board and any number of generations.
+    /// The design that a run starts with. It steps tiles, which suit every board and any number of
+    /// generations.
     pub(super) fn first(device: &Device, rule: &Rule) -> Self {
         Self {
             shape: tile_shapes(device, rule)
@@ -119,7 +124,8 @@ impl Design {
         }
     }
 
-    /// The designs that a long run tries as well: every shape, and the first shape with the other kind of gates.
+    /// The designs that a long run tries as well: every shape, and the first shape with the other
+    /// kind of gates.
     pub(super) fn alternatives(device: &Device, rule: &Rule, may_stream: bool) -> Vec<Self> {
         let first = Self::first(device, rule);
         let mut shapes = Vec::new();

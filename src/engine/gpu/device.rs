@@ -11,8 +11,8 @@ use crate::engine::GpuInfo;
 
 const NVIDIA: u32 = 0x10DE;
 
-/// A desktop resets a GPU that spends about two seconds on one dispatch. These limits on a block keep a pass well
-/// below that, even on a slow device of each kind.
+/// A desktop resets a GPU that spends about two seconds on one dispatch. These limits on a block
+/// keep a pass well below that, even on a slow device of each kind.
 const MAX_DISCRETE_BLOCK_BYTES: u64 = 1 << 30;
 const MAX_OTHER_BLOCK_BYTES: u64 = 1 << 26;
 
@@ -224,7 +224,8 @@ impl Device {
             })
     }
 
-    /// They are compiled on first use, which lets another thread do that while a stepping shader is being compiled.
+    /// They are compiled on first use, which lets another thread do that while a stepping shader is
+    /// being compiled.
     pub(super) fn fixed_pipelines(&self) -> &FixedPipelines {
         self.fixed_pipelines.get_or_init(|| FixedPipelines {
             halo: shader::PLAIN_HALO.map(|source| self.compile(source)),
@@ -312,7 +313,8 @@ impl Device {
 
     /// Waits for all submitted work, and fails if anything has gone wrong so far.
     pub(super) fn wait(&self) -> Result<()> {
-        // `wgpu::Device::poll` panics when the device is lost. The layer beneath it returns that as an error.
+        // `wgpu::Device::poll` panics when the device is lost. The layer beneath it returns that as
+        // an error.
         let core = self
             .raw
             .as_core()
@@ -326,14 +328,16 @@ impl Device {
         self.failure.check()
     }
 
-    /// Waits for all submitted work, and passes the content of a buffer that can be mapped to `read`.
+    /// Waits for all submitted work, and passes the content of a buffer that can be mapped to
+    /// `read`.
     pub(super) fn read<T>(&self, buffer: &Buffer, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let (sender, receiver) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |outcome| {
             _ = sender.send(outcome)
         });
         self.wait()?;
-        // Another thread's wait may be the one that runs the callback, so this blocks until it has run.
+        // Another thread's wait may be the one that runs the callback, so this blocks until it has
+        // run.
         let is_mapped = matches!(receiver.recv(), Ok(Ok(())));
         let Some(view) = is_mapped
             .then(|| buffer.get_mapped_range(..).ok())

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-/// The processor's speed is measured over windows at least this long, so that single strides do not sway it.
+/// The processor's speed is measured over windows at least this long, so that single strides do not
+/// sway it.
 const MIN_WINDOW: Duration = Duration::from_millis(10);
 
-/// A board can settle at any time, after which its periods are skipped. So it is trusted to stay busy only for this
-/// many generations, or for this many times its age. A large soup takes longer than that to settle.
+/// A board can settle at any time, after which its periods are skipped. So it is trusted to stay
+/// busy only for this many generations, or for this many times its age. A large soup takes longer
+/// than that to settle.
 const MIN_TRUSTED_GENERATIONS: f64 = 4000.0;
 const TRUSTED_AGES: f64 = 8.0;
 
@@ -16,7 +18,8 @@ const CALL_SECONDS: f64 = 300e-6;
 /// The speed of copying cells to or from the device.
 const COPIED_BYTES_PER_SECOND: f64 = 3e9;
 
-/// Moving gathers the cells from the processor's engine, uploads them, and in the end downloads them.
+/// Moving gathers the cells from the processor's engine, uploads them, and in the end downloads
+/// them.
 const COPIES_PER_MOVE: f64 = 3.0;
 
 /// What a run has done so far, and what it has been asked to do.
@@ -24,7 +27,8 @@ const COPIES_PER_MOVE: f64 = 3.0;
 pub(super) struct Forecast {
     /// The bytes of one copy of the cells.
     board_bytes: f64,
-    /// The generations of all calls so far, how many of them came before the present call, and how many are left of it.
+    /// The generations of all calls so far, how many of them came before the present call, and how
+    /// many are left of it.
     age: f64,
     age_at_call: f64,
     left_of_call: f64,
@@ -72,21 +76,22 @@ impl Forecast {
         }
     }
 
-    /// Has the processor's speed measured anew, because the cells have changed since it last had them.
+    /// Has the processor's speed measured anew, because the cells have changed since it last had
+    /// them.
     pub(super) fn forget_processor(&mut self) {
         self.paces = [None; 2];
     }
 
-    /// The generations that the run is expected to go on for. A caller that advances in many calls, as a film does, is
-    /// expected to ask for as much again as it already has.
+    /// The generations that the run is expected to go on for. A caller that advances in many calls,
+    /// as a film does, is expected to ask for as much again as it already has.
     pub(super) fn horizon(&self) -> f64 {
         let trusted = MIN_TRUSTED_GENERATIONS.max(TRUSTED_AGES * self.age);
         self.left_of_call.min(trusted) + self.age_at_call
     }
 
-    /// The seconds that would be saved by moving now to a device that takes `device_pace` seconds for a generation.
-    /// It is negative if the move would cost time, and absent until the processor's speed is known. The caller has
-    /// asked for `copies` of the cells so far.
+    /// The seconds that would be saved by moving now to a device that takes `device_pace` seconds
+    /// for a generation. It is negative if the move would cost time, and absent until the
+    /// processor's speed is known. The caller has asked for `copies` of the cells so far.
     pub(super) fn saving(&self, device_pace: f64, copies: u64) -> Option<f64> {
         // The quicker window counts, because the other may have included starting an engine.
         let processor_pace = self.paces[0]?.min(self.paces[1]?);
@@ -109,7 +114,8 @@ impl Forecast {
 mod tests {
     use super::*;
 
-    /// A board of 16384x16384 cells takes a millisecond a generation on the processor, and a fiftieth of that on the GPU.
+    /// A board of 16384x16384 cells takes a millisecond a generation on the processor, and a
+    /// fiftieth of that on the GPU.
     const BOARD_BYTES: u64 = 32 << 20;
     const DEVICE_PACE: f64 = 20e-6;
 

@@ -1,7 +1,7 @@
 //! Working out, from the world's point mapping, which rectangles of cells make up a block's halo.
 //!
-//! A halo is stepped like the cells inside it. Beyond a mirror or a Klein bottle's twist that gives the right cells if
-//! the rule is symmetric. Under any other rule, a pass there is one generation.
+//! A halo is stepped like the cells inside it. Beyond a mirror or a Klein bottle's twist that gives
+//! the right cells if the rule is symmetric. Under any other rule, a pass there is one generation.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -38,8 +38,8 @@ struct Run {
     is_halo: bool,
 }
 
-/// Cuts one axis of a block and its halo into runs. `locate` gives the coordinate on the board that a coordinate of
-/// the plane stands for and whether it is reversed, or nothing beyond a dead edge.
+/// Cuts one axis of a block and its halo into runs. `locate` gives the coordinate on the board that
+/// a coordinate of the plane stands for and whether it is reversed, or nothing beyond a dead edge.
 fn runs(
     own: &Range<usize>,
     block_side: usize,
@@ -123,7 +123,8 @@ pub(super) fn rectangles(partition: Partition, block: &Block) -> BTreeMap<usize,
     by_source
 }
 
-/// The workgroups that fill one plane of a block's halo: a thread for each plain word, or for each dealt cell.
+/// The workgroups that fill one plane of a block's halo: a thread for each plain word, or for each
+/// dealt cell.
 pub(super) fn workgroups(block: &Block, layout: BlockLayout) -> usize {
     let threads = match layout {
         BlockLayout::Plain => 3 * (block.rows.len() + 2 * HALO) + (block.words() - 1) * 2 * HALO,

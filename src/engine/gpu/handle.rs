@@ -16,7 +16,8 @@ const MIN_CELLS: u64 = 1 << 18;
 /// Access to the machine's GPU. The device is opened at most once, when a job first calls for it,
 /// and clones share it.
 ///
-/// Dropping the last clone waits for any thread that is still opening the device or compiling for it.
+/// Dropping the last clone waits for any thread that is still opening the device or compiling for
+/// it.
 #[derive(Clone, Default)]
 pub struct Gpu(Arc<Shared>);
 
@@ -111,7 +112,8 @@ impl Gpu {
         self.is_open() || !lock(&self.0.threads).is_empty()
     }
 
-    /// Starts to open the device for a run that insists on it, so that the caller can make its cells meanwhile.
+    /// Starts to open the device for a run that insists on it, so that the caller can make its
+    /// cells meanwhile.
     pub(crate) fn open_in_background(&self) {
         if self.check_enabled().is_ok() {
             self.spawn(|slot| _ = slot.open(true));

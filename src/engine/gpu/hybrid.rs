@@ -14,33 +14,39 @@ use crate::engine::auto::OnBoard;
 use crate::engine::cycles::Skipping;
 use crate::engine::{Engine, EngineKind, Resources, Summary, Traced};
 use crate::pattern::Pattern;
+use crate::platform;
 use crate::rule::Rule;
 use crate::world::{Board, PlainBoard};
 
-/// What a move has to save for the device to be opened, and for a shader to be compiled on an open one.
+/// What a move has to save for the device to be opened, and for a shader to be compiled on an open
+/// one.
 const OPENING_SECONDS: f64 = 2.0;
 const COMPILING_SECONDS: f64 = 0.5;
 
-/// Before a device has been measured, it is taken to be a good one. It is measured before any cell is moved.
+/// Before a device has been measured, it is taken to be a good one. It is measured before any cell
+/// is moved.
 const HOPED_UPDATES_PER_SECOND: f64 = 10e12;
 const HOPED_MIN_PACE: f64 = 0.5e-6;
 
 /// The main memory that loading a driver and its compiler may take.
 const DRIVER_BYTES: u64 = 400 << 20;
 
-/// The processor's time for each live cell and generation, if every cell keeps a tile of its own awake.
+/// The processor's time for each live cell and generation, if every cell keeps a tile of its own
+/// awake.
 const SPARSE_SECONDS_PER_CELL: f64 = 20e-9;
 
-/// The time that it takes to count and hash the cells on the device: a fixed part, and a part in generations.
+/// The time that it takes to count and hash the cells on the device: a fixed part, and a part in
+/// generations.
 const SUMMARY_SECONDS: f64 = 200e-6;
 const SUMMARY_GENERATIONS: f64 = 16.0;
 
-/// The first word of a trace of cells on the device, and of one that could not be taken. The processor's traces start
-/// with small numbers, so traces of different kinds are never equal.
+/// The first word of a trace of cells on the device, and of one that could not be taken. The
+/// processor's traces start with small numbers, so traces of different kinds are never equal.
 const DEVICE_TRACE: u64 = u64::MAX;
 const MISSING_TRACE: u64 = u64::MAX - 1;
 
-/// Starts a run that uses the GPU: at once if `resources` names that engine, and otherwise when it pays.
+/// Starts a run that uses the GPU: at once if `resources` names that engine, and otherwise when it
+/// pays.
 pub(in crate::engine) fn start(
     pattern: Pattern,
     rule: Rule,
@@ -50,7 +56,8 @@ pub(in crate::engine) fn start(
     let edges = board
         .edges()
         .expect("the GPU engine accepts only boards with plain edges");
-    // Background threads hold the setup. If one of them dropped the last handle, it would wait for itself.
+    // Background threads hold the setup. If one of them dropped the last handle, it would wait for
+    // itself.
     let without_gpu = Resources {
         gpu: Gpu::disabled(),
         ..resources.clone()
@@ -80,7 +87,8 @@ pub(super) enum Location {
 /// What a run knows about the device.
 enum Prospect {
     Unknown,
-    /// Another thread is opening and measuring it. The answer is empty if there is no device that the run may use.
+    /// Another thread is opening and measuring it. The answer is empty if there is no device that
+    /// the run may use.
     Measuring(Pending<Result<Option<f64>>>),
     /// It takes this many seconds for a generation.
     Measured(f64),
@@ -101,7 +109,8 @@ pub(super) struct Hybrid {
 impl Hybrid {
     pub(super) fn new(pattern: Pattern, setup: Setup, gpu: &Gpu) -> Result<Self> {
         if setup.is_forced() {
-            // A missing device is reported before the run begins, and opening one does not count as stepping.
+            // A missing device is reported before the run begins, and opening one does not count as
+            // stepping.
             let device = gpu.open(true)?;
             setup.partition(&device)?;
             setup.program(&device)?;
@@ -127,7 +136,8 @@ impl Hybrid {
         self.gpu.is_eager() || saving.is_some_and(|saving| saving > seconds)
     }
 
-    /// Finds out more about the device if that is worthwhile, and says whether the cells should move to it now.
+    /// Finds out more about the device if that is worthwhile, and says whether the cells should
+    /// move to it now.
     fn should_move_to_device(&mut self) -> Result<bool> {
         match &self.prospect {
             Prospect::Unknown => {
@@ -155,7 +165,7 @@ impl Hybrid {
     }
 
     fn start_measuring(&self) -> Prospect {
-        let may_open = may_have_hardware() && self.setup.spare_budget().allows(DRIVER_BYTES);
+        let may_open = platform::may_have_gpu() && self.setup.spare_budget().allows(DRIVER_BYTES);
         if !self.gpu.is_open() && !may_open {
             return Prospect::Unusable;
         }
@@ -183,7 +193,8 @@ impl Hybrid {
             matches!(self.location, Location::Processor(_)) && self.should_move_to_device()?;
         if should_move && let Location::Processor(engine) = &mut self.location {
             let device = self.gpu.open(self.setup.is_forced())?;
-            // This stops the processor's engine, which frees its memory before the device takes any.
+            // This stops the processor's engine, which frees its memory before the device takes
+            // any.
             let pattern = engine.pattern_mut()?;
             self.location =
                 Location::Device(Box::new(Resident::new(&self.setup, &device, pattern)?));
@@ -212,16 +223,6 @@ impl Hybrid {
     fn missing_trace(&self) -> [u64; 2] {
         [MISSING_TRACE, self.forecast.age().to_bits()]
     }
-}
-
-/// Whether looking for a GPU could find one. On Linux a GPU has a device file. Without one, looking would only load
-/// Mesa's software driver, which takes a hundred megabytes and prints complaints when there is no desktop.
-fn may_have_hardware() -> bool {
-    let device_files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
-    !cfg!(target_os = "linux")
-        || device_files
-            .iter()
-            .any(|file| std::path::Path::new(file).exists())
 }
 
 impl Engine for Hybrid {

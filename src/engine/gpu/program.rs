@@ -12,11 +12,13 @@ use crate::base::geometry::{BigPoint, Size};
 use crate::base::{random, states};
 use crate::engine::reference;
 use crate::pattern::Pattern;
+use crate::platform::threads::Workers;
 use crate::rule::Rule;
 use crate::store::{Bitmap, bits};
 use crate::world::{Board, Edges, PlainBoard};
 
-/// A device keeps this many compiled programs, so that the copies of a run and a change of rule and back are quick.
+/// A device keeps this many compiled programs, so that the copies of a run and a change of rule and
+/// back are quick.
 const MAX_CACHED_PROGRAMS: usize = 48;
 
 /// A stepping shader that has given the rule's cells on its device.
@@ -28,7 +30,8 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// The program for a rule in a world with this board's edges. It is compiled and checked if it is new.
+    /// The program for a rule in a world with this board's edges. It is compiled and checked if it
+    /// is new.
     pub(super) fn get(
         device: &Arc<Device>,
         rule: &Rule,
@@ -50,16 +53,19 @@ impl Program {
             return Ok(known.clone());
         }
 
-        let program = std::thread::scope(|scope| {
-            // These three jobs take similar times and need nothing from each other.
-            let check = scope.spawn(|| Check::new(rule, design.shape, has_walls));
-            scope.spawn(|| device.fixed_pipelines());
-            let program = Self::compile(device, rule, has_walls, design)?;
-            let check = check
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            check.run(device, &program).map(|()| Arc::new(program))
-        })?;
+        // These three jobs take similar times and need nothing from each other.
+        let workers = Workers::new(3);
+        let (program, (check, _)) = workers.join(
+            || Self::compile(device, rule, has_walls, design),
+            || {
+                workers.join(
+                    || Check::new(rule, design.shape, has_walls),
+                    || device.fixed_pipelines(),
+                )
+            },
+        );
+        let program = Arc::new(program?);
+        check?.run(device, &program)?;
 
         let mut programs = programs();
         if programs.len() == MAX_CACHED_PROGRAMS {
@@ -107,11 +113,13 @@ struct Check {
 }
 
 impl Check {
-    /// The board is a little larger than what a workgroup or a team steps. Every thread then takes part, and every word
-    /// of the generated code meets each of the 512 neighbourhoods several times.
+    /// The board is a little larger than what a workgroup or a team steps. Every thread then takes
+    /// part, and every word of the generated code meets each of the 512 neighbourhoods several
+    /// times.
     fn new(rule: &Rule, shape: Shape, has_walls: bool) -> Result<Self> {
         let (size, generations) = match shape {
-            // With two generations, the check covers the reuse of workgroup memory from one to the next.
+            // With two generations, the check covers the reuse of workgroup memory from one to the
+            // next.
             Shape::Tile(shape) => (
                 Size::new(shape.kept().width + 7, shape.kept().height + 5),
                 2,
@@ -152,7 +160,8 @@ impl Check {
     }
 }
 
-/// Half the cells are alive. Under a Generations rule, a quarter are in any state and the rest are dead.
+/// Half the cells are alive. Under a Generations rule, a quarter are in any state and the rest are
+/// dead.
 fn random_cells(rule: &Rule, size: Size) -> Result<Pattern> {
     let mut planes = (0..rule.planes())
         .map(|_| Bitmap::empty(size))

@@ -16,14 +16,16 @@ use crate::engine::auto::OnBoard;
 use crate::engine::{Engine, Summary};
 use crate::pattern::Pattern;
 
-/// The cells are copied to main memory at most this often, and so rarely that copying takes 1% of the time.
+/// The cells are copied to main memory at most this often, and so rarely that copying takes 1% of
+/// the time.
 const MIN_BACKUP_INTERVAL: Duration = Duration::from_secs(5);
 const BACKUP_INTERVAL_IN_COPIES: u32 = 100;
 
 pub(super) struct Resident {
     pub(super) board: DeviceBoard,
     pub(super) tuner: Tuner,
-    /// It is taken after every stride, so that it can be had even when the device has been lost since.
+    /// It is taken after every stride, so that it can be had even when the device has been lost
+    /// since.
     pub(super) latest: HashedSummary,
     /// The last good copy of the cells, and the generations that have passed since.
     backup: Pattern,
@@ -49,7 +51,8 @@ impl Resident {
         })
     }
 
-    /// After an error, the summary and [`Resident::replay`] still give the generation before the stride.
+    /// After an error, the summary and [`Resident::replay`] still give the generation before the
+    /// stride.
     pub(super) fn advance_some(&mut self, max_generations: u64) -> Result<u64> {
         if Instant::now() >= self.next_backup {
             let started = Instant::now();

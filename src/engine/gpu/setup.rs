@@ -39,7 +39,8 @@ impl Setup {
         Bitmap::bytes(self.board.size) * self.rule.planes() as u64
     }
 
-    /// What is left of the budget beside the two copies of the cells that main memory may hold at once.
+    /// What is left of the budget beside the two copies of the cells that main memory may hold at
+    /// once.
     pub(super) fn spare_budget(&self) -> Budget {
         self.resources.budget.less(2 * self.bytes())
     }
@@ -88,10 +89,12 @@ impl Setup {
         Ok((board, tuner))
     }
 
-    /// The device's seconds for a generation. The logic takes the same time whatever the cells are, so they are empty.
+    /// The device's seconds for a generation. The logic takes the same time whatever the cells are,
+    /// so they are empty.
     pub(super) fn measure(&self, device: &Arc<Device>) -> Result<f64> {
         let (mut board, mut tuner) = self.allocate(device)?;
-        // Each stride is sized by the one before it, and the first also pays for clearing the buffers.
+        // Each stride is sized by the one before it, and the first also pays for clearing the
+        // buffers.
         for passes in [1, 1, 4] {
             let max_generations = passes * board.depth;
             tuner.advance_some(&mut board, max_generations)?;

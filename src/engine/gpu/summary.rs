@@ -15,7 +15,8 @@ use crate::engine::Summary;
 /// A workgroup of `shader/summary.wgsl` has 256 threads, and each should read several words.
 const MIN_WORDS_PER_WORKGROUP: usize = 256 * 8;
 
-/// This many fill the largest devices. One of them then counts at most 2²³ cells of a block, which fits its `u32`.
+/// This many fill the largest devices. One of them then counts at most 2²³ cells of a block, which
+/// fits its `u32`.
 const MAX_WORKGROUPS: usize = 1024;
 
 /// What one workgroup found in one plane. The coordinates count from the block's first cell.

@@ -1,4 +1,5 @@
-//! The GPU engine against the reference engine, on whatever driver the machine has. A software driver is enough.
+//! The GPU engine against the reference engine, on whatever driver the machine has. A software
+//! driver is enough.
 
 use std::io::Write;
 use std::sync::{Arc, LazyLock};
@@ -70,7 +71,8 @@ fn soup_for(rule: &Rule, size: Size, seed: u64) -> Pattern {
     aged(&soup(size.width, size.height, seed).into(), rule.states())
 }
 
-/// Steps a soup on the device, and compares its cells and its summary with the reference engine's after each stride.
+/// Steps a soup on the device, and compares its cells and its summary with the reference engine's
+/// after each stride.
 fn check_board(
     device: &Arc<Device>,
     program: &Program,
@@ -122,7 +124,8 @@ fn check_run(
     check_board(device, &program, rule, partition, strides, seed);
 }
 
-/// Sides that are thinner than a halo, that lie around a whole number of words, or that are neither.
+/// Sides that are thinner than a halo, that lie around a whole number of words, or that are
+/// neither.
 fn any_side() -> impl Strategy<Value = usize> {
     prop_oneof![
         1..4usize,
@@ -224,7 +227,8 @@ fn a_rule_with_no_mirror_symmetry_is_right_where_the_world_turns_cells() {
 #[test]
 fn boards_of_many_blocks_match_the_reference() {
     let device = or_skip!(shared_device());
-    // The second limit makes blocks that are lower than a halo is deep, and the last column of blocks is one cell wide.
+    // The second limit makes blocks that are lower than a halo is deep, and the last column of
+    // blocks is one cell wide.
     for (size, max_block_bytes) in [(Size::new(300, 170), 4000), (Size::new(129, 50), 1300)] {
         for (edges, rule) in WORLDS
             .into_iter()
@@ -276,7 +280,8 @@ fn every_tile_shape_is_right_across_its_seams() {
     }
 }
 
-/// Streaming with workgroups as teams, and with subgroups if the device has any that are wide enough.
+/// Streaming with workgroups as teams, and with subgroups if the device has any that are wide
+/// enough.
 fn stream_designs(device: &Device, rule: &Rule, words: usize) -> Vec<Design> {
     let mut subgroup_sizes = vec![None];
     if let Some([(8..), greatest]) = device.subgroup_sizes {
@@ -546,7 +551,8 @@ fn an_automatic_run_moves_to_the_device_without_a_warning() {
 fn a_run_survives_a_lost_device() {
     let device = Arc::new(or_skip!(own_device()));
     let mut run = Run::on_device(&device);
-    // The processor must start from a later copy than the first, and still has some way to go from it.
+    // The processor must start from a later copy than the first, and still has some way to go from
+    // it.
     let Location::Device(resident) = &mut run.hybrid.location else {
         unreachable!()
     };

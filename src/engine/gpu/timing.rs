@@ -3,27 +3,27 @@
 use crate::platform::clock::Instant;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::block::Partition;
 use super::board::DeviceBoard;
 use super::design::Design;
 use super::program::Program;
 use crate::base::error::Result;
 use crate::engine::{DesignTiming, Resources, dense};
+use crate::platform::threads::{Workers, thread_count};
 use crate::rule::Rule;
 use crate::store::Bitmap;
 use crate::world::{Edges, PlainBoard};
 
-/// The generations that are compared with the dense engine. They make one whole pass over tiles and part of another.
+/// The generations that are compared with the dense engine. They make one whole pass over tiles and
+/// part of another.
 const CHECKED_GENERATIONS: u64 = 40;
 
 /// A figure is the median of this many stretches, each about as long as a stride of a run.
 const ROUNDS: usize = 3;
 const STRETCH_SECONDS: f64 = 0.1;
 
-/// The speed of each design under a two-state rule, on a torus that starts with `cells`. The first design is the one
-/// that a run starts with. Each must first give the cells of the dense engine.
+/// The speed of each design under a two-state rule, on a torus that starts with `cells`. The first
+/// design is the one that a run starts with. Each must first give the cells of the dense engine.
 pub(crate) fn time_designs(
     rule: &Rule,
     cells: Arc<Bitmap>,
@@ -34,7 +34,8 @@ pub(crate) fn time_designs(
         edges: Edges::Torus,
         size: cells.size(),
     };
-    // The soup, the dense engine's cells, a copy of them and a copy of the device's are alive at once.
+    // The soup, the dense engine's cells, a copy of them and a copy of the device's are alive at
+    // once.
     resources
         .budget
         .check(4 * Bitmap::bytes(torus.size), "the benchmark")?;
@@ -56,9 +57,10 @@ pub(crate) fn time_designs(
     let mut designs = vec![Design::first(&device, rule)];
     designs.extend(Design::alternatives(&device, rule, board.can_stream()));
     let compile = |design| Program::get(&device, rule, torus, design);
-    let programs = designs
-        .into_par_iter()
-        .map(compile)
+    let workers = Workers::new(thread_count(resources.threads));
+    let programs = workers
+        .map(designs.into_iter(), compile)
+        .into_iter()
         .collect::<Result<Vec<_>>>()?;
 
     let time = |program: Arc<Program>| {

@@ -60,7 +60,8 @@ impl DeviceBoard {
         (chunks, max_bytes)
     }
 
-    /// Commands that copy a chunk between its block and `bitmap`, which is on the device and holds it row by row.
+    /// Commands that copy a chunk between its block and `bitmap`, which is on the device and holds
+    /// it row by row.
     fn encode_transfer(
         &self,
         chunk: &Chunk,

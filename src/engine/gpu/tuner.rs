@@ -1,7 +1,9 @@
-//! Stepping a board on the device in strides of the right length, with the fastest shader found so far.
+//! Stepping a board on the device in strides of the right length, with the fastest shader found so
+//! far.
 //!
-//! Which design is fastest depends on the device and on how evenly the board fills it. So a long run has other designs
-//! compiled in the background, one after another, and tries each on its real work.
+//! Which design is fastest depends on the device and on how evenly the board fills it. So a long
+//! run has other designs compiled in the background, one after another, and tries each on its real
+//! work.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,23 +17,28 @@ use super::program::Program;
 use crate::base::error::Result;
 use crate::rule::Rule;
 
-/// A stride should take about this long, so that progress and Ctrl-C are prompt and the waits between strides are rare.
+/// A stride should take about this long, so that progress and Ctrl-C are prompt and the waits
+/// between strides are rare.
 const STRIDE_SECONDS: f64 = 0.1;
 
-/// A slow device still gets whole passes, which are much more efficient, unless one takes longer than this.
+/// A slow device still gets whole passes, which are much more efficient, unless one takes longer
+/// than this.
 const MAX_PASS_SECONDS: f64 = 0.5;
 
 /// Until it has been measured, a device is taken to be as slow as a software driver.
 const FIRST_UPDATES_PER_SECOND: f64 = 1e9;
 
-/// Other designs are compiled while the run is expected to take this many more seconds, since each takes about one.
+/// Other designs are compiled while the run is expected to take this many more seconds, since each
+/// takes about one.
 const MIN_SECONDS_TO_TUNE: f64 = 3.0;
 
-/// Designs are compared only on stretches at least this long, and the new one has to be this much faster.
+/// Designs are compared only on stretches at least this long, and the new one has to be this much
+/// faster.
 const MIN_TRIAL_SECONDS: f64 = 0.002;
 const MIN_SPEEDUP: f64 = 1.02;
 
-/// Streaming changes the layout twice in each stride, which a shorter stride than this does not repay.
+/// Streaming changes the layout twice in each stride, which a shorter stride than this does not
+/// repay.
 const MIN_STREAMED_GENERATIONS: u64 = 128;
 
 /// The design that is next to be tried.
@@ -86,7 +93,8 @@ impl Tuner {
         }
     }
 
-    /// Does nothing while there is a candidate already. Returns whether any design is still to be tried.
+    /// Does nothing while there is a candidate already. Returns whether any design is still to be
+    /// tried.
     pub(super) fn compile_next(&mut self, gpu: &Gpu, board: &DeviceBoard, rule: &Rule) -> bool {
         if !matches!(self.candidate, Candidate::None) {
             return true;
@@ -121,7 +129,8 @@ impl Tuner {
             .clamp(1, max_generations);
         let whole_passes = generations / board.depth * board.depth;
 
-        // A trial takes two strides of the usual length, so that it weighs a change of layout as real strides do.
+        // A trial takes two strides of the usual length, so that it weighs a change of layout as
+        // real strides do.
         let trial = whole_passes.min(max_generations / 2 / board.depth * board.depth);
         if let Candidate::Ready(candidate) = &self.candidate
             && trial as f64 * self.pace >= MIN_TRIAL_SECONDS
@@ -140,7 +149,8 @@ impl Tuner {
         Ok(generations)
     }
 
-    /// Advances by `generations` with the best program and as many with the candidate, and keeps the faster.
+    /// Advances by `generations` with the best program and as many with the candidate, and keeps
+    /// the faster.
     fn compare(
         &mut self,
         board: &mut DeviceBoard,

@@ -1,8 +1,8 @@
 // What every shader knows about a block. This text comes before each of the others.
 //
-// Coordinates count from the top left corner of the halo, so the block's own cells start at
-// (HALO, HALO). In the plain layout, bit i of the word in column c is the cell at x = 32 * c + i, and
-// the words are stored by columns. In the dealt layout it is the cell at x = dealt_words * i + c, and
+// Coordinates count from the top left corner of the halo, so the block's own cells start at (HALO,
+// HALO). In the plain layout, bit i of the word in column c is the cell at x = 32 * c + i, and the
+// words are stored by columns. In the dealt layout it is the cell at x = dealt_words * i + c, and
 // they are stored by rows.
 
 const HALO = 32u;

@@ -46,8 +46,8 @@ impl Code {
         self.text.push('\n');
     }
 
-    /// Names the value of an expression. The same expression gets the same name until the section ends, so a section
-    /// must not change a variable and then read it again.
+    /// Names the value of an expression. The same expression gets the same name until the section
+    /// ends, so a section must not change a variable and then read it again.
     pub(super) fn value(&mut self, expression: String) -> Name {
         if let Some(&name) = self.values.get(&expression) {
             return name;
@@ -57,7 +57,8 @@ impl Code {
         name
     }
 
-    /// Names the value of an expression that reads memory which may have changed since it was last read.
+    /// Names the value of an expression that reads memory which may have changed since it was last
+    /// read.
     pub(super) fn fresh_value(&mut self, expression: String) -> Name {
         self.declare("let", expression)
     }

@@ -1,9 +1,9 @@
 //! Code that deals a row of cells out to its words, and gathers it again.
 //!
-//! In a plain row, cell `x` is bit `x % 32` of word `x / 32`. In a dealt row of `n` words, it is bit `x / n` of word
-//! `x % n`. Either way, some binary digits of `x` choose the word and the other five choose the bit. One round of
-//! shifts and masks exchanges a digit of the word's number with a digit of the bit's number, and five rounds turn one
-//! layout into the other.
+//! In a plain row, cell `x` is bit `x % 32` of word `x / 32`. In a dealt row of `n` words, it is
+//! bit `x / n` of word `x % n`. Either way, some binary digits of `x` choose the word and the other
+//! five choose the bit. One round of shifts and masks exchanges a digit of the word's number with a
+//! digit of the bit's number, and five rounds turn one layout into the other.
 
 use super::TRANSPOSE_TEMPLATE;
 use super::code::{Code, Name};
@@ -38,7 +38,8 @@ struct Exchange {
 
 pub(super) struct Dealer {
     exchanges: Vec<Exchange>,
-    /// Where the rounds leave each word of the dealt row. Renaming words is free, so no code puts them in order.
+    /// Where the rounds leave each word of the dealt row. Renaming words is free, so no code puts
+    /// them in order.
     places: Vec<usize>,
 }
 

@@ -12,11 +12,14 @@ pub(super) type Cells = Vec<Vec<Vec<Name>>>;
 /// Where a thread finds the columns just beyond the two ends of its words.
 #[derive(Clone, Copy)]
 pub(super) enum Ends {
-    /// The thread holds whole rows. The column beyond one end is the column at the other end, moved by one bit.
+    /// The thread holds whole rows. The column beyond one end is the column at the other end, moved
+    /// by one bit.
     Shifted,
-    /// The threads beside it in its subgroup hold them, and pass on what they have worked out from them.
+    /// The threads beside it in its subgroup hold them, and pass on what they have worked out from
+    /// them.
     Shuffled,
-    /// The thread holds one row. These are the live cells to the left and the right of it, and of the rows around it.
+    /// The thread holds one row. These are the live cells to the left and the right of it, and of
+    /// the rows around it.
     Known([[Name; 2]; 3]),
 }
 
@@ -30,7 +33,8 @@ pub(super) struct Patch<'a> {
 }
 
 impl Patch<'_> {
-    /// Row 0 is the one above the thread's own. A circuit reads other cells than its own only in the live plane.
+    /// Row 0 is the one above the thread's own. A circuit reads other cells than its own only in
+    /// the live plane.
     fn word(&self, plane: usize, row: usize, column: isize) -> Name {
         let words = match row.checked_sub(1) {
             None => self.above,
@@ -119,7 +123,8 @@ impl GateWriter<'_> {
         name
     }
 
-    /// A value that depends on one column beyond an end, such as that column's sum, is fetched and not computed again.
+    /// A value that depends on one column beyond an end, such as that column's sum, is fetched and
+    /// not computed again.
     fn value_from_other_end(&mut self, site: Site) -> Option<Name> {
         let words = self.patch.above.len() as isize;
         if (0..words).contains(&site.column)

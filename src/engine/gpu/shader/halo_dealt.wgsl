@@ -7,11 +7,13 @@ fn halo_cell(number: u32) -> vec2<u32> {
     let at_sides = 2u * DEPTH * block.height;
     if number < at_sides {
         let across = number % (2u * DEPTH);
-        return vec2(HALO - DEPTH + select(across + block.width, across, across < DEPTH), HALO + number / (2u * DEPTH));
+        let x = HALO - DEPTH + select(across + block.width, across, across < DEPTH);
+        return vec2(x, HALO + number / (2u * DEPTH));
     }
     let full_width = block.width + 2u * DEPTH;
     let down = (number - at_sides) / full_width;
-    return HALO - DEPTH + vec2((number - at_sides) % full_width, select(down + block.height, down, down < DEPTH));
+    let y = HALO - DEPTH + select(down + block.height, down, down < DEPTH);
+    return vec2(HALO - DEPTH + (number - at_sides) % full_width, y);
 }
 
 @compute @workgroup_size(256)
@@ -29,7 +31,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         }
         let source = vec2<u32>(rectangle.origin + rectangle.step * offset);
         let source_words = source_block().dealt_words;
-        let word = read_source(dealt_index(source_block(), plane, source.x % source_words, source.y));
+        let source_index = dealt_index(source_block(), plane, source.x % source_words, source.y);
+        let word = read_source(source_index);
 
         let index = dealt_index(block, plane, place.x % block.dealt_words, place.y);
         let bit = 1u << (place.x / block.dealt_words);

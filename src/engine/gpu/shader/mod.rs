@@ -1,4 +1,5 @@
-//! The WGSL of every shader: those that step, which are generated from the rule, and the fixed ones.
+//! The WGSL of every shader: those that step, which are generated from the rule, and the fixed
+//! ones.
 
 mod code;
 mod deal;

@@ -1,7 +1,7 @@
 //! Writing a gate of three inputs with WGSL's operators, which take two.
 //!
-//! A GPU that has a three-input logic instruction relies on its driver to fuse the operators into it again. Drivers do
-//! that best when the formula is short.
+//! A GPU that has a three-input logic instruction relies on its driver to fuse the operators into
+//! it again. Drivers do that best when the formula is short.
 
 use super::code::Name;
 use crate::circuit::Gate;
@@ -9,7 +9,8 @@ use crate::circuit::Gate;
 /// The truth tables of the inputs `a`, `b` and `c`.
 const INPUTS: [(u8, &str); 3] = [(0xF0, "a"), (0xCC, "b"), (0xAA, "c")];
 
-/// Many instruction sets invert an operand for nothing, so `~` counts for less than the other operators.
+/// Many instruction sets invert an operand for nothing, so `~` counts for less than the other
+/// operators.
 const NOT_COST: u32 = 1;
 const OPERATOR_COST: u32 = 3;
 

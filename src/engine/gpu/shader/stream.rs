@@ -1,4 +1,5 @@
-//! Generating the shader that streams down a dealt block. `stream.wgsl` is the frame around this code.
+//! Generating the shader that streams down a dealt block. `stream.wgsl` is the frame around this
+//! code.
 
 use super::STREAM_TEMPLATE;
 use super::code::{COMPONENTS, Code, Name, constants, joined};
@@ -28,7 +29,8 @@ fn main(
 }
 ";
 
-/// The entry point with which each workgroup is a team, and the memory through which its threads pass their ends.
+/// The entry point with which each workgroup is a team, and the memory through which its threads
+/// pass their ends.
 const WORKGROUP_TEAMS: &str = "
 var<workgroup> ends: array<array<vec2<u32>, THREADS>, 2>;
 
@@ -49,7 +51,8 @@ pub(in crate::engine::gpu) struct StreamShape {
     pub(in crate::engine::gpu) words: usize,
     /// The rows of a band.
     pub(in crate::engine::gpu) rows: usize,
-    /// The expected size of a subgroup, if subgroups are the teams. Any other size only costs speed.
+    /// The expected size of a subgroup, if subgroups are the teams. Any other size only costs
+    /// speed.
     pub(in crate::engine::gpu) subgroup_size: Option<usize>,
 }
 
@@ -196,7 +199,8 @@ struct Writer<'a> {
     code: Code,
     logic: Logic<'a>,
     shape: StreamShape,
-    /// For each of the thread's words, the bits that are not beyond a dead edge, if the world has such edges.
+    /// For each of the thread's words, the bits that are not beyond a dead edge, if the world has
+    /// such edges.
     column_masks: Option<Vec<Name>>,
 }
 
@@ -233,7 +237,8 @@ impl Writer<'_> {
         Row { planes, ends: None }
     }
 
-    /// Feeds one row of the round to the first stage, and what each stage gives to the next, and stores the result.
+    /// Feeds one row of the round to the first stage, and what each stage gives to the next, and
+    /// stores the result.
     fn feed(&mut self, pipeline: &mut Pipeline, row: usize) {
         let mut newest = pipeline.ahead.map(|word| {
             self.code
@@ -266,8 +271,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Passes the first and last word to the threads on either side, and returns the words beyond the two ends.
-    /// Stages take turns with two sets of slots, so one barrier is enough.
+    /// Passes the first and last word to the threads on either side, and returns the words beyond
+    /// the two ends. Stages take turns with two sets of slots, so one barrier is enough.
     fn exchange_ends(&mut self, words: &[Name], stage: usize) -> [Name; 2] {
         let set = stage % 2;
         self.code.line(format!(
@@ -320,7 +325,8 @@ impl Writer<'_> {
         for (plane, words) in result.planes.iter().enumerate() {
             for (vector, four) in words.chunks(4).enumerate() {
                 let index = format!(
-                    "address + {row}u * row_step - DEPTH * row_step + {plane}u * plane_step + {vector}u"
+                    "address + {row}u * row_step - DEPTH * row_step \
+                     + {plane}u * plane_step + {vector}u"
                 );
                 self.code.line(format!(
                     "after[{index}] = vec4({});",

@@ -19,7 +19,8 @@ var<workgroup> report: array<atomic<u32>, FIELDS>;
 
 // Two independent hashes of a word and its place.
 fn hash(word: u32, index: u32) -> vec2<u32> {
-    var mixed = (vec2(word) ^ (index * vec2(0x9E3779B9u, 0x7F4A7C15u))) * vec2(0x85EBCA6Bu, 0xBF58476Du);
+    var mixed = vec2(word) ^ (index * vec2(0x9E3779B9u, 0x7F4A7C15u));
+    mixed *= vec2(0x85EBCA6Bu, 0xBF58476Du);
     mixed = (mixed ^ (mixed >> vec2(15u))) * vec2(0xC2B2AE35u, 0x133111EBu);
     return mixed ^ (mixed >> vec2(16u));
 }
@@ -40,7 +41,8 @@ fn main(
     var low = vec2(0xFFFFFFFFu);
     var high = vec2(0u);
     var hashes = vec2(0u);
-    for (var n = group.x * THREADS + thread; n < block.words * block.height; n += groups.x * THREADS) {
+    let words = block.words * block.height;
+    for (var n = group.x * THREADS + thread; n < words; n += groups.x * THREADS) {
         let column = n / block.height;
         let y = n % block.height;
         let index = word_index(block, plane, 1u + column, HALO + y);

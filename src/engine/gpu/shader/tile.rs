@@ -1,4 +1,5 @@
-//! Generating the shader that steps a tile, from a rule's circuits. `tile.wgsl` is the frame around this code.
+//! Generating the shader that steps a tile, from a rule's circuits. `tile.wgsl` is the frame around
+//! this code.
 
 use super::TILE_TEMPLATE;
 use super::code::{COMPONENTS, Code, Name, constants, joined};
@@ -17,8 +18,8 @@ pub(in crate::engine::gpu) struct TileShape {
     /// The rows that one thread holds, which is a power of two.
     pub(in crate::engine::gpu) rows: usize,
     pub(in crate::engine::gpu) threads: usize,
-    /// With two sets of edge rows, generations take turns with them and need one barrier each. With one set they need
-    /// two barriers, and half the workgroup memory.
+    /// With two sets of edge rows, generations take turns with them and need one barrier each. With
+    /// one set they need two barriers, and half the workgroup memory.
     pub(in crate::engine::gpu) edge_sets: usize,
 }
 
@@ -144,7 +145,8 @@ impl Writer {
         rows
     }
 
-    /// Gathers the thread's rows of one plane, and stores the cells that are still right and belong to the block.
+    /// Gathers the thread's rows of one plane, and stores the cells that are still right and belong
+    /// to the block.
     fn store(&mut self, plane: usize, rows: &[Vec<Name>]) {
         let plain: Vec<_> = rows
             .iter()
@@ -182,7 +184,8 @@ impl Writer {
         self.code.line("}");
     }
 
-    /// Passes the thread's first and last row to its neighbours, and returns the rows above and below its own.
+    /// Passes the thread's first and last row to its neighbours, and returns the rows above and
+    /// below its own.
     fn exchange_edges(&mut self, first: &[Name], last: &[Name]) -> [Vec<Name>; 2] {
         let TileShape {
             words,
@@ -197,7 +200,8 @@ impl Writer {
         if edge_sets == 1 {
             self.code.line("workgroupBarrier();");
         }
-        // Neighbouring threads use neighbouring addresses, so their accesses fall in different banks.
+        // Neighbouring threads use neighbouring addresses, so their accesses fall in different
+        // banks.
         let slot = |edge: usize, vector: usize, thread: &str| {
             format!(
                 "edges[edge_set + {}u + {thread}]",

@@ -19,7 +19,8 @@ fn load(square: vec3<u32>, word: u32) -> u32 {
         return before[dealt_index(block, square.z, 32u * square.x + word, square.y)];
     }
     // A dealt row is longer than a plain one. The cells at its end matter to nothing.
-    return before[word_index(block, square.z, min(plain_column(square, word), block.words + 1u), square.y)];
+    let column = min(plain_column(square, word), block.words + 1u);
+    return before[word_index(block, square.z, column, square.y)];
 }
 
 fn store(square: vec3<u32>, word: u32, value: u32) {
