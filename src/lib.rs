@@ -23,6 +23,7 @@
 //! | See progress, or cancel from another thread | [`Monitor`], [`CancelToken`] |
 //! | Look at every Kth generation | [`Schedule`] |
 //! | Find out what becomes of a pattern | [`Universe::analyze`] |
+//! | Count the objects that many random patterns leave | [`Search`] |
 //! | Draw a picture or a film | the `render` module, with the feature of that name |
 //!
 //! The library prints nothing and keeps no global state. Warnings come back as values, and an
@@ -59,7 +60,7 @@ mod store;
 mod universe;
 mod world;
 
-pub use analysis::{Analysis, Outcome};
+pub use analysis::{Analysis, MergeError, Outcome, Search, SearchResults, Shard, common_name};
 pub use base::count::Count;
 pub use base::error::{Error, ErrorKind, Reason};
 pub use base::geometry::{Bounds, Coordinate, Point, Size};

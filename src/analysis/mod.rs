@@ -1,34 +1,59 @@
 //! What a pattern is, and what becomes of it.
 //!
-//! The run is watched until the whole repeats, or its cells are proved to be separate objects (`ash`). Either may
-//! be noticed late, so the first generation of that end state is then found by bisection, running again from the
-//! start. No history is kept.
+//! A pattern is run until it reaches its *end state*: it has died, the whole of it repeats, or its
+//! cells are proved to be separate periodic objects. The end state may be noticed late, so its
+//! first generation is then found by bisection, which runs the pattern again from the start. No
+//! history is kept.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `end_state` | Runs a pattern to its end state, and finds where that begins |
+//! | `trace` | Lets the engines' cycle detector compare a universe at two times |
+//! | `settling` | Decides when to try to prove that the cells are separate objects |
+//! | `separation` | Makes that proof |
+//! | `orbit`, `catalog` | Runs a few cells alone until they repeat, and caches the result |
+//! | `objects`, `apgcode`, `names` | Splits periodic cells into objects, and names them |
+//! | `census`, `board_census` | Counts the objects on the plane, and in a bounded world |
+//! | `search` | Takes one census of many random patterns |
 
 mod apgcode;
-mod ash;
-mod board;
-mod fate;
+mod board_census;
+mod catalog;
+mod cell_list;
+mod census;
+mod disjoint_sets;
+mod end_state;
+mod factors;
 mod names;
 mod objects;
 mod orbit;
-mod picture;
-pub(crate) mod search;
+mod search;
+mod separation;
 mod settling;
-mod shape;
+mod speed;
 #[cfg(test)]
 mod tests;
+mod trace;
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::monitor::Monitor;
-use crate::rule::Rule;
 use crate::universe::Universe;
+use census::Census;
+pub use names::common_name;
+pub use search::{MergeError, Search, SearchResults, Shard};
 
-/// The generations after which a pattern is given up on, unless the user says otherwise.
-pub(crate) const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
+/// A search gives up on a soup after this many generations, unless the caller says otherwise.
+const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
+
+/// No analysis looks further than this, so that sums of generations fit a signed machine word.
+const MAX_GENERATIONS: u64 = 1 << 60;
+
+/// [`Universe::find_end_state`] runs at least this far, because an end state that begins early can
+/// take much longer to be noticed. The value is an estimate.
+const MIN_LOOKAHEAD: u64 = DEFAULT_MAX_GENERATIONS / 10;
 
 /// What becomes of a pattern. It displays in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +61,8 @@ pub(crate) const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
 pub enum Outcome {
     /// No cell is left.
     Dies,
-    /// The whole pattern repeats: perhaps moved on the infinite plane, but the identical board in a bounded world.
+    /// The whole pattern repeats. On the infinite plane it may have moved, but in a bounded world
+    /// the board is identical.
     Periodic,
     /// It ends as separate periodic objects that never meet again.
     Settles,
@@ -46,7 +72,12 @@ pub enum Outcome {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+        f.write_str(match self {
+            Self::Dies => "dies",
+            Self::Periodic => "periodic",
+            Self::Settles => "settles",
+            Self::Unsettled => "unsettled",
+        })
     }
 }
 
@@ -54,13 +85,13 @@ impl fmt::Display for Outcome {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
     outcome: Outcome,
-    /// The lifespan, or the generations that were tried.
+    /// The lifespan, or for an unsettled pattern the generations that were tried.
     age: u64,
     population: Count,
     period: Option<u64>,
     displacement: Option<Vec<i64>>,
     apgcode: Option<String>,
-    census: Option<BTreeMap<String, u64>>,
+    census: Option<Census>,
 }
 
 impl Analysis {
@@ -81,7 +112,8 @@ impl Analysis {
         self.outcome
     }
 
-    /// The generations until the end state begins, decided on cells: 0 for an oscillator or a ship.
+    /// The exact number of generations until the end state begins. It is 0 for an oscillator or a
+    /// spaceship, and absent for an unsettled pattern.
     pub fn lifespan(&self) -> Option<u64> {
         (self.outcome != Outcome::Unsettled).then_some(self.age)
     }
@@ -101,7 +133,14 @@ impl Analysis {
         self.displacement.as_deref()
     }
 
-    /// Catagolue's canonical code for a periodic pattern on the infinite plane.
+    /// The speed of a periodic pattern that moves, such as `c/4 diagonal` or `(2,1)c/6`. The unit
+    /// `c` is one cell in each generation.
+    pub fn speed(&self) -> Option<String> {
+        speed::describe(self.displacement()?, self.period?)
+    }
+
+    /// The *apgcode* of a periodic pattern on the infinite plane. That is the code by which
+    /// Catagolue, the online census, knows an object in any phase and orientation.
     pub fn apgcode(&self) -> Option<&str> {
         self.apgcode.as_deref()
     }
@@ -114,85 +153,43 @@ impl Analysis {
             .map(|(apgcode, &count)| (apgcode.as_str(), count))
     }
 
-    /// Whether a census could be taken.
-    pub(crate) fn has_census(&self) -> bool {
+    /// Whether the objects were counted. If they were not, [`Analysis::census`] is empty.
+    ///
+    /// There is no census of a pattern that dies or is unsettled, or in three dimensions. A bounded
+    /// world has none under a rule with birth on 0, or with more than ten million live cells.
+    pub fn has_census(&self) -> bool {
         self.census.is_some()
     }
-
-    /// Such as `c/4 diagonal` or `(2,1)c/6`, if it moves.
-    pub(crate) fn speed(&self) -> Option<String> {
-        let mut steps = Vec::from_iter(
-            self.displacement()?
-                .iter()
-                .map(|step| step.unsigned_abs())
-                .filter(|&step| step != 0),
-        );
-        steps.sort_unstable_by(|a, b| b.cmp(a));
-        let divisor = steps
-            .iter()
-            .fold(self.period?, |divisor, &step| common_divisor(divisor, step));
-        let (longest, period) = (steps.first()? / divisor, self.period? / divisor);
-        let over = if period == 1 {
-            String::new()
-        } else {
-            format!("/{period}")
-        };
-        let pace = if longest == 1 {
-            format!("c{over}")
-        } else {
-            format!("{longest}c{over}")
-        };
-        Some(match steps[..] {
-            [_] => format!("{pace} orthogonal"),
-            [a, b] if a == b => format!("{pace} diagonal"),
-            _ => {
-                format!(
-                    "({})c{over}",
-                    Vec::from_iter(steps.iter().map(|step| (step / divisor).to_string())).join(",")
-                )
-            }
-        })
-    }
-}
-
-fn common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
-}
-
-/// The common name of an object, if it has one under this rule.
-pub(crate) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    names::NAMES
-        .iter()
-        .find(|entry| entry.0 == apgcode && *rule == Rule::default())
-        .map(|entry| entry.1)
 }
 
 impl Universe {
-    /// Finds out what becomes of the cells within `max_generations` from now. The universe stays as it is.
+    /// Finds out what becomes of the cells within `max_generations` from now. The universe stays as
+    /// it is.
     ///
     /// ```
     /// use lifewarp::{Outcome, Universe};
     ///
     /// let analysis = Universe::read("b2o$2o$bo!".as_bytes())?.analyze(100_000)?;
-    /// assert_eq!((analysis.outcome(), analysis.lifespan()), (Outcome::Settles, Some(1103)));
+    /// assert_eq!(analysis.outcome(), Outcome::Settles);
+    /// assert_eq!(analysis.lifespan(), Some(1103));
     /// assert!(analysis.census().any(|entry| entry == ("xq4_153", 6)));
     /// # Ok::<(), lifewarp::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out.
     pub fn analyze(&self, max_generations: u64) -> Result<Analysis, Error> {
         self.analyze_with(max_generations, &mut Monitor::new())
     }
 
-    /// As [`Universe::analyze`], with a monitor that is told each generation and can cancel.
+    /// As [`Universe::analyze`], with a monitor that follows the generations and can cancel.
     pub fn analyze_with(
         &self,
         max_generations: u64,
         monitor: &mut Monitor,
     ) -> Result<Analysis, Error> {
-        fate::Inquiry {
-            start: self,
-            monitor,
-        }
-        .analysis(max_generations.min(1 << 60))
+        end_state::analyze(self, max_generations.min(MAX_GENERATIONS), monitor)
     }
 
     /// The first generation of the end state, in which the cells have died, repeat, or have settled
@@ -206,9 +203,8 @@ impl Universe {
         last: &Count,
         monitor: &mut Monitor,
     ) -> Result<Option<Count>, Error> {
-        // An end state that begins in time may take longer than that to show itself.
         let allowed = last.saturating_sub(&self.generation()).at_most(u64::MAX);
-        let analysis = self.analyze_with(allowed.max(DEFAULT_MAX_GENERATIONS / 10), monitor)?;
+        let analysis = self.analyze_with(allowed.max(MIN_LOOKAHEAD), monitor)?;
         let end = analysis
             .lifespan()
             .map(|lifespan| self.generation().plus(&lifespan.into()));

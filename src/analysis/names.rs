@@ -1,5 +1,21 @@
-//! The common names of the common objects of Conway's rule.
+//! The names that people use for the common objects of Conway's rule.
 
+use crate::rule::Rule;
+
+/// The usual English name of the object with this apgcode, if it has one under this rule. The
+/// library knows the names of the commonest objects of Conway's rule.
+///
+/// ```
+/// use lifewarp::{Rule, common_name};
+///
+/// assert_eq!(common_name("xq4_153", &Rule::default()), Some("glider"));
+/// ```
+pub fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
+    let &(_, name) = NAMES.iter().find(|&&(code, _)| code == apgcode)?;
+    (*rule == Rule::default()).then_some(name)
+}
+
+/// Each object's apgcode and name.
 pub(super) const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xp2_7", "blinker"),

@@ -1,169 +1,189 @@
-//! Taking an orbit apart as Catagolue does: neighbours that would each do the same alone count apart.
+//! Splitting an orbit into objects as Catagolue does: neighbours that would each behave the same
+//! without the other are separate objects.
+//!
+//! The smallest unit is an *island*: cells that touch, within one generation or from one to the
+//! next. A set of islands is *independent* if it goes through the same phases when it is run alone.
 
+use super::cell_list::CellList;
+use super::disjoint_sets::DisjointSets;
 use super::orbit::Orbit;
-use super::shape::{Cell, Sets, Shape};
+use crate::base::geometry::Point;
 use crate::rule::Rule;
 
-/// With more islands than this, not every way to share them out is tried.
-const MAX_ISLANDS: usize = 10;
+/// A set of more islands than this is not split further. Every subset is tried, so each further
+/// island at least doubles the work.
+const MAX_ISLANDS_TO_SPLIT: usize = 10;
 
-/// The cells of an orbit's phases, in *islands*: sets that touch, in one generation or from one to the next.
+/// The numbers of some islands, in rising order.
+type IslandSet = Vec<usize>;
+
+/// The first phase of each of the orbit's objects.
+pub(super) fn split(orbit: &Orbit, rule: &Rule) -> Vec<CellList> {
+    let islands = Islands::find(orbit, rule);
+    let mut objects = Vec::new();
+    for set in islands.independent_sets() {
+        for part in islands.finest_split(&set).unwrap_or_else(|| vec![set]) {
+            objects.push(islands.cells(&part, 0));
+        }
+    }
+    objects
+}
+
 struct Islands<'a> {
     orbit: &'a Orbit,
     rule: &'a Rule,
+    count: usize,
     /// For each phase, the island of each cell.
     labels: Vec<Vec<usize>>,
 }
 
-/// The first phase of each of the orbit's objects.
-pub(super) fn objects(orbit: &Orbit, rule: &Rule) -> Vec<Shape> {
-    let (islands, count) = Islands::of(orbit, rule);
-    let mut sets = Sets::new(count);
-    let mut groups = Vec::from_iter((0..count).map(|island| vec![island]));
-    // A group that goes astray alone needs those around the place where it does.
-    loop {
-        let needs = Vec::from_iter(
-            groups
-                .iter()
-                .filter_map(|group| Some((group[0], islands.needed_by(group)?))),
-        );
-        if needs.is_empty() {
-            break;
-        }
-        groups
-            .iter()
-            .for_each(|group| group.iter().for_each(|&island| sets.join(group[0], island)));
-        needs.into_iter().for_each(|(island, others)| {
-            others
-                .into_iter()
-                .for_each(|other| sets.join(island, other))
-        });
-        let (labels, left) = std::mem::replace(&mut sets, Sets::new(count)).labels();
-        groups = vec![Vec::new(); left];
-        labels
-            .into_iter()
-            .enumerate()
-            .for_each(|(island, label)| groups[label].push(island));
-    }
-    let parts = groups
-        .into_iter()
-        .flat_map(|group| islands.finest(&group).unwrap_or_else(|| vec![group]));
-    parts.map(|part| islands.cells(&part, 0)).collect()
-}
-
 impl<'a> Islands<'a> {
-    fn of(orbit: &'a Orbit, rule: &'a Rule) -> (Self, usize) {
-        let mut starts = vec![0];
-        orbit
-            .phases
-            .iter()
-            .for_each(|phase| starts.push(starts[starts.len() - 1] + phase.len()));
-        let mut sets = Sets::new(starts[orbit.phases.len()]);
+    fn find(orbit: &'a Orbit, rule: &'a Rule) -> Self {
+        // The cells of all the phases are numbered in one sequence.
+        let mut first_numbers = Vec::new();
+        let mut cell_count = 0;
+        for phase in &orbit.phases {
+            first_numbers.push(cell_count);
+            cell_count += phase.len();
+        }
+
+        let mut sets = DisjointSets::new(cell_count);
         for (time, phase) in orbit.phases.iter().enumerate() {
-            for ((index, &cell), later) in phase
-                .0
-                .iter()
-                .enumerate()
-                .flat_map(|cell| [(cell, time), (cell, time + 1)])
-            {
-                let others = touching(orbit, rule, cell, later);
-                others.for_each(|other| {
-                    sets.join(
-                        starts[time] + index,
-                        starts[later % orbit.phases.len()] + other,
-                    )
-                });
+            for (index, cell) in phase.iter().enumerate() {
+                for other_time in [time, time + 1] {
+                    let first_other = first_numbers[other_time % orbit.phases.len()];
+                    for other in neighbours(orbit, rule, cell.position(), other_time) {
+                        sets.join(first_numbers[time] + index, first_other + other);
+                    }
+                }
             }
         }
-        let (labels, count) = sets.labels();
-        (
-            Self {
-                orbit,
-                rule,
-                labels: starts
-                    .windows(2)
-                    .map(|ends| labels[ends[0]..ends[1]].to_vec())
-                    .collect(),
-            },
-            count,
-        )
+
+        let partition = sets.into_partition();
+        let mut labels = Vec::new();
+        for (phase, first) in orbit.phases.iter().zip(first_numbers) {
+            labels.push(partition.labels[first..first + phase.len()].to_vec());
+        }
+        Self {
+            orbit,
+            rule,
+            count: partition.set_count,
+            labels,
+        }
     }
 
-    /// The cells of some islands, which are in order, at a time.
-    fn cells(&self, islands: &[usize], time: usize) -> Shape {
-        let (phase, shift) = self.orbit.after(time as i64);
+    /// The cells of some islands at a time.
+    fn cells(&self, islands: &[usize], time: usize) -> CellList {
+        let (phase, shift) = self.orbit.phase_at(time as i64);
+        let labels = &self.labels[time % self.labels.len()];
         let cells = phase
             .shifted(shift)
-            .zip(&self.labels[time % self.labels.len()]);
-        Shape(
-            cells
-                .filter(|(_, island)| islands.binary_search(island).is_ok())
-                .map(|(cell, _)| cell)
-                .collect(),
-        )
+            .zip(labels)
+            .filter(|(_, island)| islands.binary_search(island).is_ok())
+            .map(|(cell, _)| cell);
+        CellList::from_sorted(cells)
     }
 
-    /// If they go astray alone, the islands around a place where they do.
-    fn needed_by(&self, islands: &[usize]) -> Option<Vec<usize>> {
-        (0..self.labels.len()).find_map(|time| {
-            let (alone, together) = (
-                self.cells(islands, time).stepped(self.rule),
-                self.cells(islands, time + 1),
-            );
-            let only_in = |a: &Shape, b: &Shape| {
-                a.0.iter()
-                    .copied()
-                    .find(|cell| b.0.binary_search(cell).is_err())
-            };
-            let place = only_in(&alone, &together).or(only_in(&together, &alone))?;
-            Some(
-                touching(self.orbit, self.rule, place, time)
-                    .map(|index| self.labels[time][index])
-                    .collect(),
-            )
-        })
+    /// Runs some islands alone. If a cell then goes wrong, this returns the islands around that
+    /// cell, which they depend on. It returns `None` if they are independent.
+    fn dependencies(&self, islands: &[usize]) -> Option<Vec<usize>> {
+        for (time, labels) in self.labels.iter().enumerate() {
+            let alone = self.cells(islands, time).stepped(self.rule);
+            let expected = self.cells(islands, time + 1);
+            let wrong_cell = alone
+                .first_not_in(&expected)
+                .or_else(|| expected.first_not_in(&alone));
+            if let Some(cell) = wrong_cell {
+                let around = neighbours(self.orbit, self.rule, cell.position(), time);
+                return Some(around.map(|index| labels[index]).collect());
+            }
+        }
+        None
     }
 
-    /// The most parts that some islands fall into, each of which does the same alone.
-    fn finest(&self, islands: &[usize]) -> Option<Vec<Vec<usize>>> {
-        if !(3..=MAX_ISLANDS).contains(&islands.len()) {
+    /// Starts with each island alone, and joins each set to its dependencies until none has any.
+    fn independent_sets(&self) -> Vec<IslandSet> {
+        let mut sets: Vec<IslandSet> = (0..self.count).map(|island| vec![island]).collect();
+        loop {
+            let mut joined = DisjointSets::new(self.count);
+            let mut are_all_independent = true;
+            for set in &sets {
+                for &island in set {
+                    joined.join(set[0], island);
+                }
+                if let Some(dependencies) = self.dependencies(set) {
+                    are_all_independent = false;
+                    for island in dependencies {
+                        joined.join(set[0], island);
+                    }
+                }
+            }
+            if are_all_independent {
+                return sets;
+            }
+
+            let partition = joined.into_partition();
+            sets = vec![Vec::new(); partition.set_count];
+            for (island, label) in partition.labels.into_iter().enumerate() {
+                sets[label].push(island);
+            }
+        }
+    }
+
+    /// Splits some islands into as many independent parts as possible. Joining an island to all of
+    /// its dependencies may have joined more than it needs.
+    ///
+    /// It returns `None` for too many islands, and for one or two, which were only joined because
+    /// they cannot be split.
+    fn finest_split(&self, islands: &[usize]) -> Option<Vec<IslandSet>> {
+        if !(3..=MAX_ISLANDS_TO_SPLIT).contains(&islands.len()) {
             return None;
         }
-        let chosen = |set: usize| {
-            Vec::from_iter(
-                (0..islands.len())
-                    .filter(|n| set >> n & 1 == 1)
-                    .map(|n| islands[n]),
-            )
+        // A subset is a mask with one bit for each of the islands.
+        let subsets = 1..1usize << islands.len();
+        let members = |subset: usize| -> IslandSet {
+            (0..islands.len())
+                .filter(|bit| subset >> bit & 1 == 1)
+                .map(|bit| islands[bit])
+                .collect()
         };
-        let stand = Vec::from_iter(
-            (1..1 << islands.len()).filter(|&set| self.needed_by(&chosen(set)).is_none()),
-        );
-        // For each set of islands, its best parts, if it has any.
-        let mut best = vec![Some(Vec::new())];
-        for set in 1..1usize << islands.len() {
-            let ways = stand.iter().filter(|&&part| part & !set == 0);
-            let ways =
-                ways.filter_map(|&part| Some([&best[set ^ part].clone()?[..], &[part]].concat()));
-            best.push(ways.max_by_key(Vec::len));
+        let independent: Vec<usize> = subsets
+            .clone()
+            .filter(|&subset| self.dependencies(&members(subset)).is_none())
+            .collect();
+
+        // The best split of a subset is one independent part and the best split of the rest.
+        let mut best_splits: Vec<Option<Vec<usize>>> = vec![Some(Vec::new())];
+        for subset in subsets {
+            let splits = independent
+                .iter()
+                .filter(|&&part| part & !subset == 0)
+                .filter_map(|&part| {
+                    let mut split = best_splits[subset ^ part].clone()?;
+                    split.push(part);
+                    Some(split)
+                });
+            best_splits.push(splits.max_by_key(Vec::len));
         }
-        Some(best.pop()??.into_iter().map(chosen).collect())
+        let split_of_all = best_splits.pop().flatten()?;
+        Some(split_of_all.into_iter().map(members).collect())
     }
 }
 
-/// The indices of the cells at a time that are in the neighbourhood of a place.
-fn touching(orbit: &Orbit, rule: &Rule, place: Cell, time: usize) -> impl Iterator<Item = usize> {
-    let ((phase, shift), reach) = (orbit.after(time as i64), rule.reach());
+/// The indices, in the phase at `time`, of the cells in the rule's neighbourhood of `centre`. That
+/// includes the centre itself.
+fn neighbours(
+    orbit: &Orbit,
+    rule: &Rule,
+    centre: Point,
+    time: usize,
+) -> impl Iterator<Item = usize> {
+    let (phase, shift) = orbit.phase_at(time as i64);
+    let neighbourhood = rule.reach();
     rule.offsets()
-        .zip(0..)
-        .filter(move |(_, bit)| reach >> bit & 1 == 1)
-        .filter_map(move |([dx, dy, _], _)| {
-            let (x, y) = (place.x + dx - shift.x, place.y + dy - shift.y);
-            Some(phase.index_from(x, y)).filter(|&index| {
-                phase
-                    .0
-                    .get(index)
-                    .is_some_and(|cell| (cell.x, cell.y) == (x, y))
-            })
+        .enumerate()
+        .filter(move |(bit, _)| neighbourhood >> bit & 1 == 1)
+        .filter_map(move |(_, [dx, dy, _])| {
+            phase.index_of(Point::new(centre.x + dx - shift.x, centre.y + dy - shift.y))
         })
 }

@@ -1,58 +1,47 @@
-//! Cells that come back by themselves, perhaps moved.
+//! The *orbit* of periodic cells: the phases that they go through before they come back, in the
+//! same position or moved.
 
 use std::ops::RangeInclusive;
 
-use super::shape::Shape;
+use super::cell_list::{CellList, INTERACTION_DISTANCE};
 use crate::base::geometry::{Point, Rect};
 use crate::rule::Rule;
 
-/// The most cells in all the phases of an orbit.
-const MAX_CELLS: usize = 4 << 20;
+/// The search for an orbit gives up once its phases hold this many cells. The limit keeps the
+/// memory for one orbit to about 100 MB.
+const MAX_CELLS_IN_PHASES: usize = 4 << 20;
 
 pub(super) struct Orbit {
-    /// One for each generation of the least period.
-    pub(super) phases: Vec<Shape>,
+    /// The cells in each generation of the least period.
+    pub(super) phases: Vec<CellList>,
+    /// How far the cells move in one period.
     pub(super) displacement: Point,
-    /// Around all the phases, as seen while moving along with them.
+    /// A rectangle around all the phases, as seen by an observer who moves along with them at a
+    /// steady speed.
     pub(super) envelope: Rect,
 }
 
 impl Orbit {
-    /// If `shape` comes back within `most` generations.
-    pub(super) fn of(shape: &Shape, rule: &Rule, most: u64) -> Option<Self> {
-        let (mut phases, mut cells) = (vec![shape.clone()], 0);
-        while phases.len() as u64 <= most && cells <= MAX_CELLS {
+    /// Runs `cells` alone, and returns their orbit if they come back within `max_period`.
+    pub(super) fn find(cells: &CellList, rule: &Rule, max_period: u64) -> Option<Self> {
+        let mut phases = vec![cells.clone()];
+        let mut stored_cells = 0;
+        while phases.len() as u64 <= max_period && stored_cells <= MAX_CELLS_IN_PHASES {
             let next = phases[phases.len() - 1].stepped(rule);
-            if let Some(displacement) = shape.shift_to(&next) {
-                let period = phases.len() as i64;
-                let still = phases.iter().zip(0..).map(|(phase, time)| {
-                    let Rect { low, high } = phase.rect();
-                    let back = |low: i64, high: i64, step: i64| {
-                        [
-                            low + (-step * time).div_euclid(period),
-                            high - (step * time).div_euclid(period),
-                        ]
-                    };
-                    Rect::new(
-                        back(low.x, high.x, displacement.x),
-                        back(low.y, high.y, displacement.y),
-                    )
-                });
+            if let Some(displacement) = cells.shift_to(&next) {
                 return Some(Self {
-                    envelope: still.reduce(Rect::union)?,
+                    envelope: envelope(&phases, displacement)?,
                     phases,
                     displacement,
                 });
             }
-            // It has died, or fallen into a cycle without its first phase.
-            if next.len() == 0
-                || phases[phases.len().next_power_of_two() / 2]
-                    .shift_to(&next)
-                    .is_some()
-            {
+            // The cells may fall into a cycle that lacks their first phase. Comparing with the
+            // phase at the latest power of two notices that (Brent's method).
+            let checkpoint = &phases[phases.len().next_power_of_two() / 2];
+            if next.is_empty() || checkpoint.shift_to(&next).is_some() {
                 return None;
             }
-            cells += next.len();
+            stored_cells += next.len();
             phases.push(next);
         }
         None
@@ -62,42 +51,86 @@ impl Orbit {
         self.phases.len() as i64
     }
 
+    /// Whether it is a spaceship, which means that it moves.
     pub(super) fn is_ship(&self) -> bool {
         self.displacement != Point::default()
     }
 
-    /// Its phase so many generations on, or back, and how far that phase has been moved.
-    pub(super) fn after(&self, generations: i64) -> (&Shape, Point) {
-        let (laps, Point { x, y, .. }) = (generations.div_euclid(self.period()), self.displacement);
-        (
-            &self.phases[generations.rem_euclid(self.period()) as usize],
-            Point::new(laps * x, laps * y),
-        )
+    pub(super) fn has_velocity_of(&self, other: &Self) -> bool {
+        self.displacement.x * other.period() == other.displacement.x * self.period()
+            && self.displacement.y * other.period() == other.displacement.y * self.period()
     }
 
-    /// The generations, counted from now, in which it may be near enough to affect another whose corner is
-    /// `apart` from its own. They are all or none if the two move alike.
-    pub(super) fn meeting(&self, other: &Self, apart: Point) -> RangeInclusive<i64> {
-        let scale = i128::from(self.period()) * i128::from(other.period());
-        let along = |axis: fn(Point) -> i64| {
-            let pace =
-                |of: &Self, by: &Self| i128::from(axis(of.displacement)) * i128::from(by.period());
-            let (closing, own, others) = (
-                pace(self, other) - pace(other, self),
-                self.envelope,
-                other.envelope,
-            );
-            let least = i128::from(axis(apart) + axis(others.low) - axis(own.high) - 2) * scale;
-            let most = i128::from(axis(apart) + axis(others.high) - axis(own.low) + 2) * scale;
-            match closing.signum() {
-                0 if (least..=most).contains(&0) => [i128::MIN, i128::MAX],
-                0 => [i128::MAX, i128::MIN],
-                1 => [-(-least).div_euclid(closing), most.div_euclid(closing)],
-                _ => [-most.div_euclid(-closing), (-least).div_euclid(-closing)],
-            }
-        };
-        let ([left, right], [top, bottom]) = (along(|at| at.x), along(|at| at.y));
-        let time = |time: i128| time.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        time(left.max(top))..=time(right.min(bottom))
+    /// The phase `time` generations after the first, and the shift to apply to its cells. A
+    /// negative time runs the orbit backwards.
+    pub(super) fn phase_at(&self, time: i64) -> (&CellList, Point) {
+        let phase = &self.phases[time.rem_euclid(self.period()) as usize];
+        let periods = time.div_euclid(self.period());
+        let shift = Point::new(periods * self.displacement.x, periods * self.displacement.y);
+        (phase, shift)
     }
+
+    /// The times at which this orbit may be near enough to affect `other`, which lies at `offset`
+    /// from it. Both are in their first phase at time 0. If they have the same velocity, the range
+    /// holds all times or none.
+    pub(super) fn contact_times(&self, other: &Self, offset: Point) -> RangeInclusive<i64> {
+        let along_x = self.contact_times_along(other, offset, |point| point.x);
+        let along_y = self.contact_times_along(other, offset, |point| point.y);
+        let first = *along_x.start().max(along_y.start());
+        let last = *along_x.end().min(along_y.end());
+        let saturate = |time: i128| time.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        saturate(first)..=saturate(last)
+    }
+
+    /// As [`Orbit::contact_times`], for the one coordinate that `axis` picks.
+    fn contact_times_along(
+        &self,
+        other: &Self,
+        offset: Point,
+        axis: impl Fn(Point) -> i64,
+    ) -> RangeInclusive<i128> {
+        // Speeds and distances are multiplied by both periods, which makes them whole numbers.
+        let scale = i128::from(self.period()) * i128::from(other.period());
+        let own_speed = i128::from(axis(self.displacement)) * i128::from(other.period());
+        let other_speed = i128::from(axis(other.displacement)) * i128::from(self.period());
+        let speed = own_speed - other_speed;
+
+        // The envelopes are in contact while this one's travel, relative to the other, is in here.
+        let to_near_side = axis(offset) + axis(other.envelope.low) - axis(self.envelope.high);
+        let to_far_side = axis(offset) + axis(other.envelope.high) - axis(self.envelope.low);
+        let min_travel = i128::from(to_near_side - INTERACTION_DISTANCE) * scale;
+        let max_travel = i128::from(to_far_side + INTERACTION_DISTANCE) * scale;
+
+        let rounded_down = |travel: i128| travel.div_euclid(speed.abs());
+        let rounded_up = |travel: i128| -rounded_down(-travel);
+        if speed > 0 {
+            rounded_up(min_travel)..=rounded_down(max_travel)
+        } else if speed < 0 {
+            rounded_up(-max_travel)..=rounded_down(-min_travel)
+        } else if (min_travel..=max_travel).contains(&0) {
+            i128::MIN..=i128::MAX
+        } else {
+            // This range is empty, and so is its intersection with any other.
+            RangeInclusive::new(i128::MAX, i128::MIN)
+        }
+    }
+}
+
+/// See [`Orbit::envelope`]. It is absent only if there are no phases.
+fn envelope(phases: &[CellList], displacement: Point) -> Option<Rect> {
+    let period = phases.len() as i64;
+    let boxes = phases.iter().zip(0..).map(|(phase, time)| {
+        // The travel so far is a fraction of a period's, so it is rounded outwards on each side.
+        let without_travel = |low: i64, high: i64, distance: i64| {
+            [
+                low + (-distance * time).div_euclid(period),
+                high - (distance * time).div_euclid(period),
+            ]
+        };
+        let Rect { low, high } = phase.bounding_box();
+        let columns = without_travel(low.x, high.x, displacement.x);
+        let rows = without_travel(low.y, high.y, displacement.y);
+        Rect::new(columns, rows)
+    });
+    boxes.reduce(Rect::union)
 }

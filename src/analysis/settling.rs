@@ -1,101 +1,150 @@
-//! When to try to prove that a run has settled.
+//! Deciding when to try to prove that a run has settled into separate objects.
+//!
+//! On a pattern that is still active, a proof costs far more than the run itself, and it fails. So
+//! the population is sampled from time to time, and a proof is only tried when that looks periodic:
+//!
+//! - A *quick* proof is tried when three samples in a row are equal.
+//! - A *thorough* proof is tried when the samples have long taken no new value. It finds objects
+//!   whose periods do not divide the interval between samples.
+//!
+//! The constants here are estimates. They trade the time lost on proofs that fail against the time
+//! lost on running a pattern that has already settled.
 
 use std::collections::VecDeque;
 
-use super::ash::{Effort, Group, Sorter};
-use super::shape::Shape;
+use super::catalog::{Catalog, Group};
+use super::cell_list::CellList;
+use super::census::MAX_CENSUS_CELLS;
+use super::separation::{self, Effort};
 use crate::base::error::Result;
 use crate::base::geometry::BigPoint;
 use crate::universe::Universe;
 
-/// Ash of more cells than this is not taken apart.
-pub(super) const MAX_CELLS: u64 = 10_000_000;
-
-/// Enough for nearly all the ash of a soup.
-const QUICK: Effort = Effort {
-    period: 32,
-    failures: 5,
-    tries_loops: false,
+/// This is enough for nearly everything that a soup leaves behind.
+const QUICK_EFFORT: Effort = Effort {
+    max_period: 32,
+    max_failures: 5,
+    tries_collisions: false,
 };
 
-/// The looks whose populations are remembered, and those in a row that must find one of them.
-const REMEMBERED: usize = 48;
-const FAMILIAR: usize = 12;
+/// The effort for the last sample of a run whose population does not look periodic.
+const LAST_EFFORT: Effort = Effort {
+    max_period: QUICK_EFFORT.max_period,
+    max_failures: 16,
+    tries_collisions: true,
+};
 
-/// Separate objects, whose places count from `origin`.
+/// The effort of a thorough proof, once the run is old enough to have earned all of it.
+const THOROUGH_EFFORT: Effort = Effort {
+    max_period: 4096,
+    max_failures: 40,
+    tries_collisions: true,
+};
+
+/// A thorough proof only looks for periods that fit this many times into the run's age.
+const MIN_PERIODS_IN_AGE: u64 = 8;
+
+/// After any proof, the next quick one waits until the age has grown by one part in this many.
+const QUICK_DELAY_DIVISOR: u64 = 32;
+
+/// How many of the latest samples are remembered.
+const REMEMBERED_SAMPLES: usize = 48;
+
+/// The population looks periodic once this many samples in a row repeat a remembered one.
+const MIN_REPEATED_SAMPLES: usize = 12;
+
+/// *Ash* is what a pattern leaves once it has settled: separate periodic objects.
 pub(super) struct Ash {
     pub(super) groups: Vec<Group>,
+    /// The position that the groups' corners count from.
     pub(super) origin: BigPoint,
 }
 
-/// A quick try is made when the population has stood still. A thorough one, which on live chaos would cost far more
-/// than the run, waits until the population has long taken no new value, and the age has doubled.
-pub(super) struct Watch {
-    /// At the latest looks, the last one first.
-    populations: VecDeque<u64>,
-    /// The looks since it took a value that is not among those.
-    familiar: usize,
-    next_quick: u64,
-    next_thorough: u64,
+/// The state of a run at one of the times when it is looked at.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// The generations since the start of the run.
+    pub(super) age: u64,
+    pub(super) population: u64,
+    /// Whether the run is given up after this sample. A proof is then tried in any case.
+    pub(super) is_last: bool,
 }
 
-impl Watch {
+/// Follows one run on the infinite plane.
+pub(super) struct SettlingDetector {
+    /// The populations of the latest samples, with the newest first.
+    populations: VecDeque<u64>,
+    /// How many samples in a row have repeated one of those populations.
+    repeated_samples: usize,
+    /// The ages before which no further proof of each kind is tried.
+    next_quick_age: u64,
+    next_thorough_age: u64,
+}
+
+impl SettlingDetector {
     pub(super) fn new() -> Self {
         Self {
-            populations: VecDeque::with_capacity(REMEMBERED),
-            familiar: 0,
-            next_quick: 0,
-            next_thorough: 0,
+            populations: VecDeque::with_capacity(REMEMBERED_SAMPLES),
+            repeated_samples: 0,
+            next_quick_age: 0,
+            next_thorough_age: 0,
         }
     }
 
-    /// With `is_last`, it tries in any case.
-    pub(super) fn look(
+    /// Takes a sample of `universe`. Returns its ash if a proof is due and succeeds.
+    pub(super) fn observe(
         &mut self,
         universe: &Universe,
-        population: u64,
-        age: u64,
-        is_last: bool,
-        sorter: &mut Sorter,
+        sample: Sample,
+        catalog: &mut Catalog,
     ) -> Result<Option<Ash>> {
-        let is_still =
-            self.populations.iter().take(2).eq([&population; 2]) && age >= self.next_quick;
-        self.familiar = if self.populations.contains(&population) {
-            self.familiar + 1
-        } else {
-            0
-        };
-        self.populations.truncate(REMEMBERED - 1);
-        self.populations.push_front(population);
-        let is_thorough = is_last || (self.familiar >= FAMILIAR && age >= self.next_thorough);
-        if population > MAX_CELLS || !(is_thorough || is_still) {
+        self.remember(sample.population);
+        let Some(effort) = self.schedule_proof(sample) else {
             return Ok(None);
-        }
-        self.next_quick = age + age / 32;
-        let effort = if is_thorough {
-            self.next_thorough = 2 * age;
-            let (period, failures) = if self.familiar >= FAMILIAR {
-                ((age / 8).clamp(QUICK.period, 4096), 40)
-            } else {
-                (QUICK.period, 16)
-            };
-            Effort {
-                period,
-                failures: failures + population as u32 / 500,
-                tries_loops: true,
-            }
-        } else {
-            Effort {
-                failures: QUICK.failures + population as u32 / 500,
-                ..QUICK
-            }
         };
         let pattern = universe.pattern()?;
-        let Ok(origin) = pattern.corner_for("", universe.budget()) else {
+        // A pattern that is too large to list has no proof, which is not an error.
+        let Ok(origin) = pattern.corner_for("the analysis", universe.budget()) else {
             return Ok(None);
         };
-        Ok(sorter
-            .separate(&Shape::of(&pattern, &origin)?, effort)
-            .map(|groups| Ash { groups, origin }))
+        let cells = CellList::from_pattern(&pattern, &origin)?;
+        let groups = separation::separate(&cells, effort.scaled_for(sample.population), catalog);
+        Ok(groups.map(|groups| Ash { groups, origin }))
+    }
+
+    fn remember(&mut self, population: u64) {
+        if self.populations.contains(&population) {
+            self.repeated_samples += 1;
+        } else {
+            self.repeated_samples = 0;
+        }
+        self.populations.truncate(REMEMBERED_SAMPLES - 1);
+        self.populations.push_front(population);
+    }
+
+    /// If a proof is due, this postpones the next ones and returns the effort for this one.
+    fn schedule_proof(&mut self, sample: Sample) -> Option<Effort> {
+        let age = sample.age;
+        let is_constant = self.populations.iter().take(3).eq([&sample.population; 3]);
+        let looks_periodic = self.repeated_samples >= MIN_REPEATED_SAMPLES;
+        let is_quick_due = is_constant && age >= self.next_quick_age;
+        let is_thorough_due = sample.is_last || (looks_periodic && age >= self.next_thorough_age);
+        if sample.population > MAX_CENSUS_CELLS || !(is_quick_due || is_thorough_due) {
+            return None;
+        }
+
+        self.next_quick_age = age + age / QUICK_DELAY_DIVISOR;
+        if !is_thorough_due {
+            return Some(QUICK_EFFORT);
+        }
+        self.next_thorough_age = 2 * age;
+        if !looks_periodic {
+            return Some(LAST_EFFORT);
+        }
+        let earned_period = age / MIN_PERIODS_IN_AGE;
+        Some(Effort {
+            max_period: earned_period.clamp(QUICK_EFFORT.max_period, THOROUGH_EFFORT.max_period),
+            ..THOROUGH_EFFORT
+        })
     }
 }

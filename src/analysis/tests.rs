@@ -1,45 +1,95 @@
-//! Analyses against plain stepping, and published facts.
+//! Analyses against plain stepping, and against published facts.
+
+use std::collections::HashMap;
 
 use proptest::prelude::*;
 
-use super::search::{Search, Settings, Shard};
-use super::shape::Shape;
+use super::catalog::Catalog;
+use super::cell_list::CellList;
+use super::separation::Effort;
 use super::*;
-use crate::base::geometry::{BigPoint, Point, Size};
+use crate::base::geometry::{BigPoint, Point};
 use crate::engine::tests::{seeded, soup, states_of};
-use crate::pattern::{self, Pattern, Seed};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::rule::tests::{any_states, rules};
 use crate::world::{Edges, World};
 
-fn analysis(text: &str) -> Analysis {
-    Universe::read(text.as_bytes())
-        .unwrap()
-        .analyze(DEFAULT_MAX_GENERATIONS)
-        .unwrap()
+fn analyze_file(text: &str) -> Analysis {
+    let universe = Universe::read(text.as_bytes()).unwrap();
+    universe.analyze(DEFAULT_MAX_GENERATIONS).unwrap()
 }
 
-fn census(analysis: &Analysis) -> String {
-    Vec::from_iter(
-        analysis
-            .census()
-            .map(|(apgcode, count)| format!("{count} {apgcode}")),
-    )
-    .join(", ")
+/// The census as text, such as `2 xp2_7, 1 xs4_33`.
+fn census_text(analysis: &Analysis) -> String {
+    let entries: Vec<String> = analysis
+        .census()
+        .map(|(apgcode, count)| format!("{count} {apgcode}"))
+        .collect();
+    entries.join(", ")
 }
 
-/// The lifespan and period by remembering every generation, if the whole repeats within `most`.
-fn by_stepping(mut universe: Universe, most: u64) -> Option<(u64, u64)> {
-    let mut seen = std::collections::HashMap::new();
-    (0..=most).find_map(|age| {
-        let pattern = universe.pattern().unwrap();
-        let corner = pattern
-            .bounds()
-            .filter(|_| universe.world().finite_size().is_none())
-            .map(|bounds| bounds.corner());
-        let first = seen.insert(pattern.cells(&corner.unwrap_or_default()).unwrap(), age);
+fn cells_of(universe: &Universe) -> CellList {
+    CellList::from_pattern(&universe.pattern().unwrap(), &BigPoint::default()).unwrap()
+}
+
+/// When a whole pattern begins to repeat, and how often. Empty space has period 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Cycle {
+    lifespan: u64,
+    period: u64,
+}
+
+impl Cycle {
+    fn from_analysis(analysis: &Analysis) -> Option<Self> {
+        Some(Self {
+            lifespan: analysis.lifespan()?,
+            period: analysis.period().unwrap_or(1),
+        })
+    }
+
+    /// Finds the cycle the slow and sure way, by remembering every generation.
+    fn by_stepping(mut universe: Universe, max_generations: u64) -> Option<Self> {
+        let mut first_ages = HashMap::new();
+        for age in 0..=max_generations {
+            let pattern = universe.pattern().unwrap();
+            let origin = match pattern.bounds() {
+                Some(bounds) if universe.world().finite_size().is_none() => bounds.corner(),
+                _ => BigPoint::default(),
+            };
+            if let Some(lifespan) = first_ages.insert(pattern.cells(&origin).unwrap(), age) {
+                let period = age - lifespan;
+                return Some(Self { lifespan, period });
+            }
+            universe.advance(1).unwrap();
+        }
+        None
+    }
+}
+
+/// Checks that from `lifespan` on, the cells are the objects of a far later time run backwards, and
+/// that just before it they are not.
+fn assert_settles_at(mut universe: Universe, lifespan: u64) {
+    let late_age = lifespan + 5000;
+    let mut late = universe.try_clone().unwrap();
+    late.advance(late_age).unwrap();
+    let effort = Effort {
+        max_period: 200,
+        max_failures: 99,
+        tries_collisions: false,
+    };
+    let mut catalog = Catalog::new(universe.rule());
+    let groups = separation::separate(&cells_of(&late), effort, &mut catalog).unwrap();
+
+    let first_age = lifespan.saturating_sub(1);
+    universe.advance(first_age).unwrap();
+    for age in first_age..lifespan + 150 {
+        let time = age as i64 - late_age as i64;
+        let rewound = groups.iter().flat_map(|group| group.cells_at(time));
+        let matches = cells_of(&universe) == rewound.collect();
+        assert_eq!(matches, age >= lifespan, "at age {age}");
         universe.advance(1).unwrap();
-        first.map(|first| (first, age - first))
-    })
+    }
 }
 
 proptest! {
@@ -52,169 +102,127 @@ proptest! {
         rule in rules(any_states(), true),
         seed: u64,
     ) {
+        let max_generations = 700;
         let world = World::bounded(edges, width as u64, height as u64).unwrap();
         let universe = Universe::new(soup(width, height, seed).into(), rule, world).unwrap();
-        let (analysis, expected) = (universe.analyze(700).unwrap(), by_stepping(universe, 2000));
-        let found = analysis.lifespan().map(|lifespan| (lifespan, analysis.period().unwrap_or(1)));
-        prop_assert!(found == expected || (found.is_none() && expected.is_some_and(|(lifespan, period)| lifespan + period > 700)));
+        let found = Cycle::from_analysis(&universe.analyze(max_generations).unwrap());
+        let expected = Cycle::by_stepping(universe, 2000);
+
+        // A cycle may be missed if it has not come round once within the limit.
+        let may_be_missed =
+            expected.is_some_and(|cycle| cycle.lifespan + cycle.period > max_generations);
+        if found.is_some() || !may_be_missed {
+            prop_assert_eq!(found, expected);
+        }
     }
 
-    /// From the lifespan on, the cells are the objects of a far later time run backwards, and just before it they are not.
     #[test]
-    fn the_fate_of_a_soup_is_true(side in 4..11usize, seed: u64, is_life: bool) {
+    fn the_end_state_of_a_soup_begins_at_its_lifespan(
+        side in 4..11usize,
+        seed: u64,
+        is_life: bool,
+    ) {
         let rule: Rule = if is_life { "B3/S23" } else { "B3/S2-i34q" }.parse().unwrap();
-        let mut universe = Universe::new(soup(side, side, seed & !2).into(), rule.clone(), World::infinite()).unwrap();
+        // The seed's lowest two bits choose the density, and this leaves the two highest densities.
+        let cells = soup(side, side, seed & !2);
+        let universe = Universe::new(cells.into(), rule, World::infinite()).unwrap();
         let analysis = universe.analyze(DEFAULT_MAX_GENERATIONS).unwrap();
-        let lifespan = analysis.lifespan().unwrap();
-        if analysis.outcome() != Outcome::Settles {
-            prop_assert_eq!(by_stepping(universe, 9000), Some((lifespan, analysis.period().unwrap_or(1))));
-            return Ok(());
-        }
-        let cells = |universe: &Universe| Shape::of(&universe.pattern().unwrap(), &BigPoint::default()).unwrap();
-        let mut late = universe.try_clone().unwrap();
-        late.advance(lifespan + 5000).unwrap();
-        let effort = ash::Effort { period: 200, failures: 99, tries_loops: false };
-        let groups = ash::Sorter::new(&rule).separate(&cells(&late), effort).unwrap();
-        universe.advance(lifespan.saturating_sub(1)).unwrap();
-        for age in lifespan.saturating_sub(1)..lifespan + 150 {
-            let phases = groups.iter().map(|group| (group.known.orbit.after(age as i64 - lifespan as i64 - 5000), group.corner));
-            let rewound = phases.flat_map(|((phase, by), at)| phase.shifted(Point::new(at.x + by.x, at.y + by.y)));
-            prop_assert_eq!(cells(&universe) == rewound.collect(), age >= lifespan);
-            universe.advance(1).unwrap();
+        let cycle = Cycle::from_analysis(&analysis).unwrap();
+        if analysis.outcome() == Outcome::Settles {
+            assert_settles_at(universe, cycle.lifespan);
+        } else {
+            prop_assert_eq!(Cycle::by_stepping(universe, 9000), Some(cycle));
         }
     }
 }
 
 #[test]
 fn named_objects_are_one_object_with_that_code() {
-    for (apgcode, _) in names::NAMES {
-        let analysis = analysis(apgcode);
-        assert_eq!(
-            (analysis.apgcode(), analysis.lifespan(), census(&analysis)),
-            (Some(*apgcode), Some(0), format!("1 {apgcode}"))
-        );
+    for &(apgcode, _) in names::NAMES {
+        let analysis = analyze_file(apgcode);
+        assert_eq!(analysis.apgcode(), Some(apgcode));
+        assert_eq!(analysis.lifespan(), Some(0), "{apgcode}");
+        assert_eq!(census_text(&analysis), format!("1 {apgcode}"));
     }
+}
+
+#[test]
+fn objects_have_their_names_only_under_conways_rule() {
+    assert_eq!(common_name("xs4_33", &Rule::default()), Some("block"));
+    assert_eq!(common_name("xs4_33", &"B36/S23".parse().unwrap()), None);
 }
 
 #[test]
 fn neighbours_that_would_do_the_same_alone_count_apart() {
-    for (cells, expected) in [
-        ("2ob2o$2ob2o!", "2 xs4_33"),
-        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", "4 xp2_7"),
-        (
-            "x=5,y=3,rule=B3/S23:T9,9\n#CXRLE Pos=-4,-4\no7bo8$o7bo!",
-            "1 xs4_33",
-        ),
-        ("x=3,y=3,rule=B3/S23:K12*,14\nbo$2bo$3o!", "1 xq4_153"),
-        ("x=4,y=1,rule=B3/S23:T4,2\n4o!", "1 PATHOLOGICAL"),
-    ] {
-        assert_eq!(census(&analysis(cells)), expected, "{cells}");
-    }
+    let two_blocks = analyze_file("2ob2o$2ob2o!");
+    assert_eq!(census_text(&two_blocks), "2 xs4_33");
+    let traffic_light = analyze_file("2b3o2$o5bo$o5bo$o5bo2$2b3o!");
+    assert_eq!(census_text(&traffic_light), "4 xp2_7");
+}
+
+#[test]
+fn an_object_that_crosses_the_edges_counts_once() {
+    let block_in_corners = analyze_file("x=5,y=3,rule=B3/S23:T9,9\n#CXRLE Pos=-4,-4\no7bo8$o7bo!");
+    assert_eq!(census_text(&block_in_corners), "1 xs4_33");
+    let glider = analyze_file("x=3,y=3,rule=B3/S23:K12*,14\nbo$2bo$3o!");
+    assert_eq!(census_text(&glider), "1 xq4_153");
+}
+
+#[test]
+fn what_repeats_only_because_of_the_edges_is_unidentified() {
+    let ring = analyze_file("x=4,y=1,rule=B3/S23:T4,2\n4o!");
+    assert_eq!(census_text(&ring), "1 PATHOLOGICAL");
 }
 
 #[test]
 fn a_gun_with_an_eater_is_an_object_though_a_glider_flies_off() {
-    let gun = include_str!("../../examples/gosper-gun.rle");
+    let gun = Universe::read(include_str!("../../examples/gosper-gun.rle").as_bytes()).unwrap();
     let eater = [
-        (40, 27),
         (41, 27),
-        (40, 28),
-        (42, 28),
-        (42, 29),
-        (42, 30),
+        (42, 27),
+        (41, 28),
+        (43, 28),
+        (43, 29),
         (43, 30),
-    ]
-    .map(|(x, y)| (x + 1, y));
+        (44, 30),
+    ];
     let glider = [(-20, -20), (-19, -20), (-18, -20), (-20, -19), (-19, -18)];
-    let cells = states_of(&Universe::read(gun.as_bytes()).unwrap().pattern().unwrap())
-        .into_iter()
-        .map(|cell| cell.0);
-    let pattern = Pattern::from_points(
-        cells.chain(
-            eater
-                .into_iter()
-                .chain(glider)
-                .map(|(x, y)| Point::new(x, y)),
-        ),
-    );
-    let analysis = Universe::new(pattern, Rule::default(), World::infinite())
-        .unwrap()
-        .analyze(20_000)
-        .unwrap();
+    let mut points = Vec::new();
+    for (position, _) in states_of(&gun.pattern().unwrap()) {
+        points.push(position);
+    }
+    for (x, y) in eater.into_iter().chain(glider) {
+        points.push(Point::new(x, y));
+    }
+
+    let pattern = Pattern::from_points(points);
+    let universe = Universe::builder().build(pattern).unwrap();
+    let analysis = universe.analyze(20_000).unwrap();
     assert_eq!(analysis.outcome(), Outcome::Settles);
-    assert!(
-        census(&analysis).starts_with("1 xp30_") && census(&analysis).ends_with(", 1 xq4_153"),
-        "{}",
-        census(&analysis)
-    );
+    let census = census_text(&analysis);
+    assert!(census.starts_with("1 xp30_"), "{census}");
+    assert!(census.ends_with(", 1 xq4_153"), "{census}");
 }
 
 #[test]
 fn ships_of_every_family_have_their_speed() {
+    let glider_3d = include_str!("../../examples/bays-4555.rle3");
     for (text, speed, displacement) in [
         ("xq4_6frc", "c/2 orthogonal", &[0, 2][..]),
         ("bo$2bo$3o!", "c/4 diagonal", &[1, 1]),
         ("x=2,y=2,rule=/2/3\n2A$2B!", "c orthogonal", &[0, -1]),
-        (
-            include_str!("../../examples/bays-4555.rle3"),
-            "c/4 diagonal",
-            &[0, 1, 1],
-        ),
+        (glider_3d, "c/4 diagonal", &[0, 1, 1]),
     ] {
-        let analysis = analysis(text);
-        assert_eq!(
-            (analysis.speed().as_deref(), analysis.displacement()),
-            (Some(speed), Some(displacement)),
-            "{text}"
-        );
+        let analysis = analyze_file(text);
+        assert_eq!(analysis.speed().as_deref(), Some(speed), "{text}");
+        assert_eq!(analysis.displacement(), Some(displacement), "{text}");
     }
-    let knight = Analysis {
-        period: Some(6),
-        displacement: Some(vec![-1, 2]),
-        ..Analysis::new(Outcome::Periodic, 0, 1.into())
-    };
-    assert_eq!(knight.speed().unwrap(), "(2,1)c/6");
 }
 
 #[test]
-fn a_search_counts_what_each_analysis_does() {
-    let (size, symmetry) = (Size::new(12, 12), "D2_+2".parse().unwrap());
-    let settings = Settings {
-        soups: 60,
-        seed: 9,
-        size,
-        rule: Rule::default(),
-        symmetry,
-        max_generations: DEFAULT_MAX_GENERATIONS,
-    };
-    let tally = Search::new(settings, Shard::WHOLE, &Universe::builder())
-        .unwrap()
-        .work()
-        .unwrap();
-    let mut expected = BTreeMap::<String, u64>::new();
-    for number in 0..60 {
-        let soup =
-            pattern::soup_of(size, 0.5, symmetry, Seed { series: 9, number }, None).unwrap();
-        assert!(
-            states_of(&soup)
-                .iter()
-                .all(|(at, _)| soup.state(Point::new(at.x, 11 - at.y)) == 1)
-        );
-        let analysis = Universe::new(soup, Rule::default(), World::infinite())
-            .unwrap()
-            .analyze(DEFAULT_MAX_GENERATIONS)
-            .unwrap();
-        analysis
-            .census()
-            .for_each(|(apgcode, count)| *expected.entry(apgcode.into()).or_default() += count);
-    }
-    assert_eq!(
-        BTreeMap::from_iter(
-            tally
-                .census
-                .into_iter()
-                .map(|(apgcode, finds)| (apgcode, finds.count))
-        ),
-        expected
-    );
+fn a_speed_is_given_in_lowest_terms() {
+    assert_eq!(speed::describe(&[-1, 2], 6).unwrap(), "(2,1)c/6");
+    assert_eq!(speed::describe(&[4, 0], 10).unwrap(), "2c/5 orthogonal");
+    assert_eq!(speed::describe(&[-4, 4], 18).unwrap(), "2c/9 diagonal");
+    assert_eq!(speed::describe(&[0, 0], 2), None);
 }

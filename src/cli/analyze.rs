@@ -1,140 +1,165 @@
-//! `life analyze`.
+//! `life analyze`, which says what a pattern is and what becomes of it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Number;
 
 use super::SUCCESS;
 use super::args::AnalyzeArgs;
 use super::failure::Result;
 use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
-use super::report::{exact, labelled};
+use super::report::{exact, labelled, to_json};
 use super::source::Start;
-use crate::analysis::common_name;
-use crate::{Analysis, Count, Outcome, Universe};
+use crate::{Analysis, Count, Outcome, Rule, common_name};
 
-/// Longer codes are cut short in a table.
-const CODE_WIDTH: usize = 44;
+/// A larger `--max-generations` is taken as this. The library's analysis looks no further.
+pub(super) const MAX_GENERATIONS: u64 = 1 << 60;
+
+/// A longer apgcode is cut short in a table. The pulsar's, the longest with a name, just fits.
+const MAX_APGCODE_WIDTH: usize = 44;
 
 pub(super) fn analyze(args: &AnalyzeArgs, interrupt: &Interrupt) -> Result<u8> {
     let start = Start::load(&args.source)?;
     start.report_seed();
-    let (universe, horizon) = (&start.universe, args.max_generations.at_most(1 << 60));
-    let last = universe.generation().plus(&horizon.into());
+    let universe = &start.universe;
+    let max_generations = args.max_generations.at_most(MAX_GENERATIONS);
+    let last_generation = universe.generation().plus(&max_generations.into());
+
     interrupt.defer();
-    let progress = ProgressLine::new("generation", universe.generation(), last.clone());
-    let analysis = universe.analyze_with(horizon, &mut progress.into_monitor(interrupt))?;
+    let progress = ProgressLine::new("generation", universe.generation(), last_generation.clone());
+    let analysis = universe.analyze_with(max_generations, &mut progress.into_monitor(interrupt))?;
+
     let report = if args.json {
-        json(&analysis, &last).to_string()
+        to_json(&AnalysisJson::new(&analysis, &last_generation))
     } else {
-        text(&analysis, universe, &last)
+        text(&analysis, universe.rule(), &last_generation)
     };
     writeln!(io::stdout(), "{report}")?;
     Ok(SUCCESS)
 }
 
-fn json(analysis: &Analysis, last: &Count) -> Value {
-    let entries = [
-        ("outcome", json!(analysis.outcome().to_string())),
-        (
-            "generation",
-            if analysis.outcome() == Outcome::Unsettled {
-                exact(last).into()
-            } else {
-                Value::Null
-            },
-        ),
-        ("lifespan", json!(analysis.lifespan())),
-        ("population", exact(&analysis.population()).into()),
-        ("period", json!(analysis.period())),
-        ("displacement", json!(analysis.displacement())),
-        ("speed", json!(analysis.speed())),
-        ("apgcode", json!(analysis.apgcode())),
-        (
-            "census",
-            if analysis.has_census() {
-                analysis.census().collect()
-            } else {
-                Value::Null
-            },
-        ),
-    ];
-    entries
-        .into_iter()
-        .filter(|entry| !entry.1.is_null())
-        .collect()
+/// Each outcome has only the keys that apply to it.
+#[derive(Serialize)]
+struct AnalysisJson<'a> {
+    outcome: String,
+    /// The generation at which an unsettled pattern was given up on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generation: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifespan: Option<u64>,
+    population: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displacement: Option<&'a [i64]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    apgcode: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<BTreeMap<&'a str, u64>>,
 }
 
-fn text(analysis: &Analysis, universe: &Universe, last: &Count) -> String {
-    let outcome = match (analysis.outcome(), analysis.period(), analysis.speed()) {
-        (Outcome::Dies, ..) => "dies".into(),
-        (Outcome::Settles, ..) => "settles into separate objects".into(),
-        (Outcome::Periodic, _, Some(speed)) => format!("periodic: it travels at {speed}"),
-        (Outcome::Periodic, Some(1), _) => "periodic: a still life".into(),
-        (Outcome::Periodic, ..) => "periodic: it oscillates".into(),
-        _ => format!("unsettled at generation {last}; --max-generations looks further"),
-    };
-    let name = |apgcode: &str| common_name(apgcode, universe.rule());
-    let moves = |steps: &[i64]| {
-        format!(
-            "({}) a period",
-            Vec::from_iter(steps.iter().map(i64::to_string)).join(", ")
-        )
-    };
-    let lines = [
-        ("outcome", Some(outcome)),
-        (
-            "lifespan",
-            analysis.lifespan().map(|lifespan| lifespan.to_string()),
-        ),
-        ("population", Some(analysis.population().to_string())),
-        ("period", analysis.period().map(|period| period.to_string())),
-        (
-            "moves",
-            analysis.speed().and(analysis.displacement()).map(moves),
-        ),
-        (
-            "apgcode",
-            analysis.apgcode().map(|code| {
-                name(code).map_or_else(|| shortened(code), |name| format!("{code} ({name})"))
-            }),
-        ),
-    ];
-    let mut text = labelled(
-        lines
-            .into_iter()
-            .filter_map(|(label, value)| Some((label, value?))),
-    );
-    let mut census = Vec::from_iter(analysis.census());
-    census.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    if !census.is_empty() && census[..] != [(analysis.apgcode().unwrap_or_default(), 1)] {
-        let width = census
-            .iter()
-            .map(|entry| entry.0.len())
-            .max()
-            .unwrap_or(0)
-            .clamp(7, CODE_WIDTH);
-        let row = |count: &dyn std::fmt::Display, code: &str, name: &str| {
-            format!("\n{count:>10}  {:width$}  {name}", shortened(code))
-        };
-        text += "\n";
-        text += &row(&"count", "apgcode", "name");
-        text.extend(census.iter().map(|(code, count)| {
-            row(count, code, name(code).unwrap_or_default())
-                .trim_end()
-                .to_owned()
-        }));
+impl<'a> AnalysisJson<'a> {
+    fn new(analysis: &'a Analysis, last_generation: &Count) -> Self {
+        let is_unsettled = analysis.outcome() == Outcome::Unsettled;
+        Self {
+            outcome: analysis.outcome().to_string(),
+            generation: is_unsettled.then(|| exact(last_generation)),
+            lifespan: analysis.lifespan(),
+            population: exact(&analysis.population()),
+            period: analysis.period(),
+            displacement: analysis.displacement(),
+            speed: analysis.speed(),
+            apgcode: analysis.apgcode(),
+            census: analysis.has_census().then(|| analysis.census().collect()),
+        }
+    }
+}
+
+fn text(analysis: &Analysis, rule: &Rule, last_generation: &Count) -> String {
+    let mut text = summary(analysis, rule, last_generation);
+    let mut census: Vec<(&str, u64)> = analysis.census().collect();
+    census.sort_by_key(|&(_, count)| Reverse(count));
+    // The summary already names a pattern that is a single object.
+    let is_single_object = analysis
+        .apgcode()
+        .is_some_and(|apgcode| census == [(apgcode, 1)]);
+    if !census.is_empty() && !is_single_object {
+        text += "\n\n";
+        text += &census_table(&census, rule);
     }
     text
 }
 
-pub(super) fn shortened(apgcode: &str) -> String {
-    match apgcode.char_indices().nth(CODE_WIDTH) {
-        Some(_) => format!(
-            "{}...",
-            String::from_iter(apgcode.chars().take(CODE_WIDTH - 3))
-        ),
-        None => apgcode.into(),
+fn summary(analysis: &Analysis, rule: &Rule, last_generation: &Count) -> String {
+    let mut lines = vec![("outcome", describe_outcome(analysis, last_generation))];
+    if let Some(lifespan) = analysis.lifespan() {
+        lines.push(("lifespan", lifespan.to_string()));
     }
+    lines.push(("population", analysis.population().to_string()));
+    if let Some(period) = analysis.period() {
+        lines.push(("period", period.to_string()));
+    }
+    if let Some(displacement) = analysis.displacement()
+        && analysis.speed().is_some()
+    {
+        let distances: Vec<String> = displacement.iter().map(i64::to_string).collect();
+        lines.push(("moves", format!("({}) a period", distances.join(", "))));
+    }
+    if let Some(apgcode) = analysis.apgcode() {
+        lines.push(("apgcode", apgcode_with_name(apgcode, rule)));
+    }
+    labelled(lines)
+}
+
+fn describe_outcome(analysis: &Analysis, last_generation: &Count) -> String {
+    match analysis.outcome() {
+        Outcome::Dies => "dies".into(),
+        Outcome::Settles => "settles into separate objects".into(),
+        Outcome::Periodic => match analysis.speed() {
+            Some(speed) => format!("periodic: it travels at {speed}"),
+            None if analysis.period() == Some(1) => "periodic: a still life".into(),
+            None => "periodic: it oscillates".into(),
+        },
+        _ => format!("unsettled at generation {last_generation}; --max-generations looks further"),
+    }
+}
+
+fn census_table(census: &[(&str, u64)], rule: &Rule) -> String {
+    let longest = census.iter().map(|(apgcode, _)| apgcode.len()).max();
+    let width = longest
+        .unwrap_or(0)
+        .clamp("apgcode".len(), MAX_APGCODE_WIDTH);
+    let row = |count: &str, apgcode: &str, name: &str| {
+        let line = format!("{count:>10}  {apgcode:width$}  {name}");
+        line.trim_end().to_owned()
+    };
+    let mut rows = vec![row("count", "apgcode", "name")];
+    for &(apgcode, count) in census {
+        let name = common_name(apgcode, rule).unwrap_or_default();
+        rows.push(row(&count.to_string(), &shortened(apgcode), name));
+    }
+    rows.join("\n")
+}
+
+/// An apgcode that fits a table, followed by the object's common name if it has one.
+pub(super) fn apgcode_with_name(apgcode: &str, rule: &Rule) -> String {
+    match common_name(apgcode, rule) {
+        Some(name) => format!("{apgcode} ({name})"),
+        None => shortened(apgcode),
+    }
+}
+
+fn shortened(apgcode: &str) -> String {
+    const ELLIPSIS: &str = "...";
+    if apgcode.chars().count() <= MAX_APGCODE_WIDTH {
+        return apgcode.into();
+    }
+    let kept = MAX_APGCODE_WIDTH - ELLIPSIS.len();
+    apgcode.chars().take(kept).chain(ELLIPSIS.chars()).collect()
 }

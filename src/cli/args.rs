@@ -9,10 +9,9 @@ use clap::{ArgGroup, Args, Parser, Subcommand};
 use super::failure::{Failure, Result};
 use super::run::DEFAULT_MAX_GENERATIONS;
 use super::{gpu, values};
-use crate::analysis::search::Shard;
 use crate::render::{Scale, Theme};
 use crate::{
-    Coordinate, Count, EngineKind, Rule, Seed, Simd, Size, Symmetry, UniverseBuilder, World,
+    Coordinate, Count, EngineKind, Rule, Seed, Shard, Simd, Size, Symmetry, UniverseBuilder, World,
     WorldKind,
 };
 

@@ -1,120 +1,91 @@
-//! `life search`.
+//! `life search`, which runs many random starting patterns (soups) and counts the objects that they
+//! leave behind.
 
-mod results;
+mod json;
+mod merge;
 mod table;
 
 use std::io::{self, Write};
-use std::sync::mpsc;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::analyze::MAX_GENERATIONS;
 use super::args::SearchArgs;
+use super::failure::{Failure, Result};
 use super::interrupt::Interrupt;
 use super::progress::ProgressLine;
-use super::{INTERRUPTED, tell, warn};
-use crate::analysis::DEFAULT_MAX_GENERATIONS;
-use crate::analysis::search::{Search, Settings, Shard, Tally};
-use crate::cli::SUCCESS;
-use crate::cli::failure::{Failure, Result};
-use crate::platform::threads::thread_count;
-use crate::{Seed, Size};
-use results::Results;
-
-/// How often the progress is shown and Ctrl-C is looked for.
-const TICK: Duration = Duration::from_millis(50);
+use super::{INTERRUPTED, SUCCESS, tell, warn};
+use crate::{Count, Search, SearchResults, Seed, Shard};
 
 pub(super) fn search(args: &SearchArgs, interrupt: &Interrupt) -> Result<u8> {
     let started = Instant::now();
-    let results = if args.merge.is_empty() {
-        searched(args, interrupt)?
+    let is_merging = !args.merge.is_empty();
+    let results = if is_merging {
+        merge::merge_files(&args.merge)?
     } else {
-        Results::merged(&args.merge)?
+        run(args, interrupt)?
     };
-    let Results {
-        settings, tally, ..
-    } = &results;
+
+    let searched = results.searched();
+    let soups = results.soups();
     if interrupt.is_pending() {
-        tell(format_args!(
-            "life: interrupted after {} soups",
-            tally.searched
-        ));
-    } else if !args.merge.is_empty() && tally.searched < settings.soups {
+        tell(format_args!("life: interrupted after {searched} soups"));
+    } else if is_merging && searched < soups {
         warn(format_args!(
-            "these results hold {} of the search's {} soups",
-            tally.searched, settings.soups
+            "these results hold {searched} of the search's {soups} soups"
         ));
     }
+
     let report = if args.json {
-        results.to_json().to_string()
+        json::write(&results)
     } else {
-        table::text(&results, args.merge.is_empty().then(|| started.elapsed()))
+        let search_time = (!is_merging).then(|| started.elapsed());
+        table::text(&results, search_time)
     };
     writeln!(io::stdout(), "{report}")?;
-    Ok(if interrupt.is_pending() {
-        INTERRUPTED
+    if interrupt.is_pending() {
+        Ok(INTERRUPTED)
     } else {
-        SUCCESS
-    })
+        Ok(SUCCESS)
+    }
 }
 
-fn searched(args: &SearchArgs, interrupt: &Interrupt) -> Result<Results> {
+/// Runs the search that the options describe. An interrupt ends it early, with the soups so far.
+fn run(args: &SearchArgs, interrupt: &Interrupt) -> Result<SearchResults> {
     if args.shard.is_some() && args.seed.is_none() {
         return Err(Failure::invalid(
             "--shard needs --seed, so that all the shards belong to one search",
         ));
     }
-    let soups = args
-        .soups
-        .as_ref()
-        .and_then(|soups| soups.to_u64())
-        .filter(|&soups| soups < 1 << 63);
-    let settings = Settings {
-        soups: soups.ok_or_else(|| Failure::invalid("--soups must be below 2^63"))?,
-        seed: args.seed.unwrap_or_else(|| Seed::random().series),
-        size: args.soup_size.unwrap_or(Size::new(16, 16)),
-        rule: args.rule.clone().unwrap_or_default(),
-        symmetry: args.symmetry.unwrap_or_default(),
-        max_generations: args
-            .max_generations
-            .as_ref()
-            .map_or(DEFAULT_MAX_GENERATIONS, |most| most.at_most(1 << 60)),
+    let soups = match args.soups.as_ref().and_then(Count::to_u64) {
+        Some(soups) if soups < 1 << 63 => soups,
+        _ => return Err(Failure::invalid("--soups must be below 2^63")),
     };
+    let seed = args.seed.unwrap_or_else(|| Seed::random().series());
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let search = Search::new(settings.clone(), shard, &args.tuning.builder())?;
-    let share = shard.share_of(settings.soups);
-    let (mut progress, mut tally) = (
-        ProgressLine::new("soup", 0.into(), share.max(1).into()),
-        Tally::default(),
-    );
+
+    let mut search = Search::new(soups, seed).shard(shard);
+    if let Some(size) = args.soup_size {
+        search = search.soup_size(size);
+    }
+    if let Some(symmetry) = args.symmetry {
+        search = search.symmetry(symmetry);
+    }
+    if let Some(generations) = &args.max_generations {
+        search = search.max_generations(generations.at_most(MAX_GENERATIONS));
+    }
+    let rule = args.rule.clone().unwrap_or_default();
+    let builder = args.tuning.builder().rule(rule);
+
+    let progress = ProgressLine::new("soup", 0.into(), shard.share_of(soups).max(1).into());
     interrupt.defer();
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        let start = |sender: mpsc::Sender<_>| {
-            thread::Builder::new().spawn_scoped(scope, {
-                let search = &search;
-                move || sender.send(search.work())
-            })
-        };
-        if (0..thread_count(args.tuning.threads))
-            .map_while(|_| start(sender.clone()).ok())
-            .count()
-            == 0
-        {
-            return Err(Failure::limit("the system refused a thread for the search"));
-        }
-        drop(sender);
-        loop {
-            match receiver.recv_timeout(TICK) {
-                Ok(part) => tally.add(part?),
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
-                Err(_) if interrupt.is_pending() => search.stop(),
-                Err(_) => progress.show(&search.progress().into()),
-            }
-        }
-    })?;
-    Ok(Results {
-        settings,
-        shards: vec![shard],
-        tally,
-    })
+    Ok(search.run(&builder, &mut progress.into_monitor(interrupt))?)
+}
+
+/// The shards that the results cover, such as `0/3,2/3`, unless they make up the whole search.
+fn shard_list(results: &SearchResults) -> Option<String> {
+    if results.is_whole_search() {
+        return None;
+    }
+    let shards: Vec<String> = results.shards().iter().map(Shard::to_string).collect();
+    Some(shards.join(","))
 }

@@ -1,119 +1,131 @@
-//! A search's results for people.
+//! A search's results as text for people.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::results::Results;
-use crate::analysis::common_name;
-use crate::analysis::search::Finds;
-use crate::cli::analyze::shortened;
+use super::shard_list;
+use crate::cli::analyze::apgcode_with_name;
 use crate::cli::report::labelled;
 use crate::cli::resume::shell_word;
 use crate::cli::text::printable;
-use crate::{Rule, Symmetry};
+use crate::{Rule, SearchResults, Symmetry};
 
-const COMMONEST: usize = 12;
-const RAREST: usize = 8;
+/// The tables show only this many kinds of object, to keep the report short. The JSON has them all.
+const COMMONEST_SHOWN: usize = 12;
+const RAREST_SHOWN: usize = 8;
 
-pub(super) fn text(results: &Results, time: Option<Duration>) -> String {
-    let Results {
-        settings, tally, ..
-    } = results;
-    let total: u128 = tally
-        .census
-        .values()
-        .map(|finds| u128::from(finds.count))
-        .sum();
-    let shard = results
-        .shards()
-        .map(|shards| format!(", shard {shards} of {}", settings.soups))
-        .unwrap_or_default();
-    let first_unsettled =
-        Vec::from_iter(tally.unsettled_samples.iter().take(5).map(u64::to_string)).join(", ");
-    let lines = [
-        (
-            "soups",
-            Some(format!(
-                "{} of {}, {}, {}, seed {}{shard}",
-                tally.searched, settings.size, settings.symmetry, settings.rule, settings.seed
-            )),
-        ),
-        (
-            "time",
-            time.map(|time| {
-                format!(
-                    "{time:.1?}, {:.0} soups a second",
-                    tally.searched as f64 / time.as_secs_f64()
-                )
-            }),
-        ),
-        (
-            "objects",
-            Some(format!("{total} of {} kinds", tally.census.len())),
-        ),
-        (
-            "unsettled",
-            (tally.unsettled > 0).then(|| {
-                format!(
-                    "{} given up on, such as soup {first_unsettled}",
-                    tally.unsettled
-                )
-            }),
-        ),
-    ];
-    let mut text = labelled(
-        lines
-            .into_iter()
-            .filter_map(|(label, value)| Some((label, value?))),
-    );
+/// The summary names this many of the unsettled soups.
+const UNSETTLED_SHOWN: usize = 5;
 
-    let mut census = Vec::from_iter(&tally.census);
-    // Among the equally rare, the larger object is the better find.
-    census.sort_by_key(|(apgcode, finds)| {
-        (
-            std::cmp::Reverse(finds.count),
-            !apgcode.starts_with("xs"),
-            apgcode.len(),
-        )
-    });
-    let (commonest, rest) = census.split_at(COMMONEST.min(census.len()));
-    for (heading, rows) in [
-        ("commonest", commonest),
-        ("rarest", &rest[rest.len().saturating_sub(RAREST)..]),
-    ] {
+/// One kind of object.
+struct Row<'a> {
+    apgcode: &'a str,
+    count: u64,
+    /// The first soup that leaves one.
+    sample: u64,
+}
+
+/// The report. Merged results have no `search_time`.
+pub(super) fn text(results: &SearchResults, search_time: Option<Duration>) -> String {
+    let rows = rows_by_frequency(results);
+    let total: u128 = rows.iter().map(|row| u128::from(row.count)).sum();
+    let mut sections = vec![summary(results, total, search_time)];
+
+    let (commonest, rest) = rows.split_at(COMMONEST_SHOWN.min(rows.len()));
+    let rarest = &rest[rest.len().saturating_sub(RAREST_SHOWN)..];
+    for (heading, rows) in [("commonest", commonest), ("rarest", rarest)] {
         if !rows.is_empty() {
-            text += &format!(
-                "\n\n{:>12} {:>10} {:>10}  {heading}",
-                "count", "share", "soup"
-            );
-        }
-        for (apgcode, Finds { count, sample }) in rows {
-            let name = common_name(apgcode, &settings.rule)
-                .map(|name| format!(" ({name})"))
-                .unwrap_or_default();
-            text += &format!(
-                "\n{count:>12} {:>9.4}% {sample:>10}  {}{name}",
-                100.0 * *count as f64 / total as f64,
-                printable(&shortened(apgcode))
-            );
+            sections.push(table(heading, rows, total, results.rule()));
         }
     }
-    if let Some(sample) = census
-        .last()
-        .map(|entry| entry.1.sample)
-        .or(tally.unsettled_samples.first().copied())
-    {
-        text += &format!(
-            "\n\nTo watch soup {sample}:\n  life watch --soup --soup-size {} --seed {}:{sample}",
-            settings.size, settings.seed
+
+    let rarest_soup = rows.last().map(|row| row.sample);
+    let first_unsettled_soup = results.unsettled_samples().first().copied();
+    if let Some(soup) = rarest_soup.or(first_unsettled_soup) {
+        let command = watch_command(results, soup);
+        sections.push(format!("To watch soup {soup}:\n  {command}"));
+    }
+    sections.join("\n\n")
+}
+
+/// The kinds of object, from the commonest to the rarest.
+fn rows_by_frequency(results: &SearchResults) -> Vec<Row<'_>> {
+    let mut rows: Vec<Row> = results
+        .census()
+        .map(|(apgcode, count)| Row {
+            apgcode,
+            count,
+            sample: results.sample(apgcode).unwrap_or_default(),
+        })
+        .collect();
+    // Among equally rare objects, the more interesting come last: oscillators and spaceships after
+    // still lifes, and larger objects after smaller ones.
+    rows.sort_by_key(|row| {
+        let is_still_life = row.apgcode.starts_with("xs");
+        (Reverse(row.count), !is_still_life, row.apgcode.len())
+    });
+    rows
+}
+
+fn summary(results: &SearchResults, total_objects: u128, search_time: Option<Duration>) -> String {
+    let mut soups = format!(
+        "{} of {}, {}, {}, seed {}",
+        results.searched(),
+        results.soup_size(),
+        results.symmetry(),
+        results.rule(),
+        results.seed()
+    );
+    if let Some(shards) = shard_list(results) {
+        soups += &format!(", shard {shards} of {}", results.soups());
+    }
+    let mut lines = vec![("soups", soups)];
+
+    if let Some(time) = search_time {
+        let rate = results.searched() as f64 / time.as_secs_f64();
+        lines.push(("time", format!("{time:.1?}, {rate:.0} soups a second")));
+    }
+
+    let kinds = results.census().count();
+    lines.push(("objects", format!("{total_objects} of {kinds} kinds")));
+
+    let unsettled = results.unsettled();
+    if unsettled > 0 {
+        let shown = results.unsettled_samples().iter().take(UNSETTLED_SHOWN);
+        let numbers: Vec<String> = shown.map(u64::to_string).collect();
+        let text = format!(
+            "{unsettled} given up on, such as soup {}",
+            numbers.join(", ")
         );
-        text.extend(
-            (settings.symmetry != Symmetry::default())
-                .then(|| format!(" --symmetry {}", settings.symmetry)),
-        );
-        text.extend(
-            (settings.rule != Rule::default())
-                .then(|| format!(" -r {}", shell_word(settings.rule.to_string().as_ref()))),
-        );
+        lines.push(("unsettled", text));
+    }
+    labelled(lines)
+}
+
+fn table(heading: &str, rows: &[Row], total_objects: u128, rule: &Rule) -> String {
+    let mut text = format!("{:>12} {:>10} {:>10}  {heading}", "count", "share", "soup");
+    for row in rows {
+        let Row { count, sample, .. } = row;
+        let percent = 100.0 * row.count as f64 / total_objects as f64;
+        // An apgcode that was read from a file can hold any characters.
+        let object = printable(&apgcode_with_name(row.apgcode, rule));
+        text += &format!("\n{count:>12} {percent:>9.4}% {sample:>10}  {object}");
     }
     text
+}
+
+/// The command that shows one soup of the search.
+fn watch_command(results: &SearchResults, soup: u64) -> String {
+    let mut command = format!(
+        "life watch --soup --soup-size {} --seed {}:{soup}",
+        results.soup_size(),
+        results.seed()
+    );
+    if results.symmetry() != Symmetry::default() {
+        command += &format!(" --symmetry {}", results.symmetry());
+    }
+    if *results.rule() != Rule::default() {
+        command += &format!(" -r {}", shell_word(results.rule().to_string().as_ref()));
+    }
+    command
 }

@@ -1,0 +1,161 @@
+//! Counting the objects on a bounded board that is known to repeat.
+//!
+//! The board is laid out on the plane together with a margin of what lies beyond its edges, so that
+//! an object across an edge is whole. Such an object appears more than once, so each copy counts by
+//! the share of its cells that are on the board itself.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::catalog::{Catalog, Group};
+use super::cell_list::{Cell, CellList};
+use super::census::Census;
+use super::separation::{self, Ships};
+use crate::base::geometry::{Point, Rect};
+use crate::world::Board;
+
+/// Catagolue's name for what it cannot identify. Here that is usually something that only repeats
+/// because of the world's edges.
+const UNIDENTIFIED: &str = "PATHOLOGICAL";
+
+/// The longest period that is looked for in one object. The board's own period can be far longer,
+/// as when a glider circles a torus, and cells that never come back would be run for all of it.
+const MAX_OBJECT_PERIOD: u64 = 1024;
+
+/// The width of the margin, in cells. An object that reaches farther beyond an edge is cut off, and
+/// a wider margin has more cells to copy and sort. The value is an estimate.
+const MARGIN: i64 = 48;
+
+/// Cells that do not come back alone are joined to at most this many neighbours, each within the
+/// distance below. Without these limits, one unidentified object would swallow the whole board.
+/// Both values are estimates.
+const MAX_JOINS: usize = 24;
+const MAX_JOIN_DISTANCE: i64 = 12;
+
+/// Shares that add up to a whole number may exceed it by this much through rounding.
+const ROUNDING_TOLERANCE: f64 = 1e-6;
+
+/// The census of `cells`, which repeat on the board after `period` generations.
+pub(super) fn take(cells: &CellList, board: Board, period: u64, catalog: &mut Catalog) -> Census {
+    let area = board.rect();
+    let max_period = period.min(MAX_OBJECT_PERIOD);
+    let mut pieces = Pieces::new(with_margin(cells, board).clusters(), area);
+    let mut unidentified = 0;
+    while !pieces.untried.is_empty() {
+        while let Some(cluster) = pieces.untried.pop() {
+            match pieces.identify(cluster, max_period, catalog) {
+                Some(group) => pieces.groups.push(group),
+                None => unidentified += 1,
+            }
+        }
+        // On the plane a spaceship would hit things that the board's edges keep it away from.
+        let contacts = separation::find_contacts(&mut pieces.groups, Ships::Ignored);
+        pieces.untried = separation::join_contacts(&mut pieces.groups, &contacts);
+    }
+
+    let mut census = count_by_share(&pieces.groups, area, catalog);
+    census.insert(UNIDENTIFIED.into(), unidentified);
+    census.retain(|_, count| *count > 0);
+    census
+}
+
+/// The cells of the board and its margin, on their way from clusters to periodic groups.
+struct Pieces {
+    groups: Vec<Group>,
+    untried: Vec<CellList>,
+    /// The clusters that lie wholly in the margin. Its outer edge may have cut them, so they are
+    /// only used if something on the board needs them.
+    outside: Vec<CellList>,
+}
+
+impl Pieces {
+    fn new(clusters: Vec<CellList>, area: Rect) -> Self {
+        let (untried, outside) = clusters
+            .into_iter()
+            .partition(|cluster| cluster.iter().any(|cell| area.contains(cell.position())));
+        Self {
+            groups: Vec::new(),
+            untried,
+            outside,
+        }
+    }
+
+    /// Joins `cells` to one neighbour after another, until together they are periodic.
+    fn identify(
+        &mut self,
+        mut cells: CellList,
+        max_period: u64,
+        catalog: &mut Catalog,
+    ) -> Option<Group> {
+        for _ in 0..MAX_JOINS {
+            cells = match catalog.identify(cells, max_period) {
+                Ok(group) => return Some(group),
+                Err(cells) => self.join_with_nearest(&cells)?,
+            };
+        }
+        catalog.identify(cells, max_period).ok()
+    }
+
+    fn join_with_nearest(&mut self, cells: &CellList) -> Option<CellList> {
+        let mut join_with = |clusters: &mut Vec<CellList>| {
+            separation::join_with_nearest(cells, &mut self.groups, clusters, MAX_JOIN_DISTANCE)
+        };
+        join_with(&mut self.untried).or_else(|| join_with(&mut self.outside))
+    }
+}
+
+/// Counts each object by the share of its cells that lie in `area`, and rounds the sums up.
+fn count_by_share(groups: &[Group], area: Rect, catalog: &Catalog) -> Census {
+    let mut shares: BTreeMap<String, f64> = BTreeMap::new();
+    for group in groups {
+        for object in catalog.objects(group) {
+            let cells = object.cells.shifted(group.corner);
+            let inside = cells.filter(|cell| area.contains(cell.position())).count();
+            let share = inside as f64 / object.cells.len() as f64;
+            *shares.entry(object.apgcode.to_string()).or_default() += share;
+        }
+    }
+    shares
+        .into_iter()
+        .map(|(apgcode, share)| (apgcode, (share - ROUNDING_TOLERANCE).ceil() as u64))
+        .collect()
+}
+
+/// The cells, and the copies of them that the world's edges put in the margin.
+fn with_margin(cells: &CellList, board: Board) -> CellList {
+    let area = board.rect();
+    let occupied = cells.bounding_box();
+    let columns = span_with_margin(board.size.width, occupied.low.x..=occupied.high.x);
+    let rows = span_with_margin(board.size.height, occupied.low.y..=occupied.high.y);
+
+    let mut copies = Vec::new();
+    let mut copy_row = |y: i64, columns: RangeInclusive<i64>| {
+        for x in columns {
+            let position = Point::new(x, y);
+            if let Some(original) = board.locate(position)
+                && let Some(state) = cells.state_at(original)
+            {
+                copies.push(Cell::new(position, state));
+            }
+        }
+    };
+    for y in rows {
+        if (area.low.y..=area.high.y).contains(&y) {
+            copy_row(y, *columns.start()..=area.low.x - 1);
+            copy_row(y, area.high.x + 1..=*columns.end());
+        } else {
+            copy_row(y, columns.clone());
+        }
+    }
+    cells.iter().chain(copies).collect()
+}
+
+/// The positions of the board and its margin along one axis. A side of 0 means that the axis is
+/// endless, and then only the `occupied` positions matter.
+fn span_with_margin(side: usize, occupied: RangeInclusive<i64>) -> RangeInclusive<i64> {
+    if side == 0 {
+        occupied
+    } else {
+        -MARGIN..=side as i64 + MARGIN
+    }
+}

@@ -1,0 +1,166 @@
+//! Identifying periodic cells, and remembering them.
+//!
+//! The same few objects make up nearly all that random patterns leave behind. So the orbit, the
+//! objects and the apgcodes of some cells are worked out once, and looked up from then on.
+
+use std::cell::OnceCell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::cell_list::{Cell, CellList};
+use super::orbit::Orbit;
+use super::{apgcode, objects};
+use crate::base::geometry::{Orientation, Point};
+use crate::rule::Rule;
+
+/// The cache is emptied when it holds more cells than this, which take about 50 MB. Each thread of
+/// a search has its own cache, and the common objects are soon learnt again.
+const MAX_CACHED_CELLS: usize = 2 << 20;
+
+/// An estimate of the memory for an entry itself, as a number of cells that would take as much.
+const ENTRY_OVERHEAD_CELLS: usize = 4;
+
+/// One of the objects that a census counts.
+pub(super) struct Object {
+    pub(super) apgcode: Rc<str>,
+    /// Its cells in the first phase of its group, relative to the group's corner.
+    pub(super) cells: CellList,
+}
+
+/// What is known about some periodic cells, wherever they lie.
+struct Periodic {
+    orbit: Orbit,
+    /// These are only worked out on demand, since most groups are never counted.
+    objects: OnceCell<Vec<Object>>,
+}
+
+/// Cells at some position that are periodic when they run alone. They may be several objects.
+pub(super) struct Group {
+    periodic: Rc<Periodic>,
+    /// The top left corner of the first phase, which is the phase at time 0.
+    pub(super) corner: Point,
+}
+
+impl Group {
+    /// The orbit, with positions that count from the corner.
+    pub(super) fn orbit(&self) -> &Orbit {
+        &self.periodic.orbit
+    }
+
+    /// The cells at time 0, in reading order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.orbit().phases[0].shifted(self.corner)
+    }
+
+    /// The cells at another time, which may be negative, in reading order.
+    pub(super) fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        let (phase, shift) = self.orbit().phase_at(time);
+        phase.shifted(Point::new(self.corner.x + shift.x, self.corner.y + shift.y))
+    }
+
+    /// The times at which the two groups may be near enough to affect each other.
+    pub(super) fn contact_times(&self, other: &Self) -> RangeInclusive<i64> {
+        let offset = Point::new(
+            other.corner.x - self.corner.x,
+            other.corner.y - self.corner.y,
+        );
+        self.orbit().contact_times(other.orbit(), offset)
+    }
+}
+
+enum Entry {
+    Periodic(Rc<Periodic>),
+    /// The cells do not come back within this many generations.
+    NoPeriodUpTo(u64),
+}
+
+/// Identifies cells under one rule. What it has cached never changes an answer.
+pub(super) struct Catalog {
+    rule: Rule,
+    symmetries: Vec<Orientation>,
+    /// The keys have their top left corner at (0, 0).
+    cache: FxHashMap<CellList, Entry>,
+    cached_cells: usize,
+}
+
+impl Catalog {
+    pub(super) fn new(rule: &Rule) -> Self {
+        Self {
+            rule: rule.clone(),
+            symmetries: apgcode::symmetries(rule),
+            cache: FxHashMap::default(),
+            cached_cells: 0,
+        }
+    }
+
+    /// The cells as a group, if they come back within `max_period` when they run alone. Otherwise
+    /// the cells are handed back.
+    pub(super) fn identify(
+        &mut self,
+        mut cells: CellList,
+        max_period: u64,
+    ) -> Result<Group, CellList> {
+        let corner = cells.move_to_origin();
+        let periodic = match self.cache.get(&cells) {
+            Some(Entry::Periodic(periodic)) => Some(Rc::clone(periodic)),
+            Some(&Entry::NoPeriodUpTo(tried)) if tried >= max_period => None,
+            _ => self.learn(&cells, max_period),
+        };
+        match periodic {
+            Some(periodic) if periodic.orbit.period() as u64 <= max_period => {
+                Ok(Group { periodic, corner })
+            }
+            _ => Err(CellList::from_sorted(cells.shifted(corner))),
+        }
+    }
+
+    /// Looks for the orbit of `cells`, and caches the result.
+    fn learn(&mut self, cells: &CellList, max_period: u64) -> Option<Rc<Periodic>> {
+        let orbit = Orbit::find(cells, &self.rule, max_period);
+
+        // The key is one copy of the cells. An orbit adds one for each phase and one for objects.
+        let copies = orbit.as_ref().map_or(1, |orbit| 2 + orbit.phases.len());
+        self.cached_cells += ENTRY_OVERHEAD_CELLS + copies * cells.len();
+        if self.cached_cells > MAX_CACHED_CELLS {
+            self.cache = FxHashMap::default();
+            self.cached_cells = 0;
+        }
+
+        let periodic = orbit.map(|orbit| {
+            Rc::new(Periodic {
+                orbit,
+                objects: OnceCell::new(),
+            })
+        });
+        let entry = match &periodic {
+            Some(periodic) => Entry::Periodic(Rc::clone(periodic)),
+            None => Entry::NoPeriodUpTo(max_period),
+        };
+        self.cache.insert(cells.clone(), entry);
+        periodic
+    }
+
+    pub(super) fn apgcode(&self, orbit: &Orbit) -> String {
+        apgcode::of_orbit(orbit, &self.rule, &self.symmetries)
+    }
+
+    /// The objects that a group consists of.
+    pub(super) fn objects<'a>(&self, group: &'a Group) -> &'a [Object] {
+        let Periodic { orbit, objects } = &*group.periodic;
+        objects.get_or_init(|| self.find_objects(orbit))
+    }
+
+    fn find_objects(&self, whole: &Orbit) -> Vec<Object> {
+        let mut found = Vec::new();
+        for cells in objects::split(whole, &self.rule) {
+            // A part may have a shorter period than the whole, so it needs its own orbit.
+            if let Some(orbit) = Orbit::find(&cells, &self.rule, whole.period() as u64) {
+                let apgcode = self.apgcode(&orbit).into();
+                found.push(Object { apgcode, cells });
+            }
+        }
+        found
+    }
+}

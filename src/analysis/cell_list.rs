@@ -1,0 +1,243 @@
+//! A few cells as a sorted list, which is the handiest form for telling objects apart.
+
+use super::disjoint_sets::DisjointSets;
+use crate::base::error::Result;
+use crate::base::geometry::{BigPoint, Orientation, Point, Rect};
+use crate::pattern::Pattern;
+use crate::rule::{Block, Rule};
+
+/// Two cells can affect a common neighbour only if they are at most this far apart on both axes.
+pub(super) const INTERACTION_DISTANCE: i64 = 2;
+
+/// The bits of a 3x3 [`Block`] that are in its middle and right columns.
+const MIDDLE_AND_RIGHT: Block = 0b110_110_110;
+/// The bits of a 3x3 [`Block`] that are in its left and middle columns.
+const LEFT_AND_MIDDLE: Block = 0b011_011_011;
+
+/// The row comes first, so that cells sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Cell {
+    pub(super) y: i64,
+    pub(super) x: i64,
+    pub(super) state: u8,
+}
+
+impl Cell {
+    pub(super) fn new(position: Point, state: u8) -> Self {
+        Self {
+            y: position.y,
+            x: position.x,
+            state,
+        }
+    }
+
+    pub(super) fn position(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+}
+
+/// Cells of the plane that are not in state 0, in reading order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct CellList(Vec<Cell>);
+
+impl FromIterator<Cell> for CellList {
+    /// The cells may come in any order.
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut cells: Vec<Cell> = cells.into_iter().collect();
+        cells.sort_unstable();
+        Self(cells)
+    }
+}
+
+impl CellList {
+    /// The list of cells that are already in reading order.
+    pub(super) fn from_sorted(cells: impl Iterator<Item = Cell>) -> Self {
+        Self(cells.collect())
+    }
+
+    /// The cells of a pattern, with positions that count from `origin`.
+    pub(super) fn from_pattern(pattern: &Pattern, origin: &BigPoint) -> Result<Self> {
+        let cells = pattern.cells(origin)?.into_iter();
+        Ok(Self::from_sorted(
+            cells.map(|(position, state)| Cell::new(position, state)),
+        ))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Cell> {
+        self.0.iter().copied()
+    }
+
+    /// The index of the cell at this position, if there is one.
+    pub(super) fn index_of(&self, Point { x, y, .. }: Point) -> Option<usize> {
+        self.0
+            .binary_search_by_key(&(y, x), |cell| (cell.y, cell.x))
+            .ok()
+    }
+
+    /// The state of the cell at this position, if there is one.
+    pub(super) fn state_at(&self, position: Point) -> Option<u8> {
+        self.index_of(position).map(|index| self.0[index].state)
+    }
+
+    /// The first of these cells that `other` lacks, or has in another state.
+    pub(super) fn first_not_in(&self, other: &Self) -> Option<Cell> {
+        self.iter()
+            .find(|cell| other.0.binary_search(cell).is_err())
+    }
+
+    /// The smallest rectangle around the cells. For an empty list it is the cell at (0, 0).
+    pub(super) fn bounding_box(&self) -> Rect {
+        let left = self.iter().map(|cell| cell.x).min().unwrap_or(0);
+        let right = self.iter().map(|cell| cell.x).max().unwrap_or(0);
+        let top = self.0.first().map_or(0, |cell| cell.y);
+        let bottom = self.0.last().map_or(0, |cell| cell.y);
+        Rect::new([left, right], [top, bottom])
+    }
+
+    /// The cells after a shift, which keeps them in reading order.
+    pub(super) fn shifted(&self, by: Point) -> impl Iterator<Item = Cell> {
+        self.0.iter().map(move |&cell| Cell {
+            x: cell.x + by.x,
+            y: cell.y + by.y,
+            ..cell
+        })
+    }
+
+    /// Moves the top left corner of the bounding box to (0, 0), and returns where it was.
+    pub(super) fn move_to_origin(&mut self) -> Point {
+        let corner = self.bounding_box().low;
+        for cell in &mut self.0 {
+            cell.x -= corner.x;
+            cell.y -= corner.y;
+        }
+        corner
+    }
+
+    /// The cells turned or reflected about (0, 0).
+    pub(super) fn oriented(&self, orientation: Orientation) -> Self {
+        self.iter()
+            .map(|cell| Cell::new(orientation.apply(cell.position()), cell.state))
+            .collect()
+    }
+
+    /// The shift that turns these cells into `other`, if any does. An empty list has none.
+    pub(super) fn shift_to(&self, other: &Self) -> Option<Point> {
+        let from = self.0.first()?;
+        let to = other.0.first()?;
+        let shift = Point::new(to.x - from.x, to.y - from.y);
+        let matches = self.len() == other.len() && self.shifted(shift).eq(other.iter());
+        matches.then_some(shift)
+    }
+
+    /// The next generation. The rule must not have birth on 0.
+    pub(super) fn stepped(&self, rule: &Rule) -> Self {
+        let mut next = Vec::with_capacity(2 * self.len());
+        // These are the cells from the row above `y` on.
+        let mut remaining = &self.0[..];
+        let mut y = i64::MIN;
+        while let Some(first) = remaining.first() {
+            // Rows with no cell in them or beside them stay empty.
+            y = y.max(first.y - 1);
+            let mut unread = remaining;
+            let above = take_row(&mut unread, y - 1);
+            let middle = take_row(&mut unread, y);
+            let below = take_row(&mut unread, y + 1);
+            step_row([above, middle, below], y, rule, &mut next);
+            remaining = &remaining[above.len()..];
+            y += 1;
+        }
+        Self(next)
+    }
+
+    /// Splits the cells into *clusters*, within which cells are linked by steps of at most
+    /// [`INTERACTION_DISTANCE`]. No two clusters affect the same cell in the next generation.
+    pub(super) fn clusters(&self) -> Vec<Self> {
+        let cells = &self.0[..];
+        let position = |index: usize| (cells[index].y, cells[index].x);
+        let mut sets = DisjointSets::new(cells.len());
+        // Each cell is joined to the earlier cells near it, in its own row and the two above. For
+        // each of those rows, a cursor marks the first cell that is not too far to the left.
+        let mut cursors = [0; INTERACTION_DISTANCE as usize + 1];
+        for (index, cell) in cells.iter().enumerate() {
+            let left = cell.x - INTERACTION_DISTANCE;
+            let right = cell.x + INTERACTION_DISTANCE;
+            for (cursor, y) in cursors.iter_mut().zip(cell.y - INTERACTION_DISTANCE..) {
+                *cursor += cells[*cursor..]
+                    .iter()
+                    .take_while(|other| (other.y, other.x) < (y, left))
+                    .count();
+                for other in (*cursor..index).take_while(|&other| position(other) <= (y, right)) {
+                    sets.join(index, other);
+                }
+            }
+        }
+
+        let partition = sets.into_partition();
+        let mut clusters = vec![Self::default(); partition.set_count];
+        for (&cell, label) in cells.iter().zip(partition.labels) {
+            clusters[label].0.push(cell);
+        }
+        clusters
+    }
+}
+
+/// Splits the cells of row `y` off the front of `cells`.
+#[inline]
+fn take_row<'a>(cells: &mut &'a [Cell], y: i64) -> &'a [Cell] {
+    let length = cells.iter().take_while(|cell| cell.y == y).count();
+    let (row, rest) = cells.split_at(length);
+    *cells = rest;
+    row
+}
+
+/// Appends the next generation of row `y` to `next`. That row is the middle one of `rows`.
+///
+/// A 3x3 block slides along the rows from left to right, and jumps over the gaps.
+#[inline]
+fn step_row(mut rows: [&[Cell]; 3], y: i64, rule: &Rule, next: &mut Vec<Cell>) {
+    let mut block: Block = 0;
+    // This is the column of the block's centre.
+    let mut x = i64::MIN;
+    // The block only records which cells are in state 1, so the full state of the cell to the
+    // right of the centre is kept here.
+    let mut right_state = 0;
+    loop {
+        let is_in_gap = block & MIDDLE_AND_RIGHT == 0 && right_state == 0;
+        if is_in_gap {
+            let first_cells = rows.iter().filter_map(|row| row.first());
+            let Some(nearest) = first_cells.map(|cell| cell.x).min() else {
+                return;
+            };
+            x = nearest - 2;
+        }
+        x += 1;
+
+        let mut entering_states = [0; 3];
+        for (row, state) in rows.iter_mut().zip(&mut entering_states) {
+            if let Some((cell, rest)) = row.split_first()
+                && cell.x == x + 1
+            {
+                *state = cell.state;
+                *row = rest;
+            }
+        }
+        let [top, middle, bottom] = entering_states.map(|state| Block::from(state == 1));
+        let right_column = top << 2 | middle << 5 | bottom << 8;
+        block = (block >> 1 & LEFT_AND_MIDDLE) | right_column;
+        let centre_state = right_state;
+        right_state = entering_states[1];
+
+        let state = rule.next(centre_state, block);
+        if state != 0 {
+            next.push(Cell { y, x, state });
+        }
+    }
+}

@@ -1,0 +1,365 @@
+//! Finding a pattern's end state, and the generation at which it begins.
+//!
+//! Times here are *ages*, which count generations from the universe that is being analysed.
+
+use super::apgcode::Prefix;
+use super::catalog::{Catalog, Group};
+use super::cell_list::CellList;
+use super::census::{self, Identity, MAX_CENSUS_CELLS};
+use super::factors::prime_factors;
+use super::settling::{Ash, Sample, SettlingDetector};
+use super::trace::{self, TracedUniverse};
+use super::{Analysis, Outcome, board_census};
+use crate::base::error::Result;
+use crate::base::geometry::{BigPoint, Point};
+use crate::base::monitor::Monitor;
+use crate::engine::Cycles;
+use crate::universe::Universe;
+
+/// The usual number of generations between two looks at a young run. The common periods (1 to 6, 15
+/// and 30) divide it, so their objects are in the same phase at each look.
+const LOOK_INTERVAL: u64 = 60;
+
+/// In an older run, the interval grows to one part in this many of the age. Looks then take little
+/// of the time, and the run goes little beyond its end state. The value is an estimate.
+const LOOK_INTERVAL_DIVISOR: u64 = 64;
+
+/// Before a run is given up, the cycle detector looks at every generation between two of its usual
+/// looks, to find a period that those have stepped over. This *sweep* is slow, so it is left out if
+/// it would be longer than this. The value is an estimate.
+const MAX_SWEEP_GENERATIONS: u64 = 4000;
+
+/// Finds out what becomes of `start` within `max_generations`.
+pub(super) fn analyze(
+    start: &Universe,
+    max_generations: u64,
+    monitor: &mut Monitor,
+) -> Result<Analysis> {
+    let mut analyzer = Analyzer {
+        start,
+        max_generations,
+        monitor,
+    };
+    analyzer.run()
+}
+
+struct Analyzer<'a, 'm> {
+    start: &'a Universe,
+    max_generations: u64,
+    monitor: &'a mut Monitor<'m>,
+}
+
+/// A copy of the run at some age.
+struct Moment {
+    age: u64,
+    universe: Universe,
+}
+
+impl Analyzer<'_, '_> {
+    /// Runs a copy of the pattern until one of the two detectors finds an end state.
+    fn run(&mut self) -> Result<Analysis> {
+        let rule = self.start.rule();
+        // Objects are only identified in two dimensions, and only settle on the infinite plane.
+        let mut catalog = (!rule.is_3d()).then(|| Catalog::new(rule));
+        let is_infinite = self.start.world().board.is_none();
+        let mut cycles = Cycles::new(LOOK_INTERVAL, self.start.budget());
+        let mut settling = SettlingDetector::new();
+        let mut universe = self.start.try_clone()?;
+        let mut age = 0;
+        // This is set at the limit. The run then goes on while the cycle detector has work to do.
+        let mut unsettled = None;
+
+        while unsettled.is_none() || cycles.is_busy() {
+            let step = self.max_step(age).min(cycles.patience());
+            self.advance(&mut universe, step)?;
+            age += step;
+
+            cycles.observe(&TracedUniverse::new(&universe, age), step, u64::MAX);
+            if let Some(period) = cycles.period() {
+                return self.periodic(&Moment { age, universe }, period, catalog);
+            }
+
+            let is_last = age >= self.max_generations && unsettled.is_none();
+            // The single steps of a sweep are too close together to be useful samples.
+            let is_sample = is_last || step > 1;
+            if is_infinite
+                && is_sample
+                && let Some(catalog) = &mut catalog
+            {
+                let sample = Sample {
+                    age,
+                    population: universe.population().at_most(u64::MAX),
+                    is_last,
+                };
+                // Ash that moves as one is periodic, which the cycle detector is going to find.
+                if let Some(ash) = settling.observe(&universe, sample, catalog)?
+                    && !moves_as_one(&ash.groups)
+                {
+                    return self.settled(&ash, age, catalog);
+                }
+            }
+
+            if is_last {
+                unsettled = Some(self.unsettled_at(&universe));
+                cycles.sweep(MAX_SWEEP_GENERATIONS);
+            }
+            // False hints keep the cycle detector busy, and must not keep the run going for ever.
+            if age > 2 * (self.max_generations + MAX_SWEEP_GENERATIONS) {
+                break;
+            }
+        }
+        match unsettled {
+            Some(analysis) => Ok(analysis),
+            None => self.unsettled(),
+        }
+    }
+
+    /// The most generations until the next look. One look falls exactly on the limit.
+    fn max_step(&self, age: u64) -> u64 {
+        let interval = LOOK_INTERVAL.max(age / LOOK_INTERVAL_DIVISOR);
+        if age < self.max_generations {
+            interval.min(self.max_generations - age)
+        } else {
+            interval
+        }
+    }
+
+    /// The analysis of a pattern whose end state, if it has one, begins after the limit.
+    fn unsettled(&mut self) -> Result<Analysis> {
+        let at_limit = self.advanced_copy(self.start, self.max_generations)?;
+        Ok(self.unsettled_at(&at_limit))
+    }
+
+    fn unsettled_at(&self, at_limit: &Universe) -> Analysis {
+        Analysis::new(
+            Outcome::Unsettled,
+            self.max_generations,
+            at_limit.population(),
+        )
+    }
+
+    /// The analysis of a pattern that is known to repeat from `found` on, after `some_period`.
+    fn periodic(
+        &mut self,
+        found: &Moment,
+        some_period: u64,
+        catalog: Option<Catalog>,
+    ) -> Result<Analysis> {
+        let period = self.least_period(&found.universe, some_period)?;
+        let pair = vec![
+            self.start.try_clone()?,
+            self.advanced_copy(self.start, period)?,
+        ];
+        let first = self.bisect(pair, 0, found.age, &|pair, _| {
+            trace::have_same_cells(&pair[0], &pair[1])
+        })?;
+        if first.age > self.max_generations {
+            return self.unsettled();
+        }
+        let population = first.universe.population();
+        if period == 1 && population.is_zero() {
+            return Ok(Analysis::new(Outcome::Dies, first.age, population));
+        }
+
+        let shift = trace::displacement(
+            &first.universe,
+            &self.advanced_copy(&first.universe, period)?,
+        );
+        let mut displacement = vec![shift.x, shift.y];
+        if self.start.rule().is_3d() {
+            displacement.push(shift.z);
+        }
+        let mut analysis = Analysis {
+            period: Some(period),
+            displacement: Some(displacement),
+            ..Analysis::new(Outcome::Periodic, first.age, population)
+        };
+        if let Some(mut catalog) = catalog {
+            add_objects(&mut analysis, &first.universe, period, shift, &mut catalog)?;
+        }
+        Ok(analysis)
+    }
+
+    /// The least period divides any other, so it is found by dropping prime factors.
+    fn least_period(&mut self, universe: &Universe, some_period: u64) -> Result<u64> {
+        let mut period = some_period;
+        for factor in prime_factors(some_period) {
+            let later = self.advanced_copy(universe, period / factor)?;
+            if trace::have_same_cells(universe, &later)? {
+                period /= factor;
+            }
+        }
+        Ok(period)
+    }
+
+    /// The analysis of a pattern that is known to be `ash` at `ash_age`.
+    fn settled(&mut self, ash: &Ash, ash_age: u64, catalog: &Catalog) -> Result<Analysis> {
+        let first = self.start_of_ash(ash, ash_age)?;
+        if first.age > self.max_generations {
+            return self.unsettled();
+        }
+        Ok(Analysis {
+            census: Some(census::of_groups(&ash.groups, catalog)),
+            ..Analysis::new(Outcome::Settles, first.age, first.universe.population())
+        })
+    }
+
+    /// The ash's objects are run backwards, each by itself. The end state begins after the last
+    /// generation in which the real run differs from them.
+    fn start_of_ash(&mut self, ash: &Ash, ash_age: u64) -> Result<Moment> {
+        let matches_at =
+            |universe: &Universe, age: u64| matches_ash(universe, ash, age as i64 - ash_age as i64);
+        let first_matches = |universes: &[Universe], age: u64| matches_at(&universes[0], age);
+        let mut first = self.bisect(vec![self.start.try_clone()?], 0, ash_age, &first_matches)?;
+
+        // Bisection assumes that a match lasts. It does, except where a spaceship passes close
+        // enough to another object to make a brief spark. So each of those ages is checked.
+        let mut probe = first.universe.try_clone()?;
+        let mut probe_age = first.age;
+        for (first_age, last_age) in close_passes(&ash.groups, ash_age) {
+            for age in first_age..=last_age {
+                if age <= probe_age {
+                    continue;
+                }
+                self.advance(&mut probe, age - probe_age)?;
+                probe_age = age;
+                if !matches_at(&probe, age)? {
+                    first = self.bisect(vec![probe], age, ash_age, &first_matches)?;
+                    probe = first.universe.try_clone()?;
+                    probe_age = first.age;
+                }
+            }
+        }
+        Ok(first)
+    }
+
+    /// Finds the first age from `early` to `late` at which `condition` holds, and returns the first
+    /// of `universes` at that age.
+    ///
+    /// The universes start at age `early`, and are advanced together. The condition must hold at
+    /// `late`, and once it holds it must go on holding.
+    fn bisect(
+        &mut self,
+        mut universes: Vec<Universe>,
+        mut early: u64,
+        mut late: u64,
+        condition: &Condition<'_>,
+    ) -> Result<Moment> {
+        if condition(&universes, early)? {
+            return Ok(Moment {
+                age: early,
+                universe: universes[0].try_clone()?,
+            });
+        }
+        while late - early > 1 {
+            let middle = early.midpoint(late);
+            let mut probes = Vec::new();
+            for universe in &universes {
+                probes.push(self.advanced_copy(universe, middle - early)?);
+            }
+            if condition(&probes, middle)? {
+                late = middle;
+            } else {
+                early = middle;
+                universes = probes;
+            }
+        }
+        Ok(Moment {
+            age: late,
+            universe: self.advanced_copy(&universes[0], 1)?,
+        })
+    }
+
+    fn advance(&mut self, universe: &mut Universe, generations: u64) -> Result<()> {
+        let target = universe.generation().plus(&generations.into());
+        universe.advance_to(&target, self.monitor)
+    }
+
+    fn advanced_copy(&mut self, universe: &Universe, generations: u64) -> Result<Universe> {
+        let mut copy = universe.try_clone()?;
+        self.advance(&mut copy, generations)?;
+        Ok(copy)
+    }
+}
+
+/// A test of some universes, which is also given their age.
+type Condition<'a> = dyn Fn(&[Universe], u64) -> Result<bool> + 'a;
+
+fn moves_as_one(groups: &[Group]) -> bool {
+    groups
+        .iter()
+        .all(|group| group.orbit().has_velocity_of(groups[0].orbit()))
+}
+
+/// Whether the universe has exactly the cells that the ash's groups have at `time`.
+fn matches_ash(universe: &Universe, ash: &Ash, time: i64) -> Result<bool> {
+    let expected: CellList = ash
+        .groups
+        .iter()
+        .flat_map(|group| group.cells_at(time))
+        .collect();
+    if universe.population() != (expected.len() as u64).into() {
+        return Ok(false);
+    }
+    Ok(CellList::from_pattern(&universe.pattern()?, &ash.origin)? == expected)
+}
+
+/// The first and last age of each stretch in which a spaceship may have made a spark with a group
+/// that it passed, in order. The groups are as they were found at `ash_age`.
+fn close_passes(groups: &[Group], ash_age: u64) -> Vec<(u64, u64)> {
+    // A contact shows in the cells one generation later.
+    let age_after = |time: i64| {
+        let age = time.saturating_add(ash_age as i64 + 1);
+        age.clamp(0, ash_age as i64) as u64
+    };
+    let mut passes = Vec::new();
+    for ship in groups.iter().filter(|group| group.orbit().is_ship()) {
+        for other in groups {
+            if ship.orbit().has_velocity_of(other.orbit()) {
+                continue;
+            }
+            let times = ship.contact_times(other);
+            if !times.is_empty() {
+                passes.push((age_after(*times.start()), age_after(*times.end())));
+            }
+        }
+    }
+    passes.sort_unstable();
+    passes
+}
+
+/// Adds the census to the analysis of a periodic universe, and on the infinite plane the apgcode.
+fn add_objects(
+    analysis: &mut Analysis,
+    universe: &Universe,
+    period: u64,
+    displacement: Point,
+    catalog: &mut Catalog,
+) -> Result<()> {
+    let population = analysis.population.at_most(u64::MAX);
+    let is_countable = population <= MAX_CENSUS_CELLS && !universe.rule().fills_empty_space();
+
+    if let Some(board) = universe.world().board {
+        if is_countable {
+            let cells = CellList::from_pattern(&universe.pattern()?, &BigPoint::default())?;
+            analysis.census = Some(board_census::take(&cells, board, period, catalog));
+        }
+        return Ok(());
+    }
+
+    let prefix = Prefix {
+        period,
+        population,
+        is_ship: displacement != Point::default(),
+    };
+    let identity = if is_countable {
+        let corner = universe.bounds().map(|bounds| bounds.corner());
+        let cells = CellList::from_pattern(&universe.pattern()?, &corner.unwrap_or_default())?;
+        Identity::of_periodic(&cells, period, prefix.oversized_code(), catalog)
+    } else {
+        Identity::single_object(prefix.oversized_code())
+    };
+    analysis.apgcode = Some(identity.apgcode);
+    analysis.census = Some(identity.census);
+    Ok(())
+}

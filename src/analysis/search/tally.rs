@@ -1,0 +1,53 @@
+//! The counts that a search adds up.
+
+use std::collections::BTreeMap;
+
+/// This many of the unsettled soups have their numbers kept. A few are enough to look into, and
+/// under some rules every soup is unsettled.
+const MAX_UNSETTLED_SAMPLES: usize = 20;
+
+/// What is known about one kind of object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Occurrences {
+    pub(super) count: u64,
+    /// The lowest number of a soup that leaves one.
+    pub(super) sample: u64,
+}
+
+/// The counts for some soups. Their sum does not depend on the order in which they are added.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Tally {
+    pub(super) searched: u64,
+    /// The keys are apgcodes.
+    pub(super) objects: BTreeMap<String, Occurrences>,
+    pub(super) unsettled: u64,
+    /// The lowest numbers of unsettled soups.
+    pub(super) unsettled_samples: Vec<u64>,
+}
+
+impl Tally {
+    /// Counts saturate, because those that were read from a file can be anything.
+    pub(super) fn add(&mut self, other: &Self) {
+        self.searched = self.searched.saturating_add(other.searched);
+        for (apgcode, &occurrences) in &other.objects {
+            self.add_object(apgcode, occurrences);
+        }
+        self.add_unsettled(other.unsettled, &other.unsettled_samples);
+    }
+
+    pub(super) fn add_object(&mut self, apgcode: &str, added: Occurrences) {
+        if let Some(known) = self.objects.get_mut(apgcode) {
+            known.count = known.count.saturating_add(added.count);
+            known.sample = known.sample.min(added.sample);
+        } else {
+            self.objects.insert(apgcode.to_owned(), added);
+        }
+    }
+
+    pub(super) fn add_unsettled(&mut self, count: u64, samples: &[u64]) {
+        self.unsettled = self.unsettled.saturating_add(count);
+        self.unsettled_samples.extend(samples);
+        self.unsettled_samples.sort_unstable();
+        self.unsettled_samples.truncate(MAX_UNSETTLED_SAMPLES);
+    }
+}

@@ -1,0 +1,147 @@
+//! Searches against single analyses, on any number of threads, cancelled, and merged.
+
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::base::error::ErrorKind;
+use crate::base::geometry::Point;
+use crate::base::monitor::CancelToken;
+use crate::engine::tests::states_of;
+use crate::pattern::{Seed, Soup};
+use crate::rule::Rule;
+use crate::universe::Universe;
+
+fn run(search: &Search) -> Result<SearchResults, Error> {
+    search.run(&Universe::builder(), &mut Monitor::new())
+}
+
+fn shard(text: &str) -> Shard {
+    text.parse().unwrap()
+}
+
+#[test]
+fn a_search_counts_what_each_analysis_does() {
+    let size = Size::new(12, 12);
+    let symmetry = "D2_+2".parse().unwrap();
+    let results = run(&Search::new(60, 9).soup_size(size).symmetry(symmetry)).unwrap();
+
+    let mut counts: BTreeMap<String, u64> = BTreeMap::new();
+    for number in 0..60 {
+        let soup = Soup::new(Seed::new(9, number)).symmetry(symmetry);
+        let cells = soup.generate(size, None).unwrap();
+        for (position, _) in states_of(&cells) {
+            assert_eq!(cells.state(Point::new(position.x, 11 - position.y)), 1);
+        }
+        let universe = Universe::builder().build(cells).unwrap();
+        let analysis = universe.analyze(DEFAULT_MAX_GENERATIONS).unwrap();
+        for (apgcode, count) in analysis.census() {
+            if !counts.contains_key(apgcode) {
+                assert_eq!(results.sample(apgcode), Some(number), "{apgcode}");
+            }
+            *counts.entry(apgcode.into()).or_default() += count;
+        }
+    }
+    let found: BTreeMap<String, u64> = results
+        .census()
+        .map(|(apgcode, count)| (apgcode.into(), count))
+        .collect();
+    assert_eq!(found, counts);
+}
+
+#[test]
+fn the_calling_thread_alone_finds_and_reports_what_workers_do() {
+    let search = Search::new(40, 1).soup_size(Size::new(6, 6));
+    let tally_on = |threads: usize| {
+        let job = Job::new(&search, &Universe::builder()).unwrap();
+        let mut reports = Vec::new();
+        let mut monitor = Monitor::new().on_progress(|done| reports.push(done.to_u64().unwrap()));
+        let tally = threads::run(job, threads, &mut monitor).unwrap();
+        drop(monitor);
+        assert!(reports.is_sorted());
+        assert_eq!(reports.last(), Some(&40));
+        tally
+    };
+    assert_eq!(tally_on(0), tally_on(3));
+}
+
+#[test]
+fn a_cancelled_search_returns_the_soups_that_are_done() {
+    let endless = Search::new(1 << 40, 1).soup_size(Size::new(6, 6));
+    for threads in [0, 1] {
+        let token = CancelToken::new();
+        let mut monitor = Monitor::new().cancel_with(&token).on_progress(|done| {
+            if *done >= 3.into() {
+                token.cancel();
+            }
+        });
+        let job = Job::new(&endless, &Universe::builder()).unwrap();
+        let tally = threads::run(job, threads, &mut monitor).unwrap();
+        assert!(tally.searched >= 3);
+
+        // One thread does the soups in order.
+        let shorter = Search::new(tally.searched, 1).soup_size(Size::new(6, 6));
+        let expected = run(&shorter).unwrap();
+        let found = SearchResults::new(&shorter, Rule::default()).with_tally(tally);
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn a_search_that_cannot_run_is_refused() {
+    let search = || Search::new(1, 1);
+    let quarter_turns = "C4_4".parse().unwrap();
+    for refused in [
+        Search::new(1 << 63, 1),
+        search().soup_size(Size::new(0, 4)),
+        search().soup_size(Size::new(4, 4).with_depth(4)),
+        search().soup_size(Size::new(4, 6)).symmetry(quarter_turns),
+    ] {
+        assert_eq!(run(&refused).unwrap_err().kind(), ErrorKind::Invalid);
+    }
+    for rule in ["B03/S23", "3D5..7/6"] {
+        let builder = Universe::builder().rule(rule.parse().unwrap());
+        let error = search().run(&builder, &mut Monitor::new()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Invalid);
+    }
+}
+
+#[test]
+fn results_that_differ_in_any_setting_or_overlap_are_not_merged() {
+    let empty = |search: Search| SearchResults::new(&search, Rule::default()).with_searched(1);
+    let search = || Search::new(8, 1);
+    let original = empty(search().shard(shard("0/2")));
+    let mut results = original.clone();
+
+    let highlife = "B36/S23".parse().unwrap();
+    let half_turn = "C2_4".parse().unwrap();
+    for (other, expected) in [
+        (empty(Search::new(9, 1)), "number of soups"),
+        (empty(Search::new(8, 2)), "seed"),
+        (empty(search().soup_size(Size::new(8, 8))), "soup size"),
+        (SearchResults::new(&search(), highlife), "rule"),
+        (empty(search().symmetry(half_turn)), "symmetry"),
+        (empty(search().max_generations(5)), "generation limit"),
+    ] {
+        let Err(MergeError::DifferentSearches { setting, .. }) = results.merge(&other) else {
+            panic!("a different {expected} was not noticed");
+        };
+        assert_eq!(setting, expected);
+    }
+
+    let overlapping = empty(search()).with_shards(&[shard("1/4"), shard("2/4")]);
+    let expected = MergeError::OverlappingShards {
+        existing: shard("0/2"),
+        added: shard("2/4"),
+    };
+    assert_eq!(results.merge(&overlapping), Err(expected));
+    assert_eq!(results, original);
+}
+
+#[test]
+fn a_shard_needs_an_index_below_its_count() {
+    assert_eq!(Shard::new(1, 4).unwrap(), shard(" 1 / 4 "));
+    assert!(Shard::new(4, 4).is_err());
+    for text in ["4/4", "0/0", "-1/4", "1", "a/b"] {
+        assert!(text.parse::<Shard>().is_err(), "{text}");
+    }
+}
