@@ -1,151 +1,94 @@
-//! The rows above and below each band.
+//! Fills the rows above and below each band, along the routes that [`super::routes`] has found.
 //!
-//! A slab ends a pass by posting the rows that anyone needs to its outbox, and starts the next by
-//! filling its halos from the outboxes. No thread reads rows that another is stepping.
-//!
-//! A halo is stepped like any other row. Beyond a mirror or a Klein bottle's twist that gives the
-//! right cells if the rule is symmetric; under any other, a pass is one generation.
+//! A halo is stepped like any other row. Beyond a mirror or the twist of a Klein bottle, that gives
+//! the right cells only if the rule is symmetric. Under any other rule, a halo is one row deep and
+//! a pass is one generation.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 
 use super::plan::Plan;
-use super::seams::Seams;
-use super::slab::{Slab, Wall};
-use crate::base::error::Result;
+use super::routes::{Outbox, Route, Routes};
+use super::row_ends::RowEnds;
+use super::slab::Slab;
 use crate::kernel::{Isa, MAX_LANES, Vector};
-use crate::store::{Words, bits};
-use crate::world::PlainBoard;
+use crate::store::bits;
 
-/// The posted rows of each plane.
-pub(super) type Outbox = Vec<Words>;
-
-/// A posted row, and the halo row that takes some of its lanes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Route {
-    row: isize,
-    slab: usize,
-    /// The row's index in that slab's outbox.
-    parcel: usize,
-    reversed: bool,
-}
-
-struct Delivery<V> {
-    route: Route,
-    permutation: V,
-    lanes: V,
-}
-
+/// One slab's [`Routes`], with their masks and permutations loaded into vectors.
 pub(super) struct Halo<I: Isa> {
     isa: I,
     plan: Plan,
-    deliveries: Vec<Delivery<I::Vector>>,
-    walls: Vec<Wall<I>>,
-    /// The rows that go into this slab's outbox.
-    parcels: Vec<usize>,
+    copies: Vec<RowCopy<I::Vector>>,
+    dead_rows: Vec<DeadRow<I>>,
+    exported_rows: Vec<usize>,
+}
+
+/// Copies some lanes of a row in an outbox to a row of the halo.
+#[derive(Clone, Copy)]
+struct RowCopy<V> {
+    route: Route,
+    permutation: V,
+    /// All bits are set in the lanes that are filled.
+    mask: V,
+}
+
+/// A row just beyond a dead edge of the board. It is cleared in every generation, so that nothing
+/// in the rows beyond it can reach the board.
+pub(super) struct DeadRow<I: Isa> {
+    pub(super) row: isize,
+    /// All bits are set in the lanes whose band has the edge at this row.
+    mask: I::Vector,
+}
+
+impl<I: Isa> DeadRow<I> {
+    /// Clears the dead lanes of `vectors`, the slot that holds this row.
+    #[inline(always)]
+    pub(super) fn clear(&self, vectors: &[Cell<I::Vector>]) {
+        for vector in vectors {
+            vector.set(vector.get().and_not(self.mask));
+        }
+    }
 }
 
 impl<I: Isa> Halo<I> {
-    pub(super) fn for_slabs(isa: I, plan: &Plan, board: PlainBoard) -> Vec<Self> {
-        let empty = |_| Self {
+    pub(super) fn new(isa: I, plan: Plan, routes: &Routes) -> Self {
+        let copies = routes.incoming.iter().map(|(&route, lanes)| RowCopy {
+            route,
+            permutation: isa.permutation(&lanes.sources),
+            mask: isa.load(&lanes.mask),
+        });
+        let dead_rows = routes.dead_rows.iter().map(|(row, mask)| DeadRow {
+            row: *row,
+            mask: isa.load(mask),
+        });
+        Self {
             isa,
-            plan: *plan,
-            deliveries: Vec::new(),
-            walls: Vec::new(),
-            parcels: Vec::new(),
-        };
-        let mut halos: Vec<Self> = (0..plan.slabs).map(empty).collect();
-        let (height, depth) = (plan.height as isize, plan.depth as isize);
-        for slab in 0..plan.slabs {
-            let mut grouped = BTreeMap::<Route, [[u64; MAX_LANES]; 2]>::new();
-            for band in 0..plan.down {
-                let lanes = band * plan.across..(band + 1) * plan.across;
-                for row in (-depth..0).chain(height..height + depth) {
-                    let y = plan.top(slab * plan.down + band) as i64 + row as i64;
-                    if let Some(source) = board.row(y) {
-                        let owner = plan.band_of(source.y);
-                        let parcel = halos[owner / plan.down].parcel(source.y - plan.top(owner));
-                        let route = Route {
-                            row,
-                            slab: owner / plan.down,
-                            parcel,
-                            reversed: source.reversed,
-                        };
-                        let [sources, mask] = grouped.entry(route).or_default();
-                        for (lane, source) in lanes.clone().zip(owner % plan.down * plan.across..) {
-                            (sources[lane], mask[lane]) = (source as u64, !0);
-                        }
-                    } else if y == -1 || y == plan.size.height as i64 {
-                        let mut mask = [0; MAX_LANES];
-                        mask[lanes.clone()].fill(!0);
-                        halos[slab].walls.push(Wall {
-                            row,
-                            lanes: isa.load(&mask),
-                        });
-                    }
-                }
-            }
-            halos[slab]
-                .deliveries
-                .extend(
-                    grouped
-                        .into_iter()
-                        .map(|(route, [sources, mask])| Delivery {
-                            route,
-                            permutation: isa.permutation(&sources),
-                            lanes: isa.load(&mask),
-                        }),
-                );
+            plan,
+            copies: copies.collect(),
+            dead_rows: dead_rows.collect(),
+            exported_rows: routes.exported_rows.clone(),
         }
-        halos
     }
 
-    /// Has `row` posted, and returns its index in the outbox.
-    fn parcel(&mut self, row: usize) -> usize {
-        self.parcels
-            .iter()
-            .position(|&posted| posted == row)
-            .unwrap_or_else(|| {
-                self.parcels.push(row);
-                self.parcels.len() - 1
-            })
+    pub(super) fn dead_rows(&self) -> &[DeadRow<I>] {
+        &self.dead_rows
     }
 
-    pub(super) fn new_outbox(&self) -> Result<Outbox> {
-        (0..self.plan.planes)
-            .map(|_| Words::zeroed(self.parcels.len() * self.plan.pitch() * I::LANES))
-            .collect()
-    }
-
-    /// Whether it is filled from that slab's outbox.
-    pub(super) fn reads(&self, slab: usize) -> bool {
-        self.deliveries
-            .iter()
-            .any(|delivery| delivery.route.slab == slab)
-    }
-
-    pub(super) fn walls(&self) -> &[Wall<I>] {
-        &self.walls
-    }
-
+    /// Copies the rows that halos are made from to the slab's outbox.
     #[inline(always)]
-    pub(super) fn post(&self, slab: &mut Slab, outbox: &mut Outbox) {
+    pub(super) fn export(&self, slab: &mut Slab, outbox: &mut Outbox) {
         for (plane, words) in outbox.iter_mut().enumerate() {
             let ring = slab.ring(self.isa, plane);
-            for (parcel, &row) in self
-                .isa
-                .vectors_mut(words)
-                .chunks_exact_mut(self.plan.pitch())
-                .zip(&self.parcels)
-            {
-                for (copy, vector) in parcel.iter_mut().zip(ring.row(row as isize)) {
+            let vectors = self.isa.vectors_mut(words);
+            let outbox_rows = vectors.chunks_exact_mut(self.plan.pitch());
+            for (outbox_row, &y) in outbox_rows.zip(&self.exported_rows) {
+                for (copy, vector) in outbox_row.iter_mut().zip(ring.row(y as isize)) {
                     *copy = vector.get();
                 }
             }
         }
     }
 
-    /// Fills the `depth` rows above and below each band.
+    /// Fills the `depth` rows above and below each band, in one plane.
     #[inline(always)]
     pub(super) fn fill(
         &self,
@@ -153,69 +96,60 @@ impl<I: Isa> Halo<I> {
         plane: usize,
         depth: usize,
         outboxes: &[Outbox],
-        seams: &Seams<I>,
+        row_ends: &RowEnds<I>,
     ) {
         let ring = slab.ring(self.isa, plane);
-        let (pitch, needed) = (
-            self.plan.pitch(),
-            -(depth as isize)..(self.plan.height + depth) as isize,
-        );
-        for delivery in &self.deliveries {
-            let Delivery {
-                route,
-                permutation,
-                lanes,
-            } = *delivery;
-            if !needed.contains(&route.row) {
+        let pitch = self.plan.pitch();
+        let needed_rows = -(depth as isize)..(self.plan.band_height + depth) as isize;
+        for &copy in &self.copies {
+            let route = copy.route;
+            if !needed_rows.contains(&route.halo_row) {
                 continue;
             }
-            let parcel =
-                &self.isa.vectors(&outboxes[route.slab][plane])[route.parcel * pitch..][..pitch];
-            let row = ring.row(route.row);
-            if route.reversed {
-                self.fill_reversed(row, parcel, delivery);
-                seams.mend(row);
+            let outbox = self.isa.vectors(&outboxes[route.source_slab][plane]);
+            let source = &outbox[route.outbox_row * pitch..][..pitch];
+            let target = ring.row(route.halo_row);
+            if route.is_reversed {
+                self.copy_reversed(&copy, source, target);
+                row_ends.fill(target);
             } else {
-                for (vector, posted) in row.iter().zip(parcel) {
-                    vector.set(lanes.select(posted.permute(permutation), vector.get()));
+                for (to, from) in target.iter().zip(source) {
+                    to.set(copy.mask.select(from.permute(copy.permutation), to.get()));
                 }
             }
         }
-        for wall in &self.walls {
-            for vector in ring.row(wall.row) {
-                vector.set(vector.get().and_not(wall.lanes));
-            }
+        for dead_row in &self.dead_rows {
+            dead_row.clear(ring.row(dead_row.row));
         }
     }
 
-    /// Swapping left and right takes each vector's columns from one other vector, in reverse order.
+    /// Copies a row from right to left, leaving the target's pads alone.
+    ///
+    /// The columns of one vector are `span` apart, and so are their mirror images. Each vector of
+    /// the target is therefore one vector of the source with its columns in reverse order.
     #[inline(always)]
-    fn fill_reversed(
+    fn copy_reversed(
         &self,
-        row: &[Cell<I::Vector>],
-        parcel: &[I::Vector],
-        delivery: &Delivery<I::Vector>,
+        copy: &RowCopy<I::Vector>,
+        source: &[I::Vector],
+        target: &[Cell<I::Vector>],
     ) {
-        let Plan {
-            span, across, size, ..
-        } = self.plan;
-        let mut from = self.plan.place(size.width - 1).vector;
-        for vector in &row[1..=span] {
-            let (posted, columns) = (
-                parcel[from].permute(delivery.permutation).lanes(),
-                self.plan.columns_in(from),
-            );
-            let mut turned = [0; MAX_LANES];
-            for (turned, band) in turned[..I::LANES]
-                .chunks_exact_mut(across)
-                .zip(posted.chunks_exact(across))
-            {
-                for (piece, word) in turned.iter_mut().enumerate() {
-                    *word =
-                        bits::window(band, columns as i64 - 64 * (piece as i64 + 1)).reverse_bits();
+        let span = self.plan.span;
+        let pieces = self.plan.pieces_per_band;
+        let last_column = self.plan.size.width - 1;
+        let mut from = self.plan.position_of_column(last_column).vector;
+        for to in &target[1..=span] {
+            let lanes = source[from].permute(copy.permutation).lanes();
+            let columns = self.plan.columns_in(from);
+            let mut reversed = [0; MAX_LANES];
+            let reversed_bands = reversed[..I::LANES].chunks_exact_mut(pieces);
+            for (reversed_band, band) in reversed_bands.zip(lanes.chunks_exact(pieces)) {
+                for (piece, word) in reversed_band.iter_mut().enumerate() {
+                    let first_bit = columns as i64 - 64 * (piece as i64 + 1);
+                    *word = bits::window(band, first_bit).reverse_bits();
                 }
             }
-            vector.set(delivery.lanes.select(self.isa.load(&turned), vector.get()));
+            to.set(copy.mask.select(self.isa.load(&reversed), to.get()));
             from = if from == 1 { span } else { from - 1 };
         }
     }

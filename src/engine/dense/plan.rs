@@ -1,193 +1,118 @@
-//! How a board is cut up among lanes and threads, and where each cell then is.
+//! How a board is divided among lanes and threads, and where each cell then is.
 
 use std::ops::Range;
 
 use crate::base::geometry::Size;
 
-/// The share of the first-level cache that a group of rows may fill.
-const GROUP_BYTES: usize = 24 << 10;
-
-/// The share of the second-level cache that the rows of all generations of a pass may fill.
-const PASS_BYTES: usize = 640 << 10;
-
-/// Below this many cells each, more threads lose more in meeting than they gain.
-const CELLS_A_THREAD: u64 = 1 << 19;
-
-/// Most cell updates a thread in one pass, which cannot be interrupted.
-const PASS_UPDATES: u64 = 1 << 35;
-
-const DEPTHS: [usize; 11] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
-
+/// The division of a board into slabs, bands and pieces. The parent module has a diagram.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
+    /// The size of the whole board.
     pub(super) size: Size,
+    /// The number of bit planes that the rule's states take.
     pub(super) planes: usize,
-    /// Lanes side by side. Lane number `band * across + piece` holds that piece of that band's rows.
-    pub(super) across: usize,
-    /// Bands in a slab.
-    pub(super) down: usize,
+    pub(super) pieces_per_band: usize,
+    pub(super) bands_per_slab: usize,
     pub(super) slabs: usize,
-    /// Vectors in a row, without its pads.
+    /// The number of vectors in a row, without its pads.
     pub(super) span: usize,
-    /// Rows in a band. Where they do not come out even, a band's last row repeats the next band's first.
-    pub(super) height: usize,
-    /// Rows in a halo, and so the most generations in a pass.
-    pub(super) depth: usize,
-    /// Rows that go through a pass together.
-    pub(super) group: usize,
+    /// The number of rows that each band stores. If the board's rows do not divide evenly, some
+    /// bands *own* one row fewer, and their last stored row repeats the next band's first.
+    pub(super) band_height: usize,
+    /// The number of rows in a halo, which is also the most generations in a pass.
+    pub(super) halo_depth: usize,
+    /// The number of rows that go through a pass together.
+    pub(super) group_height: usize,
 }
 
-/// Where a column's cell is in each of a band's rows.
+/// Where the cell of one column of the board is stored in each row of a band.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Position {
     pub(super) piece: usize,
-    /// The vector's index in the row, counting the left pad.
+    /// The vector's index in the row. The left pad has index 0.
     pub(super) vector: usize,
     pub(super) bit: usize,
 }
 
 impl Plan {
-    pub(super) fn new(
-        size: Size,
-        planes: usize,
-        lanes: usize,
-        across: usize,
-        slabs: usize,
-        depth: usize,
-    ) -> Self {
-        let (down, span) = (lanes / across, size.width.div_ceil(64 * across));
-        let height = size.height.div_ceil(down * slabs);
-        let group = (GROUP_BYTES / ((span + 2) * lanes * 8 * planes))
-            .saturating_sub(2)
-            .max(8);
-        Self {
-            size,
-            planes,
-            across,
-            down,
-            slabs,
-            span,
-            height,
-            depth,
-            group,
-        }
-    }
-
-    /// The cheapest plan, with halos of one row unless `is_deep`. The number of threads is only asked for when there is work for several.
-    pub(super) fn choose(
-        size: Size,
-        planes: usize,
-        lanes: usize,
-        is_deep: bool,
-        threads: impl FnOnce() -> usize,
-    ) -> Self {
-        let useful = (size.cells() / CELLS_A_THREAD).min(size.height as u64 / 64) as usize;
-        Self::cheapest(
-            size,
-            planes,
-            lanes,
-            is_deep,
-            if useful > 1 { useful.min(threads()) } else { 1 },
-        )
-    }
-
-    pub(super) fn cheapest(
-        size: Size,
-        planes: usize,
-        lanes: usize,
-        is_deep: bool,
-        slabs: usize,
-    ) -> Self {
-        let plans = (0..=lanes.ilog2()).flat_map(|log| {
-            DEPTHS.map(|depth| Self::new(size, planes, lanes, 1 << log, slabs, depth))
-        });
-        let leanest = plans
-            .clone()
-            .min_by_key(Self::bytes)
-            .unwrap_or(Self::new(size, planes, lanes, 1, 1, 1));
-        let most_bytes = leanest
-            .bytes()
-            .max((size.cells() / 8).saturating_add(size.cells() / 32 + (4 << 20)));
-        let most_depth = if is_deep {
-            (PASS_UPDATES / (size.cells() / slabs as u64) / planes.pow(2) as u64).max(8)
-        } else {
-            1
-        };
-        let allowed =
-            plans.filter(|plan| plan.bytes() <= most_bytes && plan.depth as u64 <= most_depth);
-        allowed
-            .min_by(|a, b| a.cost().total_cmp(&b.cost()))
-            .unwrap_or(leanest)
-    }
-
-    /// A model of a generation's time, in units of the time to step one vector in the first-level cache.
-    fn cost(&self) -> f64 {
-        let (span, height, depth) = (self.span as f64, self.height as f64, self.depth as f64);
-        let row_bytes = self.pitch() * self.lanes() * 8 * self.planes;
-        let spill = |rows: usize, room: usize, penalty: f64| {
-            if rows * row_bytes > room {
-                penalty
-            } else {
-                0.0
-            }
-        };
-        let vector = 1.0
-            + spill(self.group + 2, GROUP_BYTES + GROUP_BYTES / 4, 0.04)
-            + spill(self.group + 2 * self.depth, PASS_BYTES, 1.0)
-            + spill(self.height, PASS_BYTES, 3.0) / depth
-            + 0.3 / depth;
-        let row_ends = if self.across == 1 { 3.5 } else { 4.5 };
-        let meeting = if self.slabs > 1 { 3000.0 } else { 50.0 };
-        (span * vector + row_ends) * (height + depth + 1.0) + meeting / depth
-    }
-
-    /// The memory for one plane of the slabs, with their halos and outboxes.
-    pub(super) fn bytes(&self) -> u64 {
-        let rows = (self.height + 2 * self.depth + 2 * self.height.min(2 * self.depth + 2)) as u64;
-        rows.saturating_mul((self.pitch() * self.lanes() * 8) as u64)
-            .saturating_mul(self.slabs as u64)
-    }
-
     #[inline(always)]
     pub(super) fn lanes(&self) -> usize {
-        self.across * self.down
+        self.pieces_per_band * self.bands_per_slab
     }
 
-    /// Vectors in a row, with its pads.
+    /// The lane that holds a piece of a band. Here `band` counts from the first band of its slab.
+    #[inline(always)]
+    pub(super) fn lane(&self, band: usize, piece: usize) -> usize {
+        band * self.pieces_per_band + piece
+    }
+
+    /// The number of vectors in a row, with its pads.
     #[inline(always)]
     pub(super) fn pitch(&self) -> usize {
         self.span + 2
     }
 
-    /// The board's row at the top of a band. Bands are numbered through all the slabs.
-    pub(super) fn top(&self, band: usize) -> usize {
-        (band as u64 * self.size.height as u64 / (self.down * self.slabs) as u64) as usize
+    /// The memory for one plane of one row of a slab.
+    pub(super) fn row_bytes(&self) -> u64 {
+        self.pitch() as u64 * (self.lanes() * size_of::<u64>()) as u64
     }
 
-    /// The rows for which a band answers: its own, less any that the next band repeats.
+    /// The number of rows that a slab stores: those of its bands, and a halo on each side.
+    #[inline(always)]
+    pub(super) fn rows_with_halos(&self) -> usize {
+        self.band_height + 2 * self.halo_depth
+    }
+
+    /// The memory for one plane of all the slabs, with their halos and outboxes.
+    pub(super) fn bytes(&self) -> u64 {
+        // An outbox has a halo's worth of rows from each end of the bands, and up to two more
+        // because the bands do not all own the same number. Each slab has two outboxes.
+        let outbox_rows = self.band_height.min(2 * self.halo_depth + 2);
+        let rows = self.rows_with_halos() as u64 + 2 * outbox_rows as u64;
+        rows.saturating_mul(self.row_bytes())
+            .saturating_mul(self.slabs as u64)
+    }
+
+    /// The number of bands in the whole board.
+    fn bands(&self) -> u64 {
+        (self.bands_per_slab * self.slabs) as u64
+    }
+
+    /// The number of a slab's first band. Bands are numbered from the top of the whole board.
+    pub(super) fn first_band(&self, slab: usize) -> usize {
+        slab * self.bands_per_slab
+    }
+
+    /// The row of the board at which a band starts.
+    pub(super) fn band_top(&self, band: usize) -> usize {
+        (band as u64 * self.size.height as u64 / self.bands()) as usize
+    }
+
+    /// The rows of the board that a band owns.
     pub(super) fn band_rows(&self, band: usize) -> Range<usize> {
-        self.top(band)..self.top(band + 1)
+        self.band_top(band)..self.band_top(band + 1)
     }
 
-    pub(super) fn slab_rows(&self, slab: usize) -> Range<usize> {
-        self.top(slab * self.down)..self.top((slab + 1) * self.down)
+    /// The rows of the board that these slabs own.
+    pub(super) fn rows_of_slabs(&self, slabs: Range<usize>) -> Range<usize> {
+        self.band_top(self.first_band(slabs.start))..self.band_top(self.first_band(slabs.end))
     }
 
-    /// The band that answers for a row of the board.
+    /// The band that owns a row of the board.
     pub(super) fn band_of(&self, y: usize) -> usize {
-        (((y as u64 + 1) * (self.down * self.slabs) as u64 - 1) / self.size.height as u64) as usize
+        (((y as u64 + 1) * self.bands() - 1) / self.size.height as u64) as usize
     }
 
-    pub(super) fn place(&self, x: usize) -> Place {
-        Place {
+    pub(super) fn position_of_column(&self, x: usize) -> Position {
+        Position {
             piece: x / self.span / 64,
             vector: 1 + x % self.span,
             bit: x / self.span % 64,
         }
     }
 
-    /// How many of the board's columns the vector at this index in a row holds, in all its pieces.
-    /// They come first. The bits after them are stepped too, but hold nothing of meaning.
+    /// How many columns of the board the vector at this index in a row holds, in all its pieces.
+    /// They take its first bits. The bits after them are stepped too, but they mean nothing.
     #[inline(always)]
     pub(super) fn columns_in(&self, vector: usize) -> usize {
         self.size.width / self.span + usize::from(vector <= self.size.width % self.span)

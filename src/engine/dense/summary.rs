@@ -1,4 +1,4 @@
-//! Counting and bounding the live cells where they lie, without a bitmap.
+//! Counts and bounds the live cells in the dealt layout, without converting them to a bitmap.
 
 use super::plan::Plan;
 use super::slab::Slab;
@@ -6,60 +6,87 @@ use crate::base::geometry::Rect;
 use crate::kernel::MAX_LANES;
 use crate::store::bits;
 
-/// For each word of a row, the bits that stand for cells of the board.
-pub(super) fn on_board(plan: &Plan) -> Vec<u64> {
-    let columns = |index: usize| {
-        plan.columns_in(1 + index / plan.lanes())
-            .saturating_sub(index % plan.across * 64)
-    };
-    (0..plan.span * plan.lanes())
-        .map(|index| bits::low_mask(columns(index)))
-        .collect()
+/// The population of the rows that a slab owns, and a bounding box for them.
+pub(super) struct SlabSummary {
+    pub(super) population: u64,
+    /// It may take in a row that repeats the next slab's first. That row is on the board too, so
+    /// the union over all slabs is exact.
+    pub(super) bounds: Option<Rect>,
 }
 
-/// The population and rect of the rows for which a slab answers.
-#[inline(always)]
-pub(super) fn of_slab(plan: &Plan, slab: &Slab) -> (u64, Option<Rect>) {
-    let lanes = plan.lanes();
-    let first_column = |index: usize| index % plan.across * 64;
-    let on_board = on_board(plan);
-    let bands: Vec<_> = (0..lanes)
-        .map(|lane| plan.band_rows(slab.first_band() + lane / plan.across))
-        .collect();
+impl SlabSummary {
+    #[inline(always)]
+    pub(super) fn of(plan: &Plan, slab: &Slab) -> Self {
+        let lanes = plan.lanes();
+        let masks = cell_masks(plan);
+        let rows_of_lanes: Vec<_> = (0..lanes)
+            .map(|lane| plan.band_rows(slab.first_band() + lane / plan.pieces_per_band))
+            .collect();
 
-    let (mut population, mut rows) = (0, None::<[usize; 2]>);
-    let mut ever_alive = vec![0; on_board.len()];
-    for y in 0..plan.height {
-        let mut counts = [0; MAX_LANES];
-        let vectors = slab
-            .row_words(0, y)
-            .chunks_exact(lanes)
-            .zip(on_board.chunks_exact(lanes));
-        for ((words, masks), seen) in vectors.zip(ever_alive.chunks_exact_mut(lanes)) {
-            for (((word, mask), seen), count) in words.iter().zip(masks).zip(seen).zip(&mut counts)
-            {
-                *seen |= word & mask;
-                *count += u64::from((word & mask).count_ones());
+        let mut population = 0;
+        let mut top = usize::MAX;
+        let mut bottom = 0;
+        let mut union_of_rows = vec![0; masks.len()];
+        for y in 0..plan.band_height {
+            let counts = count_row(slab.row_words(0, y), &masks, &mut union_of_rows, lanes);
+            for (count, owned_rows) in counts.into_iter().zip(&rows_of_lanes) {
+                if count == 0 {
+                    continue;
+                }
+                // A repeated row is counted by the band that owns it.
+                if y < owned_rows.len() {
+                    population += count;
+                }
+                top = top.min(owned_rows.start + y);
+                bottom = bottom.max(owned_rows.start + y);
             }
         }
-        for (count, own) in counts.into_iter().zip(&bands) {
-            if count > 0 {
-                // A repeated row counts for the rect, which it cannot spoil, but not for the population.
-                population += if y < own.len() { count } else { 0 };
-                let y = own.start + y;
-                rows = Some(rows.map_or([y, y], |[top, bottom]| [top.min(y), bottom.max(y)]));
-            }
+        Self {
+            population,
+            bounds: bounding_box(plan, &union_of_rows, top, bottom),
         }
     }
+}
 
-    let columns = ever_alive.iter().enumerate().filter_map(|(index, &word)| {
-        let column = |bit: i64| {
-            (first_column(index) as i64 + bit) * plan.span as i64 + (index / lanes) as i64
-        };
-        Some(Rect::new(
-            bits::span(&[word])?.map(column),
-            rows?.map(|y| y as i64),
-        ))
-    });
-    (population, columns.reduce(Rect::union))
+/// For each word of a row without its pads, the bits that stand for cells of the board.
+pub(super) fn cell_masks(plan: &Plan) -> Vec<u64> {
+    let mask_of_word = |index: usize| {
+        let vector = 1 + index / plan.lanes();
+        let piece = index % plan.pieces_per_band;
+        bits::low_mask(plan.columns_in(vector).saturating_sub(64 * piece))
+    };
+    (0..plan.span * plan.lanes()).map(mask_of_word).collect()
+}
+
+/// Returns the number of live cells in each lane of a row, and adds them to `union_of_rows`.
+#[inline(always)]
+fn count_row(
+    row: &[u64],
+    masks: &[u64],
+    union_of_rows: &mut [u64],
+    lanes: usize,
+) -> [u64; MAX_LANES] {
+    let mut counts = [0; MAX_LANES];
+    let vectors = row.chunks_exact(lanes).zip(masks.chunks_exact(lanes));
+    for ((words, masks), unions) in vectors.zip(union_of_rows.chunks_exact_mut(lanes)) {
+        let cells = words.iter().zip(masks).map(|(word, mask)| word & mask);
+        for ((cells, union), count) in cells.zip(unions).zip(&mut counts) {
+            *union |= cells;
+            *count += u64::from(cells.count_ones());
+        }
+    }
+    counts
+}
+
+/// The box from row `top` to row `bottom` around the columns that are set in `row`, if any are.
+fn bounding_box(plan: &Plan, row: &[u64], top: usize, bottom: usize) -> Option<Rect> {
+    let box_of_word = |(index, &word): (usize, &u64)| {
+        let end_bits = bits::span(&[word])?;
+        let vector = (index / plan.lanes()) as i64;
+        let piece = (index % plan.pieces_per_band) as i64;
+        let columns = end_bits.map(|bit| (64 * piece + bit) * plan.span as i64 + vector);
+        Some(Rect::new(columns, [top as i64, bottom as i64]))
+    };
+    let boxes = row.iter().enumerate().filter_map(box_of_word);
+    boxes.reduce(Rect::union)
 }

@@ -1,18 +1,26 @@
-//! The dense engine against the reference engine, under plans far odder than it would choose.
+//! Compares the dense engine with the reference engine, under plans far odder than it would choose.
 
-use std::sync::mpsc;
+use std::ops::{Range, RangeInclusive};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use proptest::prelude::*;
 
 use super::band::{Link, Parcel, Share};
-use super::plan::Plan;
-use super::*;
-use crate::base::geometry::BigPoint;
+use super::board::Dense;
+use super::planner::Planner;
+use crate::base::geometry::{BigPoint, Size};
+use crate::circuit::Layout;
+use crate::engine::has_deep_surroundings;
 use crate::engine::tests::{advance, aged, any_rule, any_simd, assert_same, seeded, soup, stepped};
-use crate::kernel::{Backend, LONG_JOB, Simd};
+use crate::kernel::{Kernel, KernelCache, LONG_JOB, Simd};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::rule::tests::rules;
+use crate::store::Bitmap;
+use crate::world::{Board, Edges};
 
-const FAST_EDGES: [Edges; 5] = [
+/// The worlds that the dense engine runs by itself.
+const SUPPORTED_EDGES: [Edges; 5] = [
     Edges::Torus,
     Edges::Flat,
     Edges::Cylinder,
@@ -20,88 +28,88 @@ const FAST_EDGES: [Edges; 5] = [
     Edges::Mirror,
 ];
 
+/// The choices that the planner would otherwise make.
 #[derive(Clone, Copy, Debug)]
-struct Shape {
-    across: usize,
+struct Choices {
+    pieces_per_band: usize,
     slabs: usize,
-    depth: usize,
-    group: usize,
+    halo_depth: usize,
+    group_height: usize,
 }
 
-/// Checks the cells after each of `strides`, on every instruction set.
-fn check(start: Bitmap, rule: &Rule, edges: Edges, shape: Shape, strides: &[u64]) {
-    let board = Board::new(edges, start.size());
-    let mut expected = aged(&start.into(), rule.states());
-    let cells = expected
-        .windows(&BigPoint::default(), board.size, rule.planes())
-        .unwrap();
-    let engine = |backend: Backend| -> Box<dyn Engine> {
-        let (lanes, depth) = (
-            backend.lanes(),
-            if has_deep_surroundings(board, rule) {
-                shape.depth
-            } else {
-                1
-            },
-        );
-        let plan = Plan::new(
-            board.size,
-            cells.len(),
-            lanes,
-            shape.across.min(lanes),
-            shape.slabs,
-            depth,
-        );
-        let mut kernel = Kernel::new(rule, Layout::Dealt, backend, &Default::default());
-        kernel.prepare(shape.group as u64 % 2 * LONG_JOB);
-        with_isa!(backend, |isa| Box::new(
-            Dense::new(
-                isa,
-                Plan {
-                    group: shape.group,
-                    ..plan
-                },
-                &cells,
-                kernel,
-                edges
-            )
-            .unwrap()
-        ))
-    };
-    let mut engines =
-        Vec::from_iter(Simd::available().map(|simd| (simd, engine(simd.backend().unwrap()))));
-    for &stride in strides {
-        expected = stepped(&expected, rule, board, stride);
-        for (simd, engine) in &mut engines {
-            advance(&mut **engine, stride);
-            assert_same(
-                &**engine,
-                &expected,
-                format_args!("{simd} {rule} {edges:?} {shape:?} {strides:?}"),
-            );
-        }
+prop_compose! {
+    fn any_choices()(
+        log_pieces in 0..4u32,
+        slabs in prop_oneof![Just(1usize), 2..=5usize],
+        halo_depth in 1..=9usize,
+        group_height in 1..=12usize,
+    ) -> Choices {
+        Choices { pieces_per_band: 1 << log_pieces, slabs, halo_depth, group_height }
     }
 }
 
-/// Sides at and around the multiples of `unit`.
-fn around(unit: usize, multiples: std::ops::RangeInclusive<usize>) -> impl Strategy<Value = usize> {
+/// Lengths that are within 2 of one of these multiples of `unit`.
+fn near_multiples(unit: usize, multiples: RangeInclusive<usize>) -> impl Strategy<Value = usize> {
     (multiples, 0..5usize)
-        .prop_map(move |(multiple, nudge)| (multiple * unit + nudge).saturating_sub(2).max(1))
+        .prop_map(move |(multiple, offset)| (multiple * unit + offset).saturating_sub(2).max(1))
 }
 
-fn any_shape() -> impl Strategy<Value = Shape> {
-    (
-        0..4u32,
-        prop_oneof![Just(1usize), 2..=5usize],
-        1..=9usize,
-        1..=12usize,
-    )
-        .prop_map(|(log, slabs, depth, group)| Shape {
-            across: 1 << log,
-            slabs,
-            depth,
-            group,
+/// Starts an engine that follows `choices` as far as the rule and the instruction set allow.
+fn start_with(
+    pattern: &Pattern,
+    size: Size,
+    rule: &Rule,
+    edges: Edges,
+    choices: Choices,
+    simd: Simd,
+) -> Dense {
+    let backend = simd.backend().unwrap();
+    let cells = pattern
+        .windows(&BigPoint::default(), size, rule.planes())
+        .unwrap();
+    let planner = Planner {
+        size,
+        planes: cells.len(),
+        lanes: backend.lanes(),
+        allows_deep_halos: has_deep_surroundings(Board::new(edges, size), rule),
+    };
+    let halo_depth = if planner.allows_deep_halos {
+        choices.halo_depth
+    } else {
+        1
+    };
+    let pieces_per_band = choices.pieces_per_band.min(planner.lanes);
+    let mut plan = planner.plan(choices.slabs, pieces_per_band, halo_depth);
+    plan.group_height = choices.group_height;
+
+    // About half of the cases run the rule as machine code, and the others run it in the executor.
+    let mut kernel = Kernel::new(rule, Layout::Dealt, backend, &KernelCache::default());
+    if choices.group_height % 2 == 1 {
+        kernel.prepare(LONG_JOB);
+    }
+    Dense::new(plan, edges, &cells, kernel).unwrap()
+}
+
+/// Advances by each of `steps` in turn, on every instruction set, and checks the cells each time.
+fn check(start: Bitmap, rule: &Rule, edges: Edges, choices: Choices, steps: &[u64]) {
+    let size = start.size();
+    let mut expected = aged(&start.into(), rule.states());
+    let mut engines: Vec<_> = Simd::available()
+        .map(|simd| {
+            (
+                simd,
+                start_with(&expected, size, rule, edges, choices, simd),
+            )
         })
+        .collect();
+    for &generations in steps {
+        expected = stepped(&expected, rule, Board::new(edges, size), generations);
+        for (simd, engine) in &mut engines {
+            advance(engine, generations);
+            let case = format!("{simd} {rule} {edges:?} {choices:?} {steps:?}");
+            assert_same(engine, &expected, case);
+        }
+    }
 }
 
 proptest! {
@@ -109,134 +117,183 @@ proptest! {
 
     #[test]
     fn small_boards_match_the_reference(
-        width in prop_oneof![1..=9usize, around(64, 1..=9), 1..600usize],
-        height in prop_oneof![1..=9usize, around(8, 1..=5), 1..50usize],
+        width in prop_oneof![1..=9usize, near_multiples(64, 1..=9), 1..600usize],
+        height in prop_oneof![1..=9usize, near_multiples(8, 1..=5), 1..50usize],
         rule in any_rule(),
-        edges in prop::sample::select(&FAST_EDGES),
-        shape in any_shape(),
-        strides in prop::collection::vec(1..=11u64, 1..=3),
+        edges in prop::sample::select(&SUPPORTED_EDGES),
+        choices in any_choices(),
+        steps in prop::collection::vec(1..=11u64, 1..=3),
         seed: u64,
     ) {
-        check(soup(width, height, seed), &rule, edges, shape, &strides);
+        check(soup(width, height, seed), &rule, edges, choices, &steps);
     }
 }
 
 proptest! {
     #![proptest_config(seeded(200))]
 
-    /// Rows that are longer than a block of the executor, and than a square of the transposition.
+    /// These rows are longer than a block of the executor, and than a square of the transposition.
     #[test]
     fn wide_boards_match_the_reference(
-        width in prop_oneof![around(512, 2..=17), around(4096, 1..=3), around(32768, 1..=1), 600..9000usize],
+        width in prop_oneof![
+            near_multiples(512, 2..=17),
+            near_multiples(4096, 1..=3),
+            near_multiples(32768, 1..=1),
+            600..9000usize,
+        ],
         height in 1..=10usize,
         rule in any_rule(),
-        edges in prop::sample::select(&FAST_EDGES),
-        shape in any_shape(),
-        stride in 1..=5u64,
+        edges in prop::sample::select(&SUPPORTED_EDGES),
+        choices in any_choices(),
+        generations in 1..=5u64,
         seed: u64,
     ) {
-        check(soup(width, height, seed), &rule, edges, shape, &[stride]);
+        check(soup(width, height, seed), &rule, edges, choices, &[generations]);
     }
+}
+
+/// A board with all 4096 blocks of 4x3 cells side by side, moved right by `shift` columns.
+fn every_block_of_4x3(shift: usize) -> Bitmap {
+    const BLOCKS: usize = 1 << 12;
+    const BLOCKS_PER_ROW: usize = 128;
+    let size = Size::new(4 * BLOCKS_PER_ROW, 3 * BLOCKS / BLOCKS_PER_ROW);
+    let mut cells = Bitmap::empty(size).unwrap();
+    for block in 0..BLOCKS {
+        let left = 4 * (block % BLOCKS_PER_ROW) + shift;
+        let top = 3 * (block / BLOCKS_PER_ROW);
+        for cell in 0..12 {
+            if block >> cell & 1 == 1 {
+                cells.set((left + cell % 4) % size.width, top + cell / 4);
+            }
+        }
+    }
+    cells
 }
 
 #[test]
 fn conways_circuits_are_right_for_every_neighbourhood_of_a_pair() {
-    // Each of the 4096 blocks of 4x3 cells, at an even and at an odd place in the row.
+    let choices = Choices {
+        pieces_per_band: 1,
+        slabs: 1,
+        halo_depth: 1,
+        group_height: 8,
+    };
+    // The kernel decides two columns at once, so each block is tried at an even and an odd column.
     for shift in 0..2 {
-        let mut cells = Bitmap::empty(Size::new(512, 3 * 32)).unwrap();
-        for (block, cell) in (0..4096).flat_map(|block| (0..12).map(move |cell| (block, cell))) {
-            if block >> cell & 1 == 1 {
-                cells.set(
-                    (block % 128 * 4 + cell % 4 + shift) % 512,
-                    block / 128 * 3 + cell / 4,
-                );
-            }
-        }
-        check(
-            cells,
-            &Rule::default(),
-            Edges::Torus,
-            Shape {
-                across: 1,
-                slabs: 1,
-                depth: 1,
-                group: 8,
-            },
-            &[1],
-        );
+        let cells = every_block_of_4x3(shift);
+        check(cells, &Rule::default(), Edges::Torus, choices, &[1]);
     }
 }
 
 #[test]
 fn chosen_plans_keep_to_the_memory_bound() {
     let sides = [1, 7, 64, 65, 513, 1000, 4097, 65536, 500_000];
-    for size in sides
-        .into_iter()
-        .flat_map(|width| sides.map(|height| Size::new(width, height)))
-    {
-        for (lanes, threads) in [(2, 1), (4, 2), (8, 1), (8, 64)] {
-            let bytes =
-                Plan::choose(size, 1, lanes, true, || threads).bytes() + Bitmap::bytes(size);
-            assert!(
-                bytes <= size.cells() * 5 / 16 + 28_000_000,
-                "{size}, {lanes} lanes, {threads} threads: {bytes}"
-            );
+    for width in sides {
+        for height in sides {
+            let size = Size::new(width, height);
+            // The bound is 2.5 bits for each cell, for the engine and a bitmap, and 28 MB besides.
+            let max_bytes = size.cells() * 5 / 16 + 28_000_000;
+            for (lanes, threads) in [(2, 1), (4, 2), (8, 1), (8, 64)] {
+                let planner = Planner {
+                    size,
+                    planes: 1,
+                    lanes,
+                    allows_deep_halos: true,
+                };
+                let bytes = planner.for_threads(Some(threads)).bytes() + Bitmap::bytes(size);
+                assert!(
+                    bytes <= max_bytes,
+                    "{size}, {lanes} lanes, {threads} threads: {bytes}"
+                );
+            }
         }
     }
 }
 
-/// A process, as a thread with a channel to and from each other.
-struct Channels(Vec<mpsc::Sender<Vec<u64>>>, Vec<mpsc::Receiver<Vec<u64>>>);
+/// The channels of a thread that stands in for a process, indexed by the rank at their other end.
+#[derive(Default)]
+struct Channels {
+    senders: Vec<Sender<Vec<u64>>>,
+    receivers: Vec<Receiver<Vec<u64>>>,
+}
+
+impl Channels {
+    /// Connects each of this many ranks to every other.
+    fn for_ranks(ranks: usize) -> Vec<Self> {
+        let mut all: Vec<Self> = (0..ranks).map(|_| Self::default()).collect();
+        for from in 0..ranks {
+            for to in 0..ranks {
+                let (sender, receiver) = mpsc::channel();
+                all[from].senders.push(sender);
+                all[to].receivers.push(receiver);
+            }
+        }
+        all
+    }
+}
 
 impl Link for Channels {
     fn exchange(
         &self,
         outgoing: Vec<Parcel<&[u64]>>,
         incoming: Vec<Parcel<&mut [u64]>>,
-        meanwhile: &mut dyn FnMut() -> bool,
+        other_work: &mut dyn FnMut() -> bool,
     ) {
-        outgoing
-            .into_iter()
-            .for_each(|parcel| self.0[parcel.rank].send(parcel.words.to_vec()).unwrap());
-        while meanwhile() {}
-        incoming.into_iter().for_each(|parcel| {
-            parcel
-                .words
-                .copy_from_slice(&self.1[parcel.rank].recv().unwrap())
-        });
+        for Parcel { rank, words } in outgoing {
+            self.senders[rank].send(words.to_vec()).unwrap();
+        }
+        while other_work() {}
+        for Parcel { rank, words } in incoming {
+            words.copy_from_slice(&self.receivers[rank].recv().unwrap());
+        }
     }
+}
+
+/// The length of a run that several processes share.
+const SHARED_GENERATIONS: u64 = 30;
+
+/// Runs one process's share of `start`, and compares it with the same rows of `expected`.
+fn check_share(share: &Share, link: &Channels, width: usize, start: &Pattern, expected: &Pattern) {
+    let rows_of = |pattern: &Pattern, rows: Range<usize>| {
+        let corner = BigPoint::new(0, rows.start);
+        pattern
+            .window(&corner, Size::new(width, rows.len()))
+            .unwrap()
+    };
+    let mut engine = share.start(rows_of(start, share.needed_rows())).unwrap();
+    let mut remaining = SHARED_GENERATIONS;
+    while remaining > 0 {
+        remaining -= engine.advance_some(&remaining.into(), link);
+    }
+    let expected = rows_of(expected, share.rows());
+    assert_eq!(engine.cells().unwrap(), *expected);
+    assert_eq!(engine.summary().population, expected.population().into());
+
+    // The process holds each of its cells twice: in a bitmap and in a slab.
+    let cells = (width * share.rows().len()) as u64;
+    assert!(share.bytes() >= 2 * cells / 8);
 }
 
 proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn bands_add_up_to_the_board(
+    fn each_process_matches_its_rows_of_the_reference(
         (width, height) in (1..200usize, prop_oneof![5..12usize, 12..300usize]),
         (ranks, threads, simd) in (1..=5usize, 1..=3usize, any_simd()),
         rule in rules(Just(2), true),
-        edges in prop::sample::select(&FAST_EDGES),
+        edges in prop::sample::select(&SUPPORTED_EDGES),
         seed: u64,
     ) {
-        let (start, board) = (Pattern::from(soup(width, height, seed)), Board::new(edges, Size::new(width, height)));
-        let expected = stepped(&start, &rule, board, 30);
-        let mut links = Vec::from_iter((0..ranks).map(|_| Channels(Vec::new(), Vec::new())));
-        for (from, to) in (0..ranks * ranks).map(|pair| (pair / ranks, pair % ranks)) {
-            let (sender, receiver) = mpsc::channel();
-            links[from].0.push(sender);
-            links[to].1.push(receiver);
-        }
-        let rows_of = |cells: &Pattern, rows: Range<usize>| cells.window(&BigPoint::new(0, rows.start), Size::new(width, rows.len())).unwrap();
-        let run = |rank: usize, link: Channels| {
-            let share = Share::new(board.size, edges, &rule, [rank, ranks], simd.backend().unwrap(), threads);
-            let (mut band, mut left) = (share.start(rows_of(&start, share.needed_rows())).unwrap(), 30);
-            while left > 0 {
-                left -= band.advance_some(&left.into(), &link);
+        let size = Size::new(width, height);
+        let backend = simd.backend().unwrap();
+        let start = &Pattern::from(soup(width, height, seed));
+        let expected = &stepped(start, &rule, Board::new(edges, size), SHARED_GENERATIONS);
+        std::thread::scope(|scope| {
+            for (rank, link) in Channels::for_ranks(ranks).into_iter().enumerate() {
+                let share = Share::new(size, edges, &rule, [rank, ranks], backend, threads);
+                scope.spawn(move || check_share(&share, &link, width, start, expected));
             }
-            let own = rows_of(&expected, share.rows());
-            assert_eq!((&band.cells().unwrap(), band.summary().population), (&*own, own.population().into()));
-            assert!(share.bytes() >= 2 * (width * share.rows().len()) as u64 / 8);
-        };
-        std::thread::scope(|scope| links.into_iter().enumerate().for_each(|(rank, link)| drop(scope.spawn(move || run(rank, link)))));
+        });
     }
 }

@@ -1,15 +1,19 @@
-//! Moving cells between a bitmap's rows and the dealt-out rows of a slab.
+//! Converts between the rows of a bitmap and the dealt layout of a slab.
 //!
-//! A lane's piece of a row is 64 runs of `span` cells, and run `j` becomes bit `j` of its words. That
-//! is a transposition, done 64 words at a time and in all lanes at once.
+//! In a bitmap, one piece of a row is 64 *runs* of `span` cells each. In the dealt layout, run `j`
+//! becomes bit `j` of `span` words. That is the transposition of a matrix of bits. It is done in
+//! *squares* of 64 words by 64 bits, and in all lanes at once.
 
 use super::plan::Plan;
 use super::slab::{Ring, Slab};
 use crate::kernel::{Isa, MAX_LANES, Vector};
 use crate::store::{Bitmap, bits};
 
-/// For each stage of a transposition: the bit positions whose binary digit of that rank is 0.
-const LOW_HALVES: [u64; 6] = [
+/// The transposition of a square has a stage for each binary digit of an index below 64.
+const STAGES: usize = 6;
+
+/// Entry `n` has the bits whose index has a 0 as its binary digit `n`.
+const LOW_HALVES: [u64; STAGES] = [
     0x5555_5555_5555_5555,
     0x3333_3333_3333_3333,
     0x0F0F_0F0F_0F0F_0F0F,
@@ -18,77 +22,81 @@ const LOW_HALVES: [u64; 6] = [
     0x0000_0000_FFFF_FFFF,
 ];
 
-/// Fills slab number `slab` from the board's rows from `first_row` on, leaving its pads and halos alone.
+/// Fills `ring`, one plane of slab number `slab`, from a bitmap that starts at row `first_row` of
+/// the board. The pads and halos are left alone.
 #[inline(always)]
-pub(super) fn deal<I: Isa>(
+pub(super) fn load<I: Isa>(
     isa: I,
     plan: &Plan,
     slab: usize,
-    cells: &Bitmap,
+    bitmap: &Bitmap,
     first_row: usize,
     ring: Ring<'_, I::Vector>,
 ) {
     let span = plan.span;
-    let tops: Vec<usize> = (0..plan.down)
-        .map(|band| plan.top(slab * plan.down + band) - first_row)
+    let band_tops: Vec<usize> = (0..plan.bands_per_slab)
+        .map(|band| plan.band_top(plan.first_band(slab) + band) - first_row)
         .collect();
+    // Each lane of `plain` holds its piece of one row in the bitmap's order. A run is read from two
+    // neighbouring words, so there is a spare vector at the end.
     let mut plain = vec![0; (span + 1) * I::LANES];
     let mut square = [isa.splat(0); 64];
-    for y in 0..plan.height {
-        for (band, top) in tops.iter().enumerate() {
-            for (piece, words) in cells.row(top + y).chunks(span).enumerate() {
-                let lane = (band * plan.across + piece) % I::LANES;
+    for y in 0..plan.band_height {
+        for (band, top) in band_tops.iter().enumerate() {
+            for (piece, words) in bitmap.row(top + y).chunks(span).enumerate() {
+                // The remainder changes nothing, but it removes the bounds check below.
+                let lane = plan.lane(band, piece) % I::LANES;
                 for (vector, &word) in plain.chunks_exact_mut(I::LANES).zip(words) {
                     vector[lane] = word;
                 }
             }
         }
-        for (block, vectors) in ring.row(y as isize)[1..=span].chunks(64).enumerate() {
+        let row = &ring.row(y as isize)[1..=span];
+        for (square_index, targets) in row.chunks(64).enumerate() {
             for (run, vector) in square.iter_mut().enumerate() {
-                let (index, shift) = (block + run * span / 64, (run * span % 64) as u32);
+                let (index, shift) = locate_run(span, run, square_index);
                 let pair = &plain[index * I::LANES..][..2 * I::LANES];
-                *vector = isa.load(pair).shift_down(shift)
-                    | isa.load(&pair[I::LANES..]).shift_up(64 - shift);
+                let low = isa.load(pair).shift_down(shift);
+                let high = isa.load(&pair[I::LANES..]).shift_up(64 - shift);
+                *vector = low | high;
             }
-            transpose_to_fewer(isa, &mut square, vectors.len());
-            for (vector, &dealt) in vectors.iter().zip(&square) {
-                vector.set(dealt);
+            transpose_into_first(isa, &mut square, targets.len());
+            for (target, &dealt) in targets.iter().zip(&square) {
+                target.set(dealt);
             }
         }
     }
 }
 
-/// Writes the rows for which a slab answers into `rows`, their part of a bitmap. The bits beyond
-/// the board's width are left with junk.
+/// Writes one plane of the rows that a slab owns to `rows`, their part of a bitmap. The bits beyond
+/// the board's width are left with arbitrary values.
 #[inline(always)]
-pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, rows: &mut [u64]) {
-    let (span, pitch) = (plan.span, plan.size.width.div_ceil(64));
-    let bands: Vec<_> = (0..plan.down)
+pub(super) fn store<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, rows: &mut [u64]) {
+    let span = plan.span;
+    let bitmap_pitch = plan.size.width.div_ceil(64);
+    let rows_of_bands: Vec<_> = (0..plan.bands_per_slab)
         .map(|band| plan.band_rows(slab.first_band() + band))
         .collect();
+    // `plain` is as in `load`, and `plain_lanes` is a copy of it that can be read lane by lane.
     let mut plain = vec![isa.splat(0); span + 1];
-    let mut lanes = vec![[0; MAX_LANES]; span];
+    let mut plain_lanes = vec![[0; MAX_LANES]; span];
     let mut square = [isa.splat(0); 64];
-    for y in 0..plan.height {
-        plain.fill(isa.splat(0));
-        for (block, vectors) in isa.vectors(slab.row_words(plane, y)).chunks(64).enumerate() {
-            square[..vectors.len()].copy_from_slice(vectors);
-            transpose_from_fewer(isa, &mut square, vectors.len());
-            let mask = isa.splat(bits::low_mask(vectors.len()));
-            for (run, &vector) in square.iter().enumerate() {
-                let (index, shift) = (block + run * span / 64, (run * span % 64) as u32);
-                plain[index] = plain[index] | (vector & mask).shift_up(shift);
-                plain[index + 1] = plain[index + 1] | (vector & mask).shift_down(64 - shift);
-            }
-        }
-        for (lanes, vector) in lanes.iter_mut().zip(&plain) {
+    for y in 0..plan.band_height {
+        let dealt = isa.vectors(slab.row_words(plane, y));
+        to_bitmap_order(isa, span, dealt, &mut square, &mut plain);
+        for (lanes, vector) in plain_lanes.iter_mut().zip(&plain) {
             *lanes = vector.lanes();
         }
-        for (band, own) in bands.iter().enumerate().filter(|(_, own)| y < own.len()) {
-            let row = &mut rows[(own.start - bands[0].start + y) * pitch..][..pitch];
+        for (band, owned_rows) in rows_of_bands.iter().enumerate() {
+            if y >= owned_rows.len() {
+                continue;
+            }
+            let row_in_slab = owned_rows.start - rows_of_bands[0].start + y;
+            let row = &mut rows[row_in_slab * bitmap_pitch..][..bitmap_pitch];
             for (piece, words) in row.chunks_mut(span).enumerate() {
-                let lane = (band * plan.across + piece) % MAX_LANES;
-                for (word, lanes) in words.iter_mut().zip(&lanes) {
+                // The remainder changes nothing, but it removes the bounds check below.
+                let lane = plan.lane(band, piece) % MAX_LANES;
+                for (word, lanes) in words.iter_mut().zip(&plain_lanes) {
                     *word = lanes[lane];
                 }
             }
@@ -96,41 +104,69 @@ pub(super) fn gather<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, row
     }
 }
 
-/// Transposes each lane's 64x64 bits, working out only the first `wanted` words.
+/// Converts each lane of one row from the dealt layout to the bitmap's order, in `plain`. It uses
+/// `square` as scratch space.
 #[inline(always)]
-fn transpose_to_fewer<I: Isa>(isa: I, square: &mut [I::Vector; 64], wanted: usize) {
-    for stage in (0..6).rev() {
-        exchange(
-            isa,
-            &mut square[..wanted.next_multiple_of(2 << stage)],
-            stage,
-        );
+fn to_bitmap_order<I: Isa>(
+    isa: I,
+    span: usize,
+    dealt: &[I::Vector],
+    square: &mut [I::Vector; 64],
+    plain: &mut [I::Vector],
+) {
+    plain.fill(isa.splat(0));
+    for (square_index, sources) in dealt.chunks(64).enumerate() {
+        square[..sources.len()].copy_from_slice(sources);
+        transpose_from_first(isa, square, sources.len());
+        let valid_bits = isa.splat(bits::low_mask(sources.len()));
+        for (run, &vector) in square.iter().enumerate() {
+            let (index, shift) = locate_run(span, run, square_index);
+            let cells = vector & valid_bits;
+            plain[index] = plain[index] | cells.shift_up(shift);
+            plain[index + 1] = plain[index + 1] | cells.shift_down(64 - shift);
+        }
     }
 }
 
-/// Transposes each lane's 64x64 bits, given only the first `given` words. The other bits come out as junk.
+/// The word and the bit, in the bitmap's order, at which one square's part of a run starts.
 #[inline(always)]
-fn transpose_from_fewer<I: Isa>(isa: I, square: &mut [I::Vector; 64], given: usize) {
-    for stage in 0..6 {
-        exchange(
-            isa,
-            &mut square[..given.next_multiple_of(2 << stage)],
-            stage,
-        );
+fn locate_run(span: usize, run: usize, square_index: usize) -> (usize, u32) {
+    let first_cell = run * span;
+    (square_index + first_cell / 64, (first_cell % 64) as u32)
+}
+
+/// Transposes the square in each lane, but computes only the first `count` words of the result.
+#[inline(always)]
+fn transpose_into_first<I: Isa>(isa: I, square: &mut [I::Vector; 64], count: usize) {
+    for stage in (0..STAGES).rev() {
+        let needed = count.next_multiple_of(2 << stage);
+        swap_digit(isa, &mut square[..needed], stage);
     }
 }
 
-/// Swaps binary digit number `stage` of each bit's position with that of its word's index.
+/// Transposes the square in each lane, of which only the first `count` words are given. So only
+/// the lowest `count` bits of each word of the result mean anything.
 #[inline(always)]
-fn exchange<I: Isa>(isa: I, vectors: &mut [I::Vector], stage: usize) {
-    let (distance, low_half) = (1 << stage, isa.splat(LOW_HALVES[stage]));
+fn transpose_from_first<I: Isa>(isa: I, square: &mut [I::Vector; 64], count: usize) {
+    for stage in 0..STAGES {
+        let needed = count.next_multiple_of(2 << stage);
+        swap_digit(isa, &mut square[..needed], stage);
+    }
+}
+
+/// Moves each bit so that one binary digit of its index in the word changes places with the same
+/// digit of the word's index. Doing that for every digit, in any order, is a transposition.
+#[inline(always)]
+fn swap_digit<I: Isa>(isa: I, vectors: &mut [I::Vector], digit: usize) {
+    let distance = 1 << digit;
+    let low_half = isa.splat(LOW_HALVES[digit]);
     for pairs in vectors.chunks_exact_mut(2 * distance) {
         let (firsts, seconds) = pairs.split_at_mut(distance);
-        for (a, b) in firsts.iter_mut().zip(seconds) {
-            (*a, *b) = (
-                low_half.select(*a, b.shift_up(distance as u32)),
-                low_half.select(a.shift_down(distance as u32), *b),
-            );
+        for (first, second) in firsts.iter_mut().zip(seconds) {
+            let new_first = low_half.select(*first, second.shift_up(distance as u32));
+            let new_second = low_half.select(first.shift_down(distance as u32), *second);
+            *first = new_first;
+            *second = new_second;
         }
     }
 }
