@@ -5,73 +5,74 @@ use std::sync::LazyLock;
 
 use lifewarp::{Error, ErrorKind, Format, Rule, Universe};
 
-/// Each input starts with this, which keeps the search within one reader. `rule` stands for the rule parser.
-static START: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let start = std::env::var_os("FUZZ_START")
-        .unwrap_or_default()
-        .into_encoded_bytes();
-    start
-        .into_iter()
-        .map(|byte| if byte == b'|' { b'\n' } else { byte })
-        .collect()
+/// Larger patterns are read but not written, because writing them would slow the fuzzer down.
+const ROUND_TRIP_POPULATION_LIMIT: u64 = 10_000;
+
+/// These bytes are put in front of each input, which keeps the fuzzer within one reader. They come
+/// from `FUZZ_START`, where `|` stands for a line break. The value `rule` selects the rule parser.
+static PREFIX: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let variable = std::env::var_os("FUZZ_START").unwrap_or_default();
+    let mut prefix = variable.into_encoded_bytes();
+    for byte in &mut prefix {
+        if *byte == b'|' {
+            *byte = b'\n';
+        }
+    }
+    prefix
 });
 
 #[cfg(fuzzing)]
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(bytes));
 
-/// Without the fuzzer, it checks the files that it is given.
+/// Without the fuzzer, the program checks the files that its arguments name.
 #[cfg(not(fuzzing))]
 fn main() {
-    std::env::args_os()
-        .skip(1)
-        .for_each(|name| check(&std::fs::read(name).unwrap()));
-}
-
-fn check(bytes: &[u8]) {
-    let outcome = if *START == b"rule" {
-        check_rule(&String::from_utf8_lossy(bytes))
-    } else {
-        check_file(&[&START[..], bytes].concat())
-    };
-    if let Err(error) = outcome {
-        assert!(
-            error.kind() != ErrorKind::Io && !error.to_string().contains(char::is_control),
-            "{error:?}"
-        );
+    for path in std::env::args_os().skip(1) {
+        check(&std::fs::read(path).unwrap());
     }
 }
 
+/// Any input may be refused, but the error must be one printable line and must not blame the system.
+fn check(bytes: &[u8]) {
+    let outcome = if *PREFIX == b"rule" {
+        check_rule(&String::from_utf8_lossy(bytes))
+    } else {
+        check_file(&[&PREFIX[..], bytes].concat())
+    };
+    if let Err(error) = outcome {
+        assert_ne!(error.kind(), ErrorKind::Io, "{error:?}");
+        assert!(!error.to_string().contains(char::is_control), "{error:?}");
+    }
+}
+
+/// A rule must be displayed in a form that parses to the same rule.
 fn check_rule(text: &str) -> Result<(), Error> {
     let rule: Rule = text.parse()?;
     assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
     Ok(())
 }
 
-/// Whatever is read must come back from our own files as it was.
+/// Whatever is read must survive a round trip through the formats that keep everything.
 fn check_file(bytes: &[u8]) -> Result<(), Error> {
-    let summary = |universe: &Universe| {
-        (
-            format!("{universe:?}"),
-            universe.population(),
-            universe.bounds(),
-        )
-    };
-    let universe = Universe::read(bytes)?;
-    if universe.population() < 10_000.into() {
-        let is_spatial = universe.rule().to_string().starts_with("3D");
-        for &format in if is_spatial {
-            &[Format::Rle3][..]
-        } else {
-            &[Format::Macrocell, Format::Rle]
-        } {
-            let mut file = Vec::new();
-            universe.write(format, &mut file)?;
-            assert_eq!(
-                summary(&Universe::read(&file[..]).unwrap()),
-                summary(&universe),
-                "{format}"
-            );
-        }
+    let original = Universe::read(bytes)?;
+    if original.population() >= ROUND_TRIP_POPULATION_LIMIT.into() {
+        return Ok(());
     }
+    if original.rule().is_3d() {
+        check_round_trip(&original, Format::Rle3)
+    } else {
+        check_round_trip(&original, Format::Macrocell)?;
+        check_round_trip(&original, Format::Rle)
+    }
+}
+
+fn check_round_trip(original: &Universe, format: Format) -> Result<(), Error> {
+    let mut file = Vec::new();
+    original.write(format, &mut file)?;
+    let copy = Universe::read(&file[..]).unwrap();
+    // The debug text shows the rule, the world and the generation.
+    assert_eq!(format!("{copy:?}"), format!("{original:?}"), "{format}");
+    assert_eq!(copy.population(), original.population(), "{format}");
+    assert_eq!(copy.bounds(), original.bounds(), "{format}");
     Ok(())
 }

@@ -1,5 +1,12 @@
-//! Catagolue's names for still lifes, oscillators and ships, such as `xq4_153`, which spell out their cells.
+//! Reads apgcodes, such as `xq4_153`, which are the names that the Catagolue census gives to still
+//! lifes (`xs`), oscillators (`xp`) and spaceships (`xq`).
+//!
+//! The number in the prefix is a still life's population, or else the period. After the underscore
+//! the pattern is cut into horizontal strips of five rows. Each character from `0` to `v` is one
+//! column of a strip, as a base-32 digit whose lowest bit is the top cell. `w`, `x` and `y` skip
+//! empty columns, and `z` starts the next strip.
 
+use super::position::Position;
 use super::text::Text;
 use super::{Anchor, PatternFile};
 use crate::base::budget::Budget;
@@ -10,7 +17,16 @@ use crate::store::{Canvas, Tiles, bits};
 
 const STRIP_ROWS: i64 = 5;
 
-pub(crate) fn recognises(start: &[u8]) -> bool {
+/// The characters `0` to `9` and `a` to `z` are the digits of this base.
+const RADIX: u32 = 36;
+
+/// The values of `w`, `x`, `y` and `z`.
+const SKIP_TWO: u32 = 32;
+const SKIP_THREE: u32 = 33;
+const SKIP_FOUR_OR_MORE: u32 = 34;
+const NEXT_STRIP: u32 = 35;
+
+pub(super) fn recognises(start: &[u8]) -> bool {
     let [b'x', b's' | b'p' | b'q', rest @ ..] = start else {
         return false;
     };
@@ -19,43 +35,20 @@ pub(crate) fn recognises(start: &[u8]) -> bool {
 }
 
 pub(super) fn read(text: &mut Text, budget: Budget) -> Result<PatternFile> {
-    let (start, line) = (text.position(), text.rest_of_line()?);
-    let (prefix, strips) = line.trim_end().split_once('_').unwrap_or_default();
-    let (mut tiles, mut at) = (Tiles::default(), Point::default());
-    let mut letters = strips.char_indices().map(|(index, letter)| {
-        let value = letter.to_digit(36).filter(|_| !letter.is_ascii_uppercase());
-        let position = start.within(&line, &strips[index..]);
-        value.ok_or_else(|| {
-            position.error(format_args!(
-                "expected 0-9 or a-z in the apgcode, found '{letter}'"
-            ))
-        })
-    });
-    let cut_off = || {
-        Err(start
-            .further(line.trim_end().len())
-            .error("expected more of the apgcode, found its end"))
+    let line = text.read_line()?;
+    let code = line.text.trim_end();
+    let (prefix, strips) = code.split_once('_').unwrap_or_default();
+    let digits = Digits {
+        rest: strips,
+        position: line.position.right_by(code.len() - strips.len()),
     };
-    while let Some(value) = letters.next().or_else(|| strips.is_empty().then(cut_off)) {
-        match char::from_digit(value?, 36).unwrap_or_default() {
-            'w' => at.x += 2,
-            'x' => at.x += 3,
-            'y' => at.x += 4 + i64::from(letters.next().unwrap_or_else(cut_off)?),
-            'z' => at = Point::new(0, at.y + STRIP_ROWS),
-            column => {
-                tiles.reserve(2, budget)?;
-                let rows = bits::ones(column.to_digit(32).unwrap_or(0).into());
-                rows.for_each(|row| tiles.set_word(Point::new(at.x, at.y + row as i64), 1));
-                at.x += 1;
-            }
-        }
-    }
+    let tiles = draw_strips(digits, budget)?;
+
     let population = tiles.population();
-    if prefix
-        .strip_prefix("xs")
-        .is_some_and(|declared| declared.parse() != Ok(population))
+    if let Some(declared) = prefix.strip_prefix("xs")
+        && declared.parse() != Ok(population)
     {
-        return Err(start.error(format_args!(
+        return Err(line.position.error(format_args!(
             "the apgcode has {population} cells, so it should start with xs{population}_"
         )));
     }
@@ -64,4 +57,54 @@ pub(super) fn read(text: &mut Text, budget: Budget) -> Result<PatternFile> {
         return Err(text.expected("only one apgcode"));
     }
     Ok(PatternFile::new(Pattern::from(tiles), Anchor::TopLeft))
+}
+
+fn draw_strips(mut digits: Digits, budget: Budget) -> Result<Tiles> {
+    let mut tiles = Tiles::default();
+    let mut top = Point::default();
+    loop {
+        match digits.read()? {
+            SKIP_TWO => top.x += 2,
+            SKIP_THREE => top.x += 3,
+            SKIP_FOUR_OR_MORE => top.x += 4 + i64::from(digits.read()?),
+            NEXT_STRIP => top = Point::new(0, top.y + STRIP_ROWS),
+            column => {
+                // A column of five cells touches at most two tiles.
+                tiles.reserve(2, budget)?;
+                for row in bits::ones(column.into()) {
+                    tiles.set_word(Point::new(top.x, top.y + row as i64), 1);
+                }
+                top.x += 1;
+            }
+        }
+        if digits.rest.is_empty() {
+            return Ok(tiles);
+        }
+    }
+}
+
+/// The unread part of an apgcode.
+struct Digits<'a> {
+    rest: &'a str,
+    position: Position,
+}
+
+impl Digits<'_> {
+    fn read(&mut self) -> Result<u32> {
+        let Some(letter) = self.rest.chars().next() else {
+            return Err(self
+                .position
+                .error("expected more of the apgcode, found its end"));
+        };
+        match letter.to_digit(RADIX) {
+            Some(value) if !letter.is_ascii_uppercase() => {
+                self.rest = &self.rest[1..];
+                self.position = self.position.right_by(1);
+                Ok(value)
+            }
+            _ => Err(self.position.error(format_args!(
+                "expected 0-9 or a-z in the apgcode, found '{letter}'"
+            ))),
+        }
+    }
 }

@@ -1,268 +1,263 @@
-//! Life 1.06, and any other list with the `x`, `y` and perhaps `z` of one live cell on each line.
+//! Life 1.06, and any other list that has the `x`, `y` and perhaps `z` of one live cell on each
+//! line. The reader also takes such lists as spreadsheets export them, with titles and column names.
 
 use std::io::Write;
 
-use super::detect::Preamble;
-use super::notes::tagged;
-use super::text::{Position, Text};
-use super::{Anchor, PatternFile, Snapshot};
+use super::draft::Draft;
+use super::notes::split_tag;
+use super::numbers::{parse_coordinate, split_fields, starts_like_a_number};
+use super::position::{Located, Position};
+use super::preamble::Preamble;
+use super::text::Text;
+use super::{PatternFile, Snapshot};
 use crate::base::budget::Budget;
-use crate::base::count::Count;
 use crate::base::error::{Error, Result, quoted};
-use crate::base::geometry::{BigPoint, Coordinate, Point};
+use crate::base::geometry::{BigPoint, Point};
 use crate::pattern::{Pattern, PatternBuilder};
 use crate::store::bits;
 
-const HEADER: &str = "#Life 1.06";
+pub(super) const HEADER: &str = "#Life 1.06";
 
-/// A spreadsheet may put a title and column names before the numbers, but not pages of text.
+/// A spreadsheet may put a title and column names before the numbers. A file with more lines of
+/// text than this is taken to be no pattern at all. The number is an estimate.
 const MAX_TITLE_LINES: usize = 8;
 
-const AS_GRID: &str =
+/// Text that is copied from Markdown may have this line before and after it.
+const CODE_FENCE: &str = "```";
+
+const GRID_ADVICE: &str =
     "a grid of 0 and 1 needs a first line such as P1 3 3, with its width and height";
 
-impl Coordinate {
-    /// Reads whole numbers as people type or paste them, with spaces, commas, brackets or the like
-    /// between them.
-    ///
-    /// ```
-    /// assert_eq!(lifewarp::Coordinate::parse_list("(1, -2); 3.0 4e1")?, [1, -2, 3, 40]);
-    /// # Ok::<(), lifewarp::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If a piece of the text is not a whole number that fits 64 bits.
-    pub fn parse_list(text: &str) -> Result<Vec<i64>, Error> {
-        fields(text).map(parse_coordinate).collect()
+/// Every file that is in no other format ends up in this reader, so its error lists them all.
+const EXPECTED_A_PATTERN: &str = "expected a pattern (RLE, macrocell, plaintext, Life 1.05, \
+                                  MCell, PBM, PNG, an apgcode, or x y pairs)";
+
+pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Result<PatternFile> {
+    let has_header = preamble.has_line_starting(HEADER);
+    let mut reader = Reader {
+        draft: Draft::default(),
+        cells: PatternBuilder::new(budget),
+        columns: None,
+        titles: Vec::new(),
+        has_header,
+        may_be_grid: !has_header,
+    };
+    for line in &preamble.lines {
+        reader.parse_comment(line)?;
+    }
+    while reader.titles.len() <= MAX_TITLE_LINES && text.peek()?.is_some() {
+        let line = text.read_line()?;
+        text.skip_whitespace()?;
+        reader.parse_line(&line)?;
+        text.set_cell_bytes(reader.cells.bytes());
+    }
+    reader.finish()
+}
+
+struct Reader {
+    draft: Draft,
+    cells: PatternBuilder,
+    /// This is set by a row of column names, or else by the first row of numbers.
+    columns: Option<Columns>,
+    /// The first field of each line of text that came before the numbers.
+    titles: Vec<Located>,
+    has_header: bool,
+    /// Whether the file could be a grid of zeros and ones that was not meant as coordinates.
+    may_be_grid: bool,
+}
+
+impl Reader {
+    fn has_cells(&self) -> bool {
+        self.cells.bytes() > 0
+    }
+
+    fn parse_comment(&mut self, line: &Located) -> Result<()> {
+        if line.text.trim_end().eq_ignore_ascii_case(HEADER) {
+            return Ok(());
+        }
+        match split_tag(&line.text) {
+            Some(('R', rule)) if self.has_header => self.draft.set_rule(rule, line.position),
+            _ => self.draft.file.notes.add_tagged(&line.text),
+        }
+    }
+
+    fn parse_line(&mut self, line: &Located) -> Result<()> {
+        let before_comment = line.text.split('#').next().unwrap_or_default();
+        let Some(first_field) = split_fields(before_comment).next() else {
+            return Ok(());
+        };
+        if first_field.starts_with(CODE_FENCE) {
+            return Ok(());
+        }
+        if !self.has_cells() && self.columns.is_none() && !starts_like_a_number(first_field) {
+            self.parse_title(before_comment, line.position);
+            self.titles.push(Located {
+                position: line.position,
+                text: first_field.to_owned(),
+            });
+            return Ok(());
+        }
+        self.parse_cell(before_comment, line.position)
+    }
+
+    fn parse_title(&mut self, line: &str, position: Position) {
+        self.columns = Columns::from_names(line);
+        if self.columns.is_some() {
+            self.may_be_grid = false;
+        }
+        // A title that ends in a number may really be a cell with a damaged first coordinate.
+        if split_fields(line).last().is_some_and(starts_like_a_number) {
+            let title = quoted(line.trim());
+            let warning = format!("{position}: {title} is passed over as a title");
+            self.draft.file.warnings.push(warning);
+        }
+    }
+
+    fn parse_cell(&mut self, line: &str, position: Position) -> Result<()> {
+        let columns = *self
+            .columns
+            .get_or_insert_with(|| Columns::from_numbers(line));
+        if self.may_be_grid {
+            let mut digits = split_fields(line).flat_map(str::bytes);
+            self.may_be_grid = digits.all(|digit| matches!(digit, b'0' | b'1'));
+        }
+        match columns.parse_point(line, position) {
+            Ok(cell) => self.cells.live_cells(cell, 1),
+            Err(error) if self.may_be_grid => Err(error.with_advice(GRID_ADVICE)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn finish(mut self) -> Result<PatternFile> {
+        let may_be_empty = self.has_header && self.titles.is_empty();
+        if !self.has_cells() && !may_be_empty {
+            return Err(not_a_pattern(self.titles.first()));
+        }
+        let mut pattern = Pattern::from(self.cells);
+        if self.columns.is_some_and(|columns| columns.has_z) {
+            if self.may_be_grid {
+                self.draft.file.warnings.push(format!(
+                    "each line is read as the x, y and z of a cell; {GRID_ADVICE}"
+                ));
+            }
+            // The pattern has three dimensions even if all its cells are in layer 0.
+            pattern = pattern.raised(0).unwrap_or(pattern);
+        }
+        Ok(self.draft.finish(pattern))
     }
 }
 
-/// The pieces of a line, between any of the marks that people put around numbers.
-pub(crate) fn fields(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || ",;|()[]\"'".contains(c))
-        .filter(|field| !field.is_empty())
+fn not_a_pattern(first_title: Option<&Located>) -> Error {
+    let Some(Located { position, text }) = first_title else {
+        return Error::malformed(format!("{EXPECTED_A_PATTERN}, found only comments"));
+    };
+    let looks_like_a_row =
+        text.starts_with(['.', '-', '_']) || text.chars().all(|c| "Xx.".contains(c));
+    if looks_like_a_row {
+        position.error(format_args!(
+            "{EXPECTED_A_PATTERN}; a row of plaintext has only . (dead) and O (alive)"
+        ))
+    } else {
+        position.error(format_args!("{EXPECTED_A_PATTERN}, found {}", quoted(text)))
+    }
 }
 
-/// A whole number, also as spreadsheets and typesetters spell one: `+2`, `2.0`, `2.5E+01`, `−2`.
-pub(crate) fn parse_coordinate(field: &str) -> Result<i64> {
-    field.parse().or_else(|_| {
-        let plain = field.replace('−', "-");
-        let (sign, digits) = plain
-            .strip_prefix('-')
-            .map_or((1, plain.trim_start_matches('+')), |digits| (-1, digits));
-        let whole = digits
-            .split_once('.')
-            .filter(|(_, zeros)| zeros.bytes().all(|byte| byte == b'0'));
-        let count = whole.map_or(digits, |(whole, _)| whole).parse::<Count>();
-        let count = count.map_err(|_| {
-            Error::invalid(format!("expected a whole number, found {}", quoted(field)))
-        })?;
-        let number = count
-            .to_u64()
-            .and_then(|size| i64::try_from(sign * i128::from(size)).ok());
-        number.ok_or_else(|| {
-            Error::invalid(format!(
-                "the coordinate {} does not fit 64 bits",
-                quoted(field)
-            ))
-        })
-    })
-}
-
-/// What a row of column names says of the rows below it.
+/// What the numbers on each line mean.
 #[derive(Clone, Copy)]
 struct Columns {
-    y_first: bool,
+    is_y_first: bool,
     has_z: bool,
-    /// Whether it names further columns, which hold no coordinate.
-    has_more: bool,
+    /// Whether other columns follow the coordinates, and are to be ignored.
+    ignores_rest: bool,
 }
 
 impl Columns {
-    fn of(line: &str) -> Option<Self> {
-        let names = Vec::from_iter(fields(line).map(str::to_ascii_lowercase));
-        let axis = |name: &str| {
-            ["x", "y", "column", "row", "col"]
-                .iter()
-                .position(|known| *known == name)
-                .map(|n| n % 2)
-        };
-        let [first, second, more @ ..] = &names[..] else {
+    /// Parses a row of column names, such as `x,y` or `Row,Column,Note`.
+    fn from_names(line: &str) -> Option<Self> {
+        let names: Vec<String> = split_fields(line).map(str::to_ascii_lowercase).collect();
+        let [first, second, rest @ ..] = &names[..] else {
             return None;
         };
-        let has_z = more.first().is_some_and(|name| name == "z");
-        let has_more = more
+        let is_y_first = match (first.as_str(), second.as_str()) {
+            ("x" | "column" | "col", "y" | "row") => false,
+            ("y" | "row", "x" | "column" | "col") => true,
+            _ => return None,
+        };
+        let has_z = rest.first().is_some_and(|name| name == "z");
+        // A column of states must not be ignored, because some of the cells may be dead.
+        let ignores_rest = rest
             .get(usize::from(has_z))
-            .is_some_and(|name| !["state", "alive", "value"].contains(&&**name));
-        (axis(first)? != axis(second)?).then_some(Self {
-            y_first: axis(first) == Some(1),
+            .is_some_and(|name| !matches!(name.as_str(), "state" | "alive" | "value"));
+        Some(Self {
+            is_y_first,
             has_z,
-            has_more,
+            ignores_rest,
         })
     }
-}
 
-pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Result<PatternFile> {
-    let mut file = PatternFile::new(Pattern::default(), Anchor::TopLeft);
-    for (position, line) in preamble
-        .lines
-        .iter()
-        .filter(|(_, line)| !line.trim_end().eq_ignore_ascii_case(HEADER))
-    {
-        match tagged(line) {
-            Some(('R', rule)) if preamble.declares_life_106() => file.set_rule(rule, *position)?,
-            _ => file.notes.add_tagged(line)?,
+    /// Infers the columns from the first row of numbers.
+    fn from_numbers(line: &str) -> Self {
+        Self {
+            is_y_first: false,
+            has_z: split_fields(line).count() == 3,
+            ignores_rest: false,
         }
     }
-    let (mut cells, mut columns, mut titles) =
-        (PatternBuilder::new(budget), None::<Columns>, Vec::new());
-    let mut may_be_grid = !preamble.declares_life_106();
-    while text.peek()?.is_some() {
-        let position = text.position();
-        let line = text.rest_of_line()?;
-        text.skip_whitespace()?;
-        let data = line.split('#').next().unwrap_or_default();
-        let Some(first) = fields(data)
-            .next()
-            .filter(|first| !first.starts_with("```"))
-        else {
-            continue;
+
+    fn parse_point(self, line: &str, start: Position) -> Result<Point> {
+        let mut fields = split_fields(line);
+        let mut next_number = |wanted: &str| {
+            let Some(field) = fields.next() else {
+                let end = start.right_by(line.len());
+                return Err(end.error(format_args!("expected {wanted}, found the end of the line")));
+            };
+            parse_coordinate(field).map_err(|error| start.of_part(line, field).error(error))
         };
-        if cells.bytes() == 0 && columns.is_none() && !starts_like_a_number(first) {
-            columns = Columns::of(data);
-            may_be_grid &= columns.is_none();
-            if fields(data).last().is_some_and(starts_like_a_number) {
-                file.warnings.push(format!(
-                    "{position}: {} is passed over as a title",
-                    quoted(data.trim())
-                ));
-            }
-            titles.push((position, first.to_owned()));
-            if titles.len() > MAX_TITLE_LINES {
-                break;
-            }
-            continue;
-        }
-        let columns = *columns.get_or_insert_with(|| Columns {
-            y_first: false,
-            has_z: fields(data).count() == 3,
-            has_more: false,
-        });
-        may_be_grid = may_be_grid
-            && fields(data)
-                .flat_map(str::bytes)
-                .all(|digit| b"01".contains(&digit));
-        let at = point(data, position, columns).map_err(|error| {
-            if may_be_grid {
-                error.with_advice(AS_GRID)
-            } else {
-                error
-            }
-        })?;
-        cells.live_cells(at, 1)?;
-        text.allow_for(cells.bytes());
-    }
-    if cells.bytes() == 0 && !(preamble.declares_life_106() && titles.is_empty()) {
-        let expected = "expected a pattern (RLE, macrocell, plaintext, Life 1.05, MCell, PBM, PNG, an apgcode, or x y pairs)";
-        return Err(match titles.first() {
-            Some((position, found))
-                if found.starts_with(['.', '-', '_'])
-                    || found.chars().all(|c| "Xx.".contains(c)) =>
-            {
-                position.error(format_args!(
-                    "{expected}; a row of plaintext has only . (dead) and O (alive)"
-                ))
-            }
-            Some((position, found)) => {
-                position.error(format_args!("{expected}, found {}", quoted(found)))
-            }
-            None => Error::malformed(format!("{expected}, found only comments")),
-        });
-    }
-    if may_be_grid && columns.is_some_and(|columns| columns.has_z) {
-        file.warnings.push(format!(
-            "each line is read as the x, y and z of a cell; {AS_GRID}"
-        ));
-    }
-    let pattern = Pattern::from(cells);
-    let spatial = columns
-        .filter(|columns| columns.has_z)
-        .and_then(|_| pattern.raised(0));
-    Ok(PatternFile {
-        pattern: spatial.unwrap_or(pattern),
-        ..file
-    })
-}
-
-fn starts_like_a_number(field: &str) -> bool {
-    field
-        .trim_start_matches(['+', '-', '−'])
-        .starts_with(char::is_numeric)
-}
-
-fn point(
-    line: &str,
-    start: Position,
-    Columns {
-        y_first,
-        has_z,
-        has_more,
-    }: Columns,
-) -> Result<Point> {
-    let position = |field: &str| start.within(line, field);
-    let mut fields = fields(line);
-    let mut next = |wanted: &str| match fields.next() {
-        Some(field) => parse_coordinate(field).map_err(|error| position(field).error(error)),
-        None => Err(start
-            .further(line.len())
-            .error(format_args!("expected {wanted}, found the end of the line"))),
-    };
-    let (a, b, z) = (
-        next("x")?,
-        next("y after x")?,
-        if has_z { next("z after y")? } else { 0 },
-    );
-    let names = if has_z { "x, y and z" } else { "x and y" };
-    match fields.next().filter(|_| !has_more) {
-        Some(extra) => Err(position(extra).error(format_args!(
-            "expected only {names}, found also {}",
-            quoted(extra)
-        ))),
-        None => Ok(if y_first {
-            Point::new(b, a)
+        let first = next_number("x")?;
+        let second = next_number("y after x")?;
+        let mut point = if self.is_y_first {
+            Point::new(second, first)
         } else {
-            Point::new(a, b)
+            Point::new(first, second)
+        };
+        if self.has_z {
+            point.z = next_number("z after y")?;
         }
-        .with_z(z)),
+
+        if !self.ignores_rest
+            && let Some(extra) = fields.next()
+        {
+            let names = if self.has_z { "x, y and z" } else { "x and y" };
+            return Err(start.of_part(line, extra).error(format_args!(
+                "expected only {names}, found also {}",
+                quoted(extra)
+            )));
+        }
+        Ok(point)
     }
 }
 
 pub(super) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Result<()> {
     writeln!(sink, "{HEADER}")?;
-    let (mut x_text, mut y_text, mut z_text) = (
-        itoa::Buffer::new(),
-        itoa::Buffer::new(),
-        itoa::Buffer::new(),
-    );
     let is_3d = snapshot.rule.is_3d();
-    snapshot
-        .pattern
-        .try_for_each_word(&BigPoint::default(), |at, word| {
-            let (y, [gap, z]) = (
-                y_text.format(at.y),
-                if is_3d {
-                    [" ", z_text.format(at.z)]
-                } else {
-                    [""; 2]
-                },
-            );
-            for bit in bits::ones(word) {
-                let x = x_text.format(at.x + bit as i64);
-                [x, " ", y, gap, z, "\n"]
-                    .iter()
-                    .try_for_each(|part| sink.write_all(part.as_bytes()))?;
+    let mut x_buffer = itoa::Buffer::new();
+    let mut y_buffer = itoa::Buffer::new();
+    let mut z_buffer = itoa::Buffer::new();
+    let origin = BigPoint::default();
+    snapshot.pattern.try_for_each_word(&origin, |start, word| {
+        // The cells of a word share their y and z, so those are formatted only once.
+        let y = y_buffer.format(start.y);
+        let z = if is_3d { z_buffer.format(start.z) } else { "" };
+        for bit in bits::ones(word) {
+            sink.write_all(x_buffer.format(start.x + bit as i64).as_bytes())?;
+            sink.write_all(b" ")?;
+            sink.write_all(y.as_bytes())?;
+            if is_3d {
+                sink.write_all(b" ")?;
+                sink.write_all(z.as_bytes())?;
             }
-            Ok(())
-        })
+            sink.write_all(b"\n")?;
+        }
+        Ok(())
+    })
 }

@@ -1,54 +1,66 @@
-//! Undoing gzip, byte-order marks and UTF-16, which are told by their first bytes.
+//! Undoes a file's compression and text encoding, which are recognised by its first bytes.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, Cursor, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
+const UTF16_LE_BOM: &[u8] = b"\xFF\xFE";
+const UTF16_BE_BOM: &[u8] = b"\xFE\xFF";
+
+/// Two characters of UTF-16 are enough to recognise it, and gzip needs fewer bytes than that.
+const SIGNATURE_BYTES: u64 = 4;
+
+/// A file's content, unpacked and without a byte-order mark.
 pub(super) struct Decoded<'a> {
+    /// UTF-16 arrives here as UTF-8. Any other bytes arrive unchanged, because they may be Latin-1
+    /// or a binary image.
     pub(super) bytes: Box<dyn Read + 'a>,
-    /// Whether a checksum waits at the end.
-    pub(super) compressed: bool,
+    pub(super) is_compressed: bool,
 }
 
-pub(super) fn decoded<'a>(source: impl Read + 'a) -> io::Result<Decoded<'a>> {
-    let mut source: Box<dyn Read + 'a> = Box::new(source);
-    let mut start = first_bytes(&mut source)?;
-    let compressed = start.starts_with(&[0x1F, 0x8B]);
-    if compressed {
-        source = Box::new(Gzip(MultiGzDecoder::new(Cursor::new(start).chain(source))));
-        start = first_bytes(&mut source)?;
+pub(super) fn decode<'a>(mut source: Box<dyn Read + 'a>) -> io::Result<Decoded<'a>> {
+    let mut signature = read_signature(&mut source)?;
+    let is_compressed = signature.starts_with(GZIP_MAGIC);
+    if is_compressed {
+        let compressed = Cursor::new(signature).chain(source);
+        source = Box::new(Gunzip(MultiGzDecoder::new(compressed)));
+        signature = read_signature(&mut source)?;
     }
-    // Without a mark, UTF-16 shows in the zero halves of the ASCII that every format starts with.
-    let (mark, unit): (usize, Option<Unit>) = match start[..] {
-        [0xEF, 0xBB, 0xBF, ..] => (3, None),
-        [0xFF, 0xFE, ..] => (2, Some(u16::from_le_bytes)),
-        [0xFE, 0xFF, ..] => (2, Some(u16::from_be_bytes)),
-        [1..=255, 0, 1..=255, 0] => (0, Some(u16::from_le_bytes)),
-        [0, 1..=255, 0, 1..=255] => (0, Some(u16::from_be_bytes)),
-        _ => (0, None),
-    };
-    let rest = Cursor::new(start.split_off(mark)).chain(source);
-    let bytes: Box<dyn Read + 'a> = match unit {
-        Some(unit) => Box::new(Utf16 {
-            source: BufReader::new(rest),
-            unit,
-            ready: Cursor::default(),
-        }),
-        None => Box::new(rest),
-    };
-    Ok(Decoded { bytes, compressed })
+
+    let start = [missing_bom(&signature), &signature].concat();
+    let transcoded = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(Cursor::new(start).chain(source));
+    Ok(Decoded {
+        bytes: Box::new(transcoded),
+        is_compressed,
+    })
 }
 
-fn first_bytes(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    source.take(4).read_to_end(&mut start)?;
-    Ok(start)
+fn read_signature(source: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let mut signature = Vec::new();
+    source.take(SIGNATURE_BYTES).read_to_end(&mut signature)?;
+    Ok(signature)
 }
 
-/// Words the decoder's errors for people.
-struct Gzip<R>(MultiGzDecoder<R>);
+/// Returns the byte-order mark to put in front of UTF-16 that has none, because the transcoder
+/// recognises UTF-16 only by its mark. Every text format starts with ASCII characters, and in
+/// UTF-16 one of the two bytes of each is zero.
+fn missing_bom(signature: &[u8]) -> &'static [u8] {
+    match signature {
+        [1..=255, 0, 1..=255, 0] => UTF16_LE_BOM,
+        [0, 1..=255, 0, 1..=255] => UTF16_BE_BOM,
+        _ => &[],
+    }
+}
 
-impl<R: Read> Read for Gzip<R> {
+/// A gzip decoder that reports bad data as a malformed file, in words that a user understands.
+struct Gunzip<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput => io::Error::new(
@@ -57,42 +69,5 @@ impl<R: Read> Read for Gzip<R> {
             ),
             _ => error,
         })
-    }
-}
-
-type Unit = fn([u8; 2]) -> u16;
-
-/// UTF-16 read as UTF-8.
-struct Utf16<R> {
-    source: BufReader<R>,
-    unit: Unit,
-    ready: Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.ready.fill_buf()?.is_empty() {
-            let mut units = Vec::new();
-            while !self.source.fill_buf()?.is_empty() {
-                let mut pair = [0; 2];
-                self.source
-                    .read_exact(&mut pair)
-                    .map_err(|error| match error.kind() {
-                        io::ErrorKind::UnexpectedEof => {
-                            io::Error::new(io::ErrorKind::InvalidData, "the UTF-16 is cut off")
-                        }
-                        _ => error,
-                    })?;
-                let unit = (self.unit)(pair);
-                units.push(unit);
-                // A batch may not end between the halves of a surrogate pair.
-                if units.len() > 4096 || (units.len() == 4096 && !(0xD800..0xDC00).contains(&unit))
-                {
-                    break;
-                }
-            }
-            self.ready = Cursor::new(String::from_utf16_lossy(&units).into_bytes());
-        }
-        self.ready.read(buffer)
     }
 }

@@ -1,12 +1,13 @@
-//! Telling a file's format from its content.
+//! Recognises a file's format from its content. File names are too often wrong to go by.
 
-use super::notes::{Quota, tagged};
-use super::text::{Position, Text};
-use super::{apgcode, pbm};
+use super::notes::split_tag;
+use super::preamble::Preamble;
+use super::{apgcode, coordinates, life105, mcell, pbm};
 use crate::base::error::{Error, Result};
 
+/// The formats that can be read. There are more of them than can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum InputFormat {
     Pbm,
     Png,
     Rle,
@@ -19,72 +20,8 @@ pub(super) enum Kind {
     Apgcode,
 }
 
-/// The comments that a file starts with. There may be any number, and most formats mark them alike.
-#[derive(Default)]
-pub(super) struct Preamble {
-    /// Each with its mark, `#` or `!`.
-    pub(super) lines: Vec<(Position, String)>,
-    pub(super) blank_lines: i64,
-    /// The blanks before the first line that is no comment.
-    pub(super) indent: u64,
-}
-
-impl Preamble {
-    pub(super) fn read(text: &mut Text) -> Result<Self> {
-        let (mut preamble, mut quota, mut is_mcell) = (Self::default(), Quota::default(), false);
-        loop {
-            preamble.indent = text.skip_blanks()?;
-            match text.peek()? {
-                Some(b'\n') => preamble.blank_lines += 1,
-                // MCell's cells look like comments.
-                Some(b'#')
-                    if (is_mcell || preamble.lines.is_empty()) && is_mcell_data(text.ahead(4)?) =>
-                {
-                    break;
-                }
-                Some(b'#' | b'!') => {
-                    let (position, line) = (text.position(), text.rest_of_line()?);
-                    quota.take(&line)?;
-                    is_mcell |= ["#MCell", "#GAME ", "#RULE ", "#BOARD "]
-                        .iter()
-                        .any(|start| line.starts_with(start));
-                    preamble.lines.push((position, line));
-                    preamble.blank_lines = 0;
-                }
-                _ => break,
-            }
-            text.end_line()?;
-        }
-        Ok(preamble)
-    }
-
-    fn has(&self, start: &str) -> bool {
-        self.lines.iter().any(|(_, line)| {
-            line.get(..start.len())
-                .is_some_and(|head| head.eq_ignore_ascii_case(start))
-        })
-    }
-
-    pub(super) fn declares_life_106(&self) -> bool {
-        self.has("#Life 1.06")
-    }
-}
-
-fn is_mcell_data(start: &[u8]) -> bool {
-    matches!(
-        start,
-        [
-            b'#',
-            b'L',
-            b' ',
-            b'.' | b'$' | b'A'..=b'X' | b'0'..=b'9',
-            ..,
-        ]
-    )
-}
-
-/// Files that people may well bring, by their first bytes.
-const FOREIGN: [(&[u8], &str); 10] = [
+/// Files that people may well try to open, by their first bytes, and what to say about each.
+const UNSUPPORTED: [(&[u8], &str); 10] = [
     (
         b"PK\x03\x04",
         "a zip archive (or a workbook); unpack it, or save the sheet as CSV",
@@ -100,68 +37,147 @@ const FOREIGN: [(&[u8], &str); 10] = [
     (b"@RULE", "a rule table, not a pattern"),
 ];
 
-/// `start` is what follows the preamble.
-pub(super) fn kind(preamble: &Preamble, start: &[u8]) -> Result<Kind> {
-    let contains = |part: &[u8]| start.windows(part.len()).any(|window| window == part);
-    let foreign = FOREIGN
-        .iter()
-        .find(|entry| start.starts_with(entry.0))
-        .map(|entry| entry.1);
-    let foreign = foreign
-        .or((start.get(257..262) == Some(b"ustar")).then_some("a tar archive; unpack it first"));
-    let foreign = foreign
-        .or((start.starts_with(b"--") && contains(b"golly"))
-            .then_some("a Golly script, not a pattern"));
-    if let Some(foreign) = foreign {
-        return Err(Error::malformed(format!("the file is {foreign}")));
-    }
+/// A tar archive has its signature in these bytes.
+const TAR_SIGNATURE_RANGE: std::ops::Range<usize> = 257..262;
 
-    let lines = start
-        .split(|byte| b"\r\n\x1A".contains(byte))
-        .map(<[u8]>::trim_ascii);
-    let first_line = lines.clone().next().unwrap_or_default();
-    let data = lines
-        .filter(|line| !line.starts_with(b"#"))
-        .take_while(|line| !line.starts_with(b"!"))
-        .flatten();
-    let data = Vec::from_iter(data.copied().filter(|byte| byte.is_ascii_graphic()));
-    let is_picture = |bytes: &[u8]| bytes.iter().all(|byte| b".Oo* \t".contains(byte));
-    let runs = data.split(|&byte| byte == b'!').next().unwrap_or_default();
-    let is_runs = runs.iter().all(|byte| b"0123456789bo.Axy$".contains(byte))
-        && runs.iter().any(|byte| b"boA$".contains(byte));
-    let first_word = first_line
-        .split(u8::is_ascii_whitespace)
-        .next()
-        .unwrap_or_default();
-    let starts_with_runs = first_word.contains(&b'$')
-        && first_word
-            .iter()
-            .take(2)
-            .all(|byte| b"0123456789bo.A$".contains(byte));
-    let has_blocks = preamble
+/// Chooses the reader for a file. `bytes` is a sample of what follows the preamble.
+///
+/// The order of the tests matters, because a short file can fit several formats.
+pub(super) fn input_format(preamble: &Preamble, bytes: &[u8]) -> Result<InputFormat> {
+    if let Some(description) = describe_unsupported(bytes) {
+        return Err(Error::malformed(format!("the file is {description}")));
+    }
+    let sample = Sample::new(bytes);
+    let is_empty_mcell = sample.first_line.is_empty() && preamble.has_line_starting("#MCell");
+    if mcell::starts_with_cells(bytes) || is_empty_mcell {
+        return Ok(InputFormat::MCell);
+    }
+    if sample.data.is_empty() && preamble.lines.is_empty() {
+        return Err(Error::malformed("the file is empty"));
+    }
+    Ok(declared_format(preamble, &sample).unwrap_or_else(|| guess_format(preamble, &sample)))
+}
+
+fn describe_unsupported(bytes: &[u8]) -> Option<&'static str> {
+    for (signature, description) in UNSUPPORTED {
+        if bytes.starts_with(signature) {
+            return Some(description);
+        }
+    }
+    if bytes.get(TAR_SIGNATURE_RANGE) == Some(b"ustar") {
+        return Some("a tar archive; unpack it first");
+    }
+    // Golly's scripts are in Lua, whose comments start with two dashes.
+    let golly = b"golly";
+    if bytes.starts_with(b"--") && bytes.windows(golly.len()).any(|window| window == golly) {
+        return Some("a Golly script, not a pattern");
+    }
+    None
+}
+
+/// Recognises the formats that have a signature or a header.
+fn declared_format(preamble: &Preamble, sample: &Sample) -> Option<InputFormat> {
+    let format = if sample.bytes.starts_with(b"\x89PNG") {
+        InputFormat::Png
+    } else if sample.first_word() == b"3D" {
+        InputFormat::Rle3
+    } else if pbm::recognises(sample.bytes) {
+        InputFormat::Pbm
+    } else if sample.data.starts_with(b"[M2]") {
+        InputFormat::Macrocell
+    } else if matches!(sample.data[..], [b'x' | b'X', b'=', ..]) {
+        InputFormat::Rle
+    } else if apgcode::recognises(sample.first_line) {
+        InputFormat::Apgcode
+    } else if preamble.has_line_starting(coordinates::HEADER) {
+        InputFormat::Coordinates
+    } else if preamble.has_line_starting(life105::HEADER) {
+        InputFormat::Life105
+    } else {
+        return None;
+    };
+    Some(format)
+}
+
+/// Guesses the format of a file without a header from the characters that it uses. A file that fits
+/// nothing goes to the reader of coordinates, whose error message lists all the formats.
+fn guess_format(preamble: &Preamble, sample: &Sample) -> InputFormat {
+    let has_plaintext_comments = preamble.has_line_starting("!");
+    let has_block_positions = preamble
         .lines
         .iter()
-        .any(|(_, line)| tagged(line).is_some_and(|(tag, _)| tag == 'P'));
+        .any(|line| matches!(split_tag(&line.text), Some(('P', _))));
+    let is_all_rows = looks_like_rows(&sample.data);
+    // Plaintext with a wrong character further on goes to its own reader, which points at it.
+    let starts_like_rows = matches!(sample.data[..], [b'.' | b'O' | b'o' | b'*', ..])
+        && (has_plaintext_comments || looks_like_rows(sample.first_line));
 
-    Ok(match data[..] {
-        _ if is_mcell_data(start) || (first_line.is_empty() && preamble.has("#MCell")) => {
-            Kind::MCell
+    if is_all_rows && has_block_positions {
+        InputFormat::Life105
+    } else if sample.data.is_empty() && !has_plaintext_comments {
+        InputFormat::Coordinates
+    } else if is_all_rows {
+        InputFormat::Plaintext
+    } else if sample.is_all_runs() || sample.starts_like_runs() {
+        InputFormat::Rle
+    } else if starts_like_rows {
+        InputFormat::Plaintext
+    } else {
+        InputFormat::Coordinates
+    }
+}
+
+/// Whether the bytes could be rows of cells in plaintext or Life 1.05.
+fn looks_like_rows(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| b".Oo* \t".contains(byte))
+}
+
+/// The start of a file after its preamble, in the forms that the tests above need.
+struct Sample<'a> {
+    bytes: &'a [u8],
+    /// The first line, without the whitespace around it.
+    first_line: &'a [u8],
+    /// The visible characters before the first line that starts with `!`, without `#` comments.
+    data: Vec<u8>,
+}
+
+impl<'a> Sample<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        let lines = bytes
+            .split(|byte| b"\r\n\x1A".contains(byte))
+            .map(<[u8]>::trim_ascii);
+        let first_line = lines.clone().next().unwrap_or_default();
+        let data = lines
+            .filter(|line| !line.starts_with(b"#"))
+            .take_while(|line| !line.starts_with(b"!"))
+            .flatten()
+            .copied()
+            .filter(u8::is_ascii_graphic)
+            .collect();
+        Self {
+            bytes,
+            first_line,
+            data,
         }
-        [] if preamble.lines.is_empty() => return Err(Error::malformed("the file is empty")),
-        _ if start.starts_with(b"\x89PNG") => Kind::Png,
-        _ if first_word == b"3D" => Kind::Rle3,
-        _ if pbm::recognises(start) => Kind::Pbm,
-        [b'[', b'M', b'2', b']', ..] => Kind::Macrocell,
-        [b'x' | b'X', b'=', ..] => Kind::Rle,
-        _ if apgcode::recognises(first_line) => Kind::Apgcode,
-        _ if preamble.declares_life_106() => Kind::Coordinates,
-        _ if preamble.has("#Life 1.05") || (has_blocks && is_picture(&data)) => Kind::Life105,
-        [] if !preamble.has("!") => Kind::Coordinates,
-        _ if is_picture(&data) => Kind::Plaintext,
-        _ if is_runs || starts_with_runs => Kind::Rle,
-        [b'.' | b'O' | b'o' | b'*', ..] if preamble.has("!") || is_picture(first_line) => {
-            Kind::Plaintext
-        }
-        _ => Kind::Coordinates,
-    })
+    }
+
+    fn first_word(&self) -> &[u8] {
+        let mut words = self.first_line.split(u8::is_ascii_whitespace);
+        words.next().unwrap_or_default()
+    }
+
+    /// Whether everything before the first `!` is two-state RLE, and more than bare numbers.
+    fn is_all_runs(&self) -> bool {
+        let mut parts = self.data.split(|&byte| byte == b'!');
+        let runs = parts.next().unwrap_or_default();
+        runs.iter().all(|byte| b"0123456789bo.Axy$".contains(byte))
+            && runs.iter().any(|byte| b"boA$".contains(byte))
+    }
+
+    /// Whether the first word starts as RLE does, and holds the end of a row.
+    fn starts_like_runs(&self) -> bool {
+        let word = self.first_word();
+        let mut first_two = word.iter().take(2);
+        word.contains(&b'$') && first_two.all(|byte| b"0123456789bo.A$".contains(byte))
+    }
 }

@@ -1,14 +1,13 @@
-//! What was read: a pattern, and all that its file says about it.
+//! The result of reading a file: a pattern, and everything that the file says about it.
 
-use super::golly::States;
-use super::text::Position;
+use super::position::Position;
 use super::{Notes, apgcode};
 use crate::base::count::Count;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::geometry::Size;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::world::{Edges, WorldKind};
+use crate::world::{Edges, World, WorldKind};
 
 /// The content of a pattern file. `UniverseBuilder::read` makes one, and `UniverseBuilder::open`
 /// starts a run from it.
@@ -27,12 +26,11 @@ use crate::world::{Edges, WorldKind};
 pub struct PatternFile {
     pub(crate) pattern: Pattern,
     pub(crate) anchor: Anchor,
-    /// It is an error if the file names a rule that cannot run. That matters only if the caller
-    /// does not choose another.
+    /// This holds an error if the file names a rule that cannot run. The error is only reported if
+    /// the caller does not choose another rule.
     pub(crate) rule: Option<Result<Rule>>,
-    pub(super) states: States,
-    /// The highest state, if that is above 1, and where in the file it first appears.
-    pub(super) highest_state: Option<(u8, Position)>,
+    /// This is absent if no cell has a state above 1.
+    pub(super) highest_state: Option<HighestState>,
     pub(crate) world: Option<WorldKind>,
     /// The size of the file's world.
     pub(crate) size: Option<Size>,
@@ -41,7 +39,7 @@ pub struct PatternFile {
     pub(super) warnings: Vec<String>,
 }
 
-/// What a file's coordinates count from.
+/// The point that a file's coordinates count from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Anchor {
     /// The top left cell of the world.
@@ -52,14 +50,21 @@ pub(crate) enum Anchor {
     Centre,
 }
 
+/// The highest state in a file, and where it first appears. It is kept after parsing because the
+/// caller may choose another rule, which has to have that state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct HighestState {
+    pub(super) state: u8,
+    pub(super) position: Position,
+}
+
 impl PatternFile {
-    /// Cells about which nothing else is said.
+    /// Makes a file that holds cells and says nothing else.
     pub(super) fn new(pattern: Pattern, anchor: Anchor) -> Self {
         Self {
             pattern,
             anchor,
             rule: None,
-            states: States::default(),
             highest_state: None,
             world: None,
             size: None,
@@ -69,12 +74,22 @@ impl PatternFile {
         }
     }
 
-    /// An image stands for a torus of its size.
+    /// Makes the file for an image, which stands for a torus of the image's size.
     pub(super) fn from_image(cells: Pattern, size: Size) -> Self {
         Self {
             world: Some(Edges::Torus.into()),
             size: Some(size),
             ..Self::new(cells, Anchor::Frame(size))
+        }
+    }
+
+    /// Puts the pattern in a bounded world, where its coordinates count from the centre, as they do
+    /// in Golly. The infinite world changes nothing.
+    pub(super) fn set_centred_world(&mut self, world: &World) {
+        if let Some(board) = world.board {
+            self.world = Some(world.kind());
+            self.size = Some(board.size);
+            self.anchor = Anchor::Centre;
         }
     }
 
@@ -114,12 +129,12 @@ impl PatternFile {
         self.notes.author.as_deref()
     }
 
-    /// The lines of comment, without their marks.
+    /// The comment lines, without prefixes such as `#C`.
     pub fn comments(&self) -> &[String] {
         &self.notes.comments
     }
 
-    /// What the user should know about how the file was read, though it is no error.
+    /// Anything that the user should know about how the file was read, but that is not an error.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -127,4 +142,28 @@ impl PatternFile {
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
+
+    /// Returns the rule to run, which is the `chosen` one or else the file's. It is an error if
+    /// that rule lacks the state of one of the cells.
+    pub(crate) fn take_rule(&mut self, chosen: Option<Rule>) -> Result<Option<Rule>> {
+        let file_rule = self.rule.take();
+        let rule = match chosen {
+            Some(rule) => Some(rule),
+            None => file_rule.transpose()?,
+        };
+        let rule_states = rule.as_ref().map_or(2, Rule::states);
+        if let Some(highest) = self.highest_state
+            && u16::from(highest.state) >= rule_states
+        {
+            return Err(unknown_state(highest.state.into(), highest.position));
+        }
+        Ok(rule)
+    }
+}
+
+/// Makes the error for a cell whose state the rule does not have.
+pub(super) fn unknown_state(state: u64, position: Position) -> Error {
+    position.error(format_args!(
+        "expected a state that the rule has, found state {state}"
+    ))
 }

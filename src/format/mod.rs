@@ -1,24 +1,36 @@
-//! Pattern files. A reader is chosen by the file's content, and a writer by name.
+//! Reading and writing pattern files.
+//!
+//! A file is read in three steps. [`Text`] undoes its compression and encoding, `detect` recognises
+//! its format from its content, and that format's module parses it into a [`PatternFile`]. In the
+//! other direction, the caller names a [`Format`], and a [`Snapshot`] writes itself in it.
 
-pub(crate) mod apgcode;
+// The formats.
+mod apgcode;
 mod coordinates;
-mod decode;
-mod detect;
-mod file;
-mod golly;
+mod life105;
 mod macrocell;
 mod mcell;
-mod notes;
 pub(crate) mod pbm;
 mod plaintext;
 mod png;
 mod rle;
+
+// What the formats share.
+mod decode;
+mod detect;
+mod draft;
+mod file;
+mod golly;
+mod notes;
+mod numbers;
+mod position;
+mod preamble;
 mod settings;
-mod size;
 mod snapshot;
+mod text;
+
 #[cfg(test)]
 mod tests;
-mod text;
 
 use std::fmt;
 use std::io::Read;
@@ -29,17 +41,19 @@ use crate::base::count::MAX_COUNT_BITS;
 use crate::base::error::{Error, Result};
 use crate::base::names::{name_of, named};
 use crate::rule::Rule;
-use coordinates::{fields, parse_coordinate};
-use detect::{Kind, Preamble};
+use detect::InputFormat;
 pub(crate) use file::Anchor;
 pub use file::PatternFile;
 pub(crate) use notes::Notes;
+use preamble::Preamble;
 pub use snapshot::Snapshot;
 pub(crate) use text::Text;
 
-/// Places in files are below 2 to this power.
-const MAX_PLACE_BITS: u64 = 2 * MAX_COUNT_BITS;
+/// A coordinate in a file has at most this many bits. A pattern grows by at most one cell in each
+/// generation, so twice the bits of a generation count leave ample room for any run.
+const MAX_COORDINATE_BITS: u64 = 2 * MAX_COUNT_BITS;
 
+/// Reads a pattern file in any format.
 pub(crate) fn read(source: impl Read, budget: Budget) -> Result<PatternFile> {
     read_text(Text::open(source)?, budget)
 }
@@ -53,35 +67,37 @@ pub(crate) fn read_pbm_cells(source: impl Read, budget: Budget) -> Result<Patter
     Ok(PatternFile::from_image(cells.into(), header.size))
 }
 
+/// This part of [`read`] is not generic, so that it is compiled only once.
 fn read_text(mut text: Text, budget: Budget) -> Result<PatternFile> {
     let preamble = Preamble::read(&mut text)?;
-    let file = match detect::kind(&preamble, text.look_ahead()?)? {
-        Kind::Pbm => pbm::read(&mut text, budget),
-        Kind::Png => png::read(&mut text, budget),
-        Kind::Rle3 => rle::space::read(&mut text, preamble, budget),
-        Kind::Rle => rle::read(&mut text, preamble, budget),
-        Kind::Plaintext => plaintext::read(&mut text, preamble, budget),
-        Kind::Life105 => plaintext::read_life_105(&mut text, preamble, budget),
-        Kind::Coordinates => coordinates::read(&mut text, preamble, budget),
-        Kind::Macrocell => macrocell::read(&mut text, preamble, budget),
-        Kind::MCell => mcell::read(&mut text, preamble, budget),
-        Kind::Apgcode => apgcode::read(&mut text, budget),
-    }?;
+    let file = match detect::input_format(&preamble, text.sample()?)? {
+        InputFormat::Pbm => pbm::read(&mut text, budget)?,
+        InputFormat::Png => png::read(&mut text, budget)?,
+        InputFormat::Rle => rle::read(&mut text, preamble, budget)?,
+        InputFormat::Rle3 => rle::rle3::read(&mut text, preamble, budget)?,
+        InputFormat::Plaintext => plaintext::read(&mut text, preamble, budget)?,
+        InputFormat::Life105 => life105::read(&mut text, preamble, budget)?,
+        InputFormat::Coordinates => coordinates::read(&mut text, preamble, budget)?,
+        InputFormat::Macrocell => macrocell::read(&mut text, preamble, budget)?,
+        InputFormat::MCell => mcell::read(&mut text, preamble, budget)?,
+        InputFormat::Apgcode => apgcode::read(&mut text, budget)?,
+    };
     text.finish()?;
     Ok(file)
 }
 
-/// A file format to write. It displays as, and parses from, the name in brackets.
+/// A file format to write. Each variant is displayed as, and parsed from, the name in brackets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// A raw (P4) portable bitmap, with the rule, world and generation in a comment (`pbm`).
     Pbm,
-    /// The same as plain (P1) text (`pbm-plain`).
+    /// A plain (P1) portable bitmap, which holds the same as text (`pbm-plain`).
     PlainPbm,
     /// Life 1.06: the two or three coordinates of each live cell, and nothing else (`lif`).
     Life106,
-    /// Run-length encoding as Golly writes it, with the rule, world, position and generation (`rle`).
+    /// Run-length encoding as Golly writes it, with the rule, world, position and generation
+    /// (`rle`).
     Rle,
     /// Golly's quadtree, which keeps as much as RLE and holds patterns of any size (`mc`).
     Macrocell,
@@ -102,7 +118,7 @@ const NAMES: [(Format, &str); 7] = [
 ];
 
 impl Format {
-    /// Every format.
+    /// Lists every format.
     pub fn all() -> impl Iterator<Item = Self> {
         NAMES.into_iter().map(|(format, _)| format)
     }
@@ -121,7 +137,8 @@ impl Format {
         }
     }
 
-    /// Whether it holds the cells of a rule as they are. Otherwise all but state 0 become state 1.
+    /// Whether the format can hold all the states of a rule. If it cannot, every state other than 0
+    /// is written as state 1.
     pub fn keeps_states(self, rule: &Rule) -> bool {
         rule.states() == 2 || matches!(self, Self::Rle | Self::Macrocell)
     }

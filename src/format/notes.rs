@@ -1,83 +1,92 @@
-//! What a file says about its pattern, in words.
+//! A pattern's name, author and comments, and the two ways in which files spell them.
+//!
+//! RLE and its relatives *tag* a line with a letter, as in `#N Glider`. Plaintext and PBM *label*
+//! a comment with a word, as in `!Name: Glider`.
+
+use std::io::{self, Write};
 
 use super::settings;
 use crate::base::budget::Bytes;
 use crate::base::error::{Error, Result, printable};
 
-/// The most text in a file's comments, with `LINE_BYTES` counted for each line.
-const MAX_BYTES: usize = 64 << 20;
-const LINE_BYTES: usize = 64;
+/// A file's comments may take this much memory in all, which is far more than real files need.
+const MAX_COMMENT_BYTES: usize = 64 << 20;
 
-/// Counts the comments that are kept, so that a file cannot fill memory with them.
+/// This is an estimate of the memory that a line takes beyond its text. Without it, there would be
+/// no limit on empty comments.
+const LINE_OVERHEAD_BYTES: usize = 64;
+
+/// Counts the memory of the comments that are kept, so that a file cannot fill memory with them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Quota(usize);
+pub(super) struct CommentQuota {
+    used_bytes: usize,
+}
 
-impl Quota {
-    pub(super) fn take(&mut self, line: &str) -> Result<()> {
-        self.0 += line.len() + LINE_BYTES;
-        if self.0 > MAX_BYTES {
+impl CommentQuota {
+    pub(super) fn charge(&mut self, line: &str) -> Result<()> {
+        self.used_bytes += line.len() + LINE_OVERHEAD_BYTES;
+        if self.used_bytes > MAX_COMMENT_BYTES {
             return Err(Error::limit(format!(
                 "the comments are above the limit of {}",
-                Bytes(MAX_BYTES as u64)
+                Bytes(MAX_COMMENT_BYTES as u64)
             )));
         }
         Ok(())
     }
 }
 
-/// Each is one line, with no control character but tabs.
+/// What a file says about its pattern in words. Each string is one line, and holds no control
+/// characters other than tabs.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
     pub(crate) comments: Vec<String>,
-    quota: Quota,
+    quota: CommentQuota,
 }
 
-fn cleaned(text: &str) -> String {
-    Vec::from_iter(text.trim_end().split('\t').map(printable)).join("\t")
+/// What a format writes in front of each kind of note.
+pub(super) struct Prefixes {
+    pub(super) name: &'static str,
+    pub(super) author: &'static str,
+    pub(super) comment: &'static str,
 }
 
-/// The letter and the text of a line such as `#N Glider`.
-pub(super) fn tagged(line: &str) -> Option<(char, &str)> {
-    let mut rest = line.strip_prefix('#')?.chars();
-    let (tag, text) = (
-        rest.next().filter(char::is_ascii_alphabetic)?,
-        rest.as_str(),
-    );
-    text.chars()
-        .next()
-        .is_none_or(char::is_whitespace)
-        .then_some((tag, text.strip_prefix(' ').unwrap_or(text)))
+/// One note, as a format writes it.
+pub(super) struct NoteLine<'a> {
+    pub(super) prefix: &'static str,
+    pub(super) text: &'a str,
 }
 
 impl Notes {
-    /// Takes a line that starts with `#N`, `#O`, `#C`, `#D` or a bare `#`, or any other line as it is.
+    /// Adds a whole line, such as `#N Glider`. A line without a known tag is a comment, and so is a
+    /// second name or author.
     pub(super) fn add_tagged(&mut self, line: &str) -> Result<()> {
-        match tagged(line) {
+        match split_tag(line) {
             Some(('N', name)) if self.name.is_none() && !name.trim().is_empty() => {
-                self.name = Some(cleaned(name.trim()))
+                self.name = Some(sanitise(name.trim()));
             }
             Some(('O', author)) if self.author.is_none() => {
-                self.author = Some(cleaned(author.trim()))
+                self.author = Some(sanitise(author.trim()));
             }
             Some(('N' | 'O' | 'C' | 'c' | 'D', text)) => self.add_comment(text)?,
-            _ => self.add_comment(
-                line.strip_prefix("# ")
-                    .or(line.strip_prefix('#'))
-                    .unwrap_or(line),
-            )?,
+            _ => {
+                let text = line.strip_prefix("# ").or(line.strip_prefix('#'));
+                self.add_comment(text.unwrap_or(line))?;
+            }
         }
         Ok(())
     }
 
-    /// Takes a comment without its mark, in a format that labels the name and author in words.
+    /// Adds a comment such as `Name: Glider`, from which the `!` or `#` has been removed.
     pub(super) fn add_labelled(&mut self, text: &str) -> Result<()> {
         let text = text.strip_prefix(' ').unwrap_or(text);
         match text.split_once(':') {
-            Some(("Name", name)) if self.name.is_none() => self.name = Some(cleaned(name.trim())),
+            Some(("Name", name)) if self.name.is_none() => {
+                self.name = Some(sanitise(name.trim()));
+            }
             Some(("Author", author)) if self.author.is_none() => {
-                self.author = Some(cleaned(author.trim()))
+                self.author = Some(sanitise(author.trim()));
             }
             _ => self.add_comment(text)?,
         }
@@ -85,35 +94,63 @@ impl Notes {
     }
 
     fn add_comment(&mut self, text: &str) -> Result<()> {
-        let text = cleaned(text);
-        self.quota.take(&text)?;
-        // Settings belong to the file that they came in.
+        let text = sanitise(text);
+        self.quota.charge(&text)?;
+        // A settings comment is true only of the file that it came in, so it is not passed on.
         if !settings::recognises(&text) {
             self.comments.push(text);
         }
         Ok(())
     }
 
-    /// The lines to write, each with the mark for its kind: for the name, the author and a comment.
-    pub(super) fn lines<'a>(
-        &'a self,
-        marks: [&'a str; 3],
-    ) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let heads = marks
-            .into_iter()
-            .zip([&self.name, &self.author])
-            .filter_map(|(mark, text)| Some((mark, text.as_ref()?)));
-        heads
-            .chain(self.comments.iter().map(move |text| (marks[2], text)))
-            .map(|(mark, text)| (mark, text.as_str()))
+    /// Lists the name, the author and the comments, in the order in which they are written.
+    pub(super) fn lines(&self, prefixes: &Prefixes) -> Vec<NoteLine<'_>> {
+        let mut lines = Vec::new();
+        if let Some(text) = &self.name {
+            let prefix = prefixes.name;
+            lines.push(NoteLine { prefix, text });
+        }
+        if let Some(text) = &self.author {
+            let prefix = prefixes.author;
+            lines.push(NoteLine { prefix, text });
+        }
+        for text in &self.comments {
+            let prefix = prefixes.comment;
+            lines.push(NoteLine { prefix, text });
+        }
+        lines
     }
 
-    pub(super) fn write(
-        &self,
-        marks: [&str; 3],
-        sink: &mut impl std::io::Write,
-    ) -> std::io::Result<()> {
-        self.lines(marks)
-            .try_for_each(|(mark, text)| writeln!(sink, "{}", format!("{mark}{text}").trim_end()))
+    pub(super) fn write(&self, prefixes: &Prefixes, sink: &mut dyn Write) -> io::Result<()> {
+        for line in self.lines(prefixes) {
+            line.write(sink)?;
+        }
+        Ok(())
     }
+}
+
+impl NoteLine<'_> {
+    /// Writes the line without trailing blanks, which the prefix of an empty note would leave.
+    pub(super) fn write(&self, sink: &mut dyn Write) -> io::Result<()> {
+        let line = [self.prefix, self.text].concat();
+        writeln!(sink, "{}", line.trim_end())
+    }
+}
+
+/// Splits a line such as `#N Glider` into its tag and its text. A tag is a single letter, so
+/// `#Life 1.06` has none.
+pub(super) fn split_tag(line: &str) -> Option<(char, &str)> {
+    let mut chars = line.strip_prefix('#')?.chars();
+    let tag = chars.next().filter(char::is_ascii_alphabetic)?;
+    let text = chars.as_str();
+    if text.starts_with(|c: char| !c.is_whitespace()) {
+        return None;
+    }
+    Some((tag, text.strip_prefix(' ').unwrap_or(text)))
+}
+
+/// Drops trailing whitespace, and spells out every control character other than a tab.
+fn sanitise(text: &str) -> String {
+    let parts: Vec<String> = text.trim_end().split('\t').map(printable).collect();
+    parts.join("\t")
 }

@@ -1,195 +1,203 @@
-//! Cells drawn as rows of `.` and `O`: plaintext (`.cells`), and Life 1.05, which places blocks of such rows.
+//! Plaintext (`.cells`), which draws a pattern as rows of `.` for dead cells and `O` for live ones.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use super::detect::Preamble;
-use super::notes::tagged;
-use super::text::{Position, Text};
-use super::{Anchor, PatternFile, Snapshot, fields, parse_coordinate};
+use super::notes::{Notes, Prefixes};
+use super::preamble::Preamble;
+use super::text::Text;
+use super::{Anchor, PatternFile, Snapshot};
 use crate::base::budget::Budget;
-use crate::base::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
 use crate::store::{Canvas, Tiles, bits};
 
-struct Picture {
+const NOTE_PREFIXES: Prefixes = Prefixes {
+    name: "!Name: ",
+    author: "!Author: ",
+    comment: "!",
+};
+
+pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Result<PatternFile> {
+    let mut notes = Notes::default();
+    for line in &preamble.lines {
+        add_note(&line.text, &mut notes)?;
+    }
+    let mut rows = RowReader::new(Point::new(0, preamble.blank_lines), budget);
+    let mut indent = preamble.indent;
+    let mut first_uneven_row = None;
+    while let Some(byte) = text.peek()? {
+        if matches!(byte, b'!' | b'#') {
+            add_note(&text.read_line()?.text, &mut notes)?;
+        } else {
+            if byte != b'\n' && indent != preamble.indent {
+                first_uneven_row.get_or_insert(text.position());
+            }
+            rows.read_row(text)?;
+        }
+        text.skip_line_end()?;
+        indent = text.skip_blanks()?;
+    }
+
+    // Indents are dropped. In a file without any dots, though, blanks may stand for dead cells.
+    if let Some(position) = first_uneven_row
+        && !rows.has_dots
+    {
+        return Err(position.error(
+            "blanks before this row may be dead cells or an indent; write dead cells as .",
+        ));
+    }
+    Ok(PatternFile {
+        notes,
+        ..PatternFile::new(rows.into_pattern(), Anchor::TopLeft)
+    })
+}
+
+/// Adds a line that starts with `!` or `#` to the notes.
+pub(super) fn add_note(line: &str, notes: &mut Notes) -> Result<()> {
+    match line.strip_prefix('!') {
+        Some(text) => notes.add_labelled(text),
+        None => notes.add_tagged(line),
+    }
+}
+
+/// Reads rows of cells, each below the one before. Life 1.05 uses this too.
+pub(super) struct RowReader {
     tiles: Tiles,
     budget: Budget,
-    /// The start of the next row.
-    at: Point,
+    /// The position of the next row's first cell.
+    pub(super) row_start: Point,
     has_dots: bool,
 }
 
-impl Picture {
-    fn new(y: i64, budget: Budget) -> Self {
+impl RowReader {
+    pub(super) fn new(row_start: Point, budget: Budget) -> Self {
         Self {
             tiles: Tiles::default(),
             budget,
-            at: Point::new(0, y),
+            row_start,
             has_dots: false,
         }
     }
 
-    /// Reads a row up to the end of its line, which stays unread.
-    fn read_row(&mut self, text: &mut Text) -> Result<()> {
-        let too_far = |text: &Text| {
-            Error::limit("the place of a cell does not fit 64 bits").at(text.position())
-        };
-        let mut x = self.at.x;
+    /// Reads a row, but does not consume the end of its line.
+    pub(super) fn read_row(&mut self, text: &mut Text) -> Result<()> {
+        let Point { mut x, y, .. } = self.row_start;
         loop {
-            let (mut word, mut length) = (0, 0);
-            for &byte in text
-                .unread()?
-                .iter()
-                .take(64)
-                .take_while(|byte| matches!(byte, b'.' | b'O' | b'o' | b'*'))
-            {
-                word |= u64::from(byte != b'.') << length;
-                length += 1;
-            }
+            let (word, length) = parse_word(text.buffered()?);
             if length == 0 {
                 break;
             }
             let end = x.checked_add(length as i64).ok_or_else(|| too_far(text))?;
             self.has_dots |= word != bits::low_mask(length);
             self.tiles.reserve(1, self.budget)?;
-            self.tiles.set_word(Point::new(x, self.at.y), word);
+            self.tiles.set_word(Point::new(x, y), word);
             text.skip(length);
-            text.allow_for(self.tiles.bytes());
+            text.set_cell_bytes(self.tiles.bytes());
             x = end;
         }
-        self.at.y = self.at.y.checked_add(1).ok_or_else(|| too_far(text))?;
-        let (end, blanks) = (text.position(), text.skip_blanks()?);
-        match text.peek()? {
-            None | Some(b'\n') => Ok(()),
-            Some(_) if blanks > 0 => {
-                Err(end.error("expected . (dead) or O (alive), found a blank within the row"))
-            }
-            Some(_) => Err(text.expected(". (dead) or O (alive)")),
+        self.row_start.y = y.checked_add(1).ok_or_else(|| too_far(text))?;
+        expect_row_end(text)
+    }
+
+    pub(super) fn into_pattern(self) -> Pattern {
+        self.tiles.into()
+    }
+}
+
+/// Packs up to 64 cells from the start of `bytes` into a word, and returns it with their number.
+#[inline]
+fn parse_word(bytes: &[u8]) -> (u64, usize) {
+    let mut word = 0;
+    let mut length = 0;
+    for &byte in bytes.iter().take(64) {
+        if !matches!(byte, b'.' | b'O' | b'o' | b'*') {
+            break;
         }
+        word |= u64::from(byte != b'.') << length;
+        length += 1;
     }
+    (word, length)
 }
 
-pub(super) fn read(text: &mut Text, preamble: Preamble, budget: Budget) -> Result<PatternFile> {
-    let mut file = PatternFile::new(Pattern::default(), Anchor::TopLeft);
-    preamble
-        .lines
-        .iter()
-        .try_for_each(|(_, line)| take_comment(line, &mut file))?;
-    let mut picture = Picture::new(preamble.blank_lines, budget);
-    let (mut indent, mut uneven) = (preamble.indent, None);
-    while let Some(byte) = text.peek()? {
-        if matches!(byte, b'!' | b'#') {
-            take_comment(&text.rest_of_line()?, &mut file)?;
-        } else {
-            uneven =
-                uneven.or((byte != b'\n' && indent != preamble.indent).then(|| text.position()));
-            picture.read_row(text)?;
+fn expect_row_end(text: &mut Text) -> Result<()> {
+    let after_cells = text.position();
+    let blanks = text.skip_blanks()?;
+    match text.peek()? {
+        None | Some(b'\n') => Ok(()),
+        Some(_) if blanks > 0 => {
+            Err(after_cells.error("expected . (dead) or O (alive), found a blank within the row"))
         }
-        text.end_line()?;
-        indent = text.skip_blanks()?;
-    }
-    if let Some(position) = uneven.filter(|_| !picture.has_dots) {
-        return Err(position.error(
-            "blanks before this row may be dead cells or an indent; write dead cells as .",
-        ));
-    }
-    Ok(PatternFile {
-        pattern: picture.tiles.into(),
-        ..file
-    })
-}
-
-fn take_comment(line: &str, file: &mut PatternFile) -> Result<()> {
-    match line.strip_prefix('!') {
-        Some(text) => file.notes.add_labelled(text),
-        None => file.notes.add_tagged(line),
+        Some(_) => Err(text.expected(". (dead) or O (alive)")),
     }
 }
 
-pub(super) fn read_life_105(
-    text: &mut Text,
-    preamble: Preamble,
-    budget: Budget,
-) -> Result<PatternFile> {
-    let mut file = PatternFile::new(Pattern::default(), Anchor::TopLeft);
-    let mut picture = Picture::new(0, budget);
-    let mut take_line = |line: &str, position: Position, picture: &mut Picture| {
-        match tagged(line) {
-            Some(('P', place)) => {
-                picture.at = parse_place(place).map_err(|error| position.error(error))?
-            }
-            Some(('R', rule)) => file.set_rule(rule, position)?,
-            Some(('N', name)) if name.trim().is_empty() => file.rule = Some(Ok(Rule::default())),
-            _ if line.to_ascii_lowercase().starts_with("#life 1.05") => {}
-            _ => take_comment(line, &mut file)?,
-        }
-        Ok::<_, Error>(())
-    };
-    preamble
-        .lines
-        .iter()
-        .try_for_each(|(position, line)| take_line(line, *position, &mut picture))?;
-    while let Some(byte) = text.peek()? {
-        if matches!(byte, b'!' | b'#') {
-            let position = text.position();
-            take_line(&text.rest_of_line()?, position, &mut picture)?;
-        } else {
-            picture.read_row(text)?;
-        }
-        text.skip_whitespace()?;
-    }
-    Ok(PatternFile {
-        pattern: picture.tiles.into(),
-        ..file
-    })
+fn too_far(text: &Text) -> Error {
+    let error = Error::limit("the place of a cell does not fit 64 bits");
+    text.position().locate(error)
 }
 
-fn parse_place(text: &str) -> Result<Point> {
-    match fields(text)
-        .map(parse_coordinate)
-        .collect::<Result<Vec<_>>>()?[..]
-    {
-        [] => Ok(Point::default()),
-        [x, y] => Ok(Point::new(x, y)),
-        _ => Err(Error::malformed(format!(
-            "expected x and y after #P, found {}",
-            quoted(text)
-        ))),
-    }
-}
-
-/// Writes the rectangle around the live cells.
+/// Writes the bounding box of the live cells.
 pub(super) fn write(snapshot: &Snapshot, sink: &mut impl Write) -> Result<()> {
-    snapshot.notes.write(["!Name: ", "!Author: ", "!"], sink)?;
+    snapshot.notes.write(&NOTE_PREFIXES, sink)?;
     let Some(bounds) = snapshot.pattern.bounds() else {
-        return Ok(writeln!(sink, ".")?);
+        // An empty file could not be read again, so an empty pattern is one dead cell.
+        writeln!(sink, ".")?;
+        return Ok(());
     };
     let width = bounds.width.at_most(i64::MAX as u64) as i64;
-    let mut next = Point::default();
-    let mut fill_to = |cell: Point, mark: &[u8]| {
-        let mut dots = |mut count: i64, end: &[u8]| {
-            while count > 0 {
-                sink.write_all(&[b'.'; 64][..count.min(64) as usize])?;
-                count -= 64;
-            }
-            sink.write_all(end)
-        };
-        while next.y < cell.y {
-            dots(width - next.x, b"\n")?;
-            next = Point::new(0, next.y + 1);
-        }
-        dots(cell.x - std::mem::replace(&mut next.x, cell.x + 1), mark)
+    let height = bounds.height.at_most(i64::MAX as u64) as i64;
+    let mut rows = RowWriter {
+        sink,
+        width,
+        cursor: Point::default(),
     };
-    snapshot
-        .pattern
-        .try_for_each_word(&bounds.corner(), |at, word| {
-            Ok(bits::ones(word)
-                .try_for_each(|bit| fill_to(Point::new(at.x + bit as i64, at.y), b"O"))?)
-        })?;
-    Ok(fill_to(
-        Point::new(0, bounds.height.at_most(i64::MAX as u64) as i64),
-        b"",
-    )?)
+    let corner = bounds.corner();
+    snapshot.pattern.try_for_each_word(&corner, |start, word| {
+        for bit in bits::ones(word) {
+            rows.write_live_cell(Point::new(start.x + bit as i64, start.y))?;
+        }
+        Ok(())
+    })?;
+    rows.finish_rows_above(height)?;
+    Ok(())
+}
+
+/// Takes live cells in reading order, and fills the gaps between them with dots.
+struct RowWriter<W> {
+    sink: W,
+    width: i64,
+    /// The position of the next cell to write.
+    cursor: Point,
+}
+
+impl<W: Write> RowWriter<W> {
+    #[inline]
+    fn write_live_cell(&mut self, cell: Point) -> io::Result<()> {
+        self.finish_rows_above(cell.y)?;
+        self.write_dots(cell.x - self.cursor.x)?;
+        self.cursor.x = cell.x + 1;
+        self.sink.write_all(b"O")
+    }
+
+    #[inline]
+    fn finish_rows_above(&mut self, y: i64) -> io::Result<()> {
+        while self.cursor.y < y {
+            self.write_dots(self.width - self.cursor.x)?;
+            self.sink.write_all(b"\n")?;
+            self.cursor = Point::new(0, self.cursor.y + 1);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn write_dots(&mut self, mut count: i64) -> io::Result<()> {
+        const DOTS: &[u8] = &[b'.'; 64];
+        while count > 0 {
+            let length = count.min(DOTS.len() as i64);
+            self.sink.write_all(&DOTS[..length as usize])?;
+            count -= length;
+        }
+        Ok(())
+    }
 }

@@ -1,85 +1,75 @@
-//! The comment line that lets a run go on from a file whose format has no room for its settings:
+//! The *settings comment*, which holds whatever a format has no field for, so that a run can be
+//! continued from the file. It has a full form and a short one:
 //!
 //! ```text
 //! lifewarp generation=9 rule=B36/S23 world=cylinder origin=0,0
+//! lifewarp world=cylinder
 //! ```
 //!
-//! Keys that are not known are passed over, so that later releases can add some.
+//! Unknown keys are ignored, so that later releases can add some.
 
-use num_bigint::BigInt;
-
-use super::{Anchor, MAX_PLACE_BITS, PatternFile, Snapshot};
-use crate::base::error::{Error, Result, quoted};
+use super::numbers::{key_value_pairs, parse_big_point};
+use super::position::Located;
+use super::{Anchor, PatternFile, Snapshot};
+use crate::base::error::Result;
 use crate::base::geometry::BigPoint;
-use crate::world::{Board, World};
+use crate::world::World;
 
-const STARTS: [&str; 2] = ["lifewarp generation=", "lifewarp world="];
+const FULL_START: &str = "lifewarp generation=";
+const SHORT_START: &str = "lifewarp world=";
 
-/// `origin` is where the file's top left cell lies.
-pub(super) fn line(snapshot: &Snapshot, origin: &BigPoint) -> String {
-    let Snapshot {
-        generation,
-        rule,
-        world,
-        ..
-    } = snapshot;
-    let grid = world
-        .board
-        .filter(|board| board.edges().is_none())
-        .and_then(Board::suffix);
-    let world = grid.map_or_else(
-        || format!("world={}", world.kind()),
-        |suffix| format!("grid={suffix}"),
-    );
-    format!(
-        "{}{generation} rule={rule} {world} origin={},{}",
-        STARTS[0], origin.x, origin.y
-    )
+/// Makes the full form. `origin` is the position of the file's top left cell.
+pub(super) fn full_comment(snapshot: &Snapshot, origin: &BigPoint) -> String {
+    let generation = snapshot.generation;
+    let rule = snapshot.rule;
+    let world = world_field(snapshot.world);
+    let BigPoint { x, y } = origin;
+    format!("{FULL_START}{generation} rule={rule} {world} origin={x},{y}")
 }
 
-/// For a format that has room for all but the kind of world.
-pub(super) fn world_line(world: &World) -> String {
-    format!("{}{}", STARTS[1], world.kind())
+/// A world with ordinary edges has a name. Golly's other grids need its suffix, such as `T20+3,9`.
+fn world_field(world: &World) -> String {
+    if let Some(board) = world.board
+        && board.edges().is_none()
+        && let Some(suffix) = board.suffix()
+    {
+        format!("grid={suffix}")
+    } else {
+        format!("world={}", world.kind())
+    }
+}
+
+/// Makes the short form, for a format that has fields for everything but the kind of world.
+pub(super) fn short_comment(world: &World) -> String {
+    format!("{SHORT_START}{}", world.kind())
 }
 
 pub(super) fn recognises(comment: &str) -> bool {
-    STARTS
-        .iter()
-        .any(|start| comment.trim_start().starts_with(start))
+    let comment = comment.trim_start();
+    comment.starts_with(FULL_START) || comment.starts_with(SHORT_START)
 }
 
-pub(super) fn apply(comment: &str, file: &mut PatternFile) -> Result<()> {
-    for (key, value) in comment
-        .split_whitespace()
-        .filter_map(|field| field.split_once('='))
-    {
-        match key {
-            "generation" => file.generation = value.parse()?,
-            "rule" => file.rule = Some(Ok(value.parse()?)),
-            "grid" => {
-                file.set_world(&World::from_golly_suffix(value)?);
-                file.anchor = Anchor::TopLeft;
-            }
-            "world" => file.world = Some(value.parse()?),
-            "size" => file.size = Some(value.parse()?),
-            "origin" => file.pattern = file.pattern.clone().shifted(&parse_offset(value)?),
-            _ => {}
-        }
+/// Changes `file` to what a settings comment says.
+pub(super) fn apply(comment: &Located, file: &mut PatternFile) -> Result<()> {
+    for (key, value) in key_value_pairs(&comment.text) {
+        apply_field(key, value, file).map_err(|error| comment.position.error(error))?;
     }
     Ok(())
 }
 
-/// Two whole numbers with a comma between them.
-pub(super) fn parse_offset(text: &str) -> Result<BigPoint> {
-    let short = |digits: &str| digits.len() as u64 <= MAX_PLACE_BITS;
-    let number = |digits: &str| {
-        short(digits)
-            .then(|| digits.trim().parse::<BigInt>().ok())?
-            .filter(|number| number.bits() <= MAX_PLACE_BITS)
-    };
-    let offset = text
-        .split_once(',')
-        .and_then(|(x, y)| Some(BigPoint::new(number(x)?, number(y)?)));
-    offset
-        .ok_or_else(|| Error::malformed(format!("{} is not a position such as -5,7", quoted(text))))
+fn apply_field(key: &str, value: &str, file: &mut PatternFile) -> Result<()> {
+    match key {
+        "generation" => file.generation = value.parse()?,
+        "rule" => file.rule = Some(Ok(value.parse()?)),
+        "grid" => {
+            file.set_centred_world(&World::from_golly_suffix(value)?);
+            // Only the grid is Golly's. The file's coordinates still count from the top left.
+            file.anchor = Anchor::TopLeft;
+        }
+        "world" => file.world = Some(value.parse()?),
+        "size" => file.size = Some(value.parse()?),
+        "origin" => file.pattern = file.pattern.clone().shifted(&parse_big_point(value)?),
+        _ => {}
+    }
+    Ok(())
 }

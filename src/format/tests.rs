@@ -1,18 +1,26 @@
-//! Files as people save them, broken files, and round trips.
+//! Tests of reading: files as people save them, and broken files.
 
-use std::io::Write;
+use std::io::{self, Cursor, Read, Write};
 
+use ::png::{BitDepth, ColorType, Encoder};
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
-use super::*;
-use crate::base::error::ErrorKind;
-use crate::base::geometry::{BigPoint, Point};
-use crate::engine::tests::{aged, cells_of, seeded, soup, states_of};
+use super::{Format, Notes, PatternFile, Snapshot, Text, pbm, read};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, ErrorKind, Reason, Result};
+use crate::engine::tests::{cells_of, seeded, soup, states_of};
 use crate::pattern::Pattern;
-use crate::world::{Edges, World, WorldKind};
+use crate::rule::Rule;
+use crate::world::{Edges, World};
+
+/// The files that the tests write have this rule and generation, unless a test says otherwise.
+pub(super) const RULE: &str = "B36/S125";
+pub(super) const GENERATION: &str = "2^70";
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
+/// Each of these texts holds `GLIDER`, and is read without a warning.
 const TEXT_GLIDERS: &[&str] = &[
     "P1 3 3\n0 1 0\n0 0 1\n1 1 1\n",
     "P1\n# Created by GIMP\n3 3\n0100\n0111\n1",
@@ -33,10 +41,39 @@ const TEXT_GLIDERS: &[&str] = &[
     "(1, 0)\n(2, 1) # nose\n(−0, 2)\n(1, 2)\n(2, 2)\n",
 ];
 
-fn read_bytes(bytes: &[u8]) -> Result<PatternFile> {
-    let mut file = read(bytes, Budget::capped(1 << 26))?;
+/// Reads a file within 64 MiB, and checks its rule against its cells as starting a run would.
+pub(super) fn read_bytes(bytes: &[u8]) -> Result<PatternFile> {
+    let mut file = read(bytes, Budget::capped(64 << 20))?;
     file.rule = file.take_rule(None)?.map(Ok);
     Ok(file)
+}
+
+fn read_cells(bytes: &[u8]) -> Vec<(i64, i64)> {
+    cells_of(&read_bytes(bytes).unwrap().pattern)
+}
+
+fn read_warnings(bytes: &[u8]) -> Vec<String> {
+    read_bytes(bytes).unwrap().warnings
+}
+
+pub(super) fn write_file(format: Format, pattern: &Pattern, rule: &Rule, world: &World) -> Vec<u8> {
+    let snapshot = Snapshot {
+        pattern: pattern.clone(),
+        rule,
+        world,
+        generation: &GENERATION.parse().unwrap(),
+        notes: &Notes::default(),
+        budget: Budget::default(),
+    };
+    let mut bytes = Vec::new();
+    snapshot.write(format, &mut bytes).unwrap();
+    bytes
+}
+
+pub(super) fn formats_2d() -> Vec<Format> {
+    Format::all()
+        .filter(|&format| format != Format::Rle3)
+        .collect()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -45,11 +82,29 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// Gives one byte a call, as a slow pipe may.
-struct Trickle<'a>(&'a [u8]);
+/// Returns the text in each Unicode encoding, with and without a byte-order mark, and gzipped.
+fn in_every_encoding(text: &str) -> [Vec<u8>; 8] {
+    let utf16 = |text: &str, to_bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        text.encode_utf16().flat_map(to_bytes).collect()
+    };
+    let with_bom = format!("\u{feff}{text}");
+    [
+        text.as_bytes().to_vec(),
+        with_bom.as_bytes().to_vec(),
+        utf16(&with_bom, u16::to_le_bytes),
+        utf16(&with_bom, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
+        gzip(text.as_bytes()),
+        gzip(&utf16(&with_bom, u16::to_le_bytes)),
+    ]
+}
 
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+/// A source that gives one byte for each call, as a slow pipe may.
+struct OneByteReader<'a>(&'a [u8]);
+
+impl Read for OneByteReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = buffer.len().min(1);
         self.0.read(&mut buffer[..length])
     }
@@ -57,30 +112,34 @@ impl Read for Trickle<'_> {
 
 #[test]
 fn text_reads_alike_in_every_encoding_and_line_ending() {
-    for text in TEXT_GLIDERS
-        .iter()
-        .flat_map(|text| ["\n", "\r\n", "\r"].map(|end| text.replace('\n', end)))
-    {
-        let marked = format!("\u{feff}{text}");
-        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
-            Vec::from_iter(text.encode_utf16().flat_map(bytes))
-        };
-        for bytes in [
-            text.clone().into_bytes(),
-            marked.clone().into_bytes(),
-            utf16(&marked, u16::to_le_bytes),
-            utf16(&marked, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
-            gzip(text.as_bytes()),
-            gzip(&utf16(&marked, u16::to_le_bytes)),
-        ] {
-            let file = read(Trickle(&bytes), Budget::default()).unwrap();
-            assert_eq!(
-                (cells_of(&file.pattern), file.warnings),
-                (GLIDER.into(), vec![]),
-                "{text:?}"
-            );
+    for text in TEXT_GLIDERS {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let text = text.replace('\n', line_end);
+            for bytes in in_every_encoding(&text) {
+                let file = read(OneByteReader(&bytes), Budget::default()).unwrap();
+                assert_eq!(cells_of(&file.pattern), GLIDER, "{text:?}");
+                assert!(file.warnings.is_empty(), "{text:?}: {:?}", file.warnings);
+            }
         }
+    }
+}
+
+#[test]
+fn notes_read_alike_in_every_encoding() {
+    // In UTF-16 the rocket is a surrogate pair, and in a long comment one straddles two buffers.
+    let comment = "a\u{1F680}".repeat(30_000);
+    for bytes in in_every_encoding(&format!("#O Jörg\n#C {comment}\nbo$2bo$3o!")) {
+        let file = read_bytes(&bytes).unwrap();
+        assert_eq!(file.author(), Some("Jörg"));
+        assert!(file.comments() == [comment.as_str()]);
+    }
+}
+
+#[test]
+fn latin_1_is_read_even_after_a_utf_8_byte_order_mark() {
+    for start in [&b""[..], b"\xef\xbb\xbf"] {
+        let file = read_bytes(&[start, b"#O J\xf6rg\nbo$2bo$3o!"].concat()).unwrap();
+        assert_eq!(file.author(), Some("Jörg"));
     }
 }
 
@@ -90,69 +149,51 @@ fn raw_data_may_look_like_anything() {
         (&b"P4\n3 3\n\x5f\x3f\xff"[..], &GLIDER[..]),
         (b"P4 # J\xf6rg\r\n3 3\r\n\x40\x20\xe0", &GLIDER),
         (b"P4\n3 3# c\n\x40\x20\xe0", &GLIDER),
+        (b"\xef\xbb\xbfP4\n3 3\n\x40\x20\xe0", &GLIDER),
         (b"P4\n8 2\n#\n", &[(2, 0), (6, 0), (7, 0), (4, 1), (6, 1)]),
         (b"P4\n8 2\r\n ", &[(4, 0), (6, 0), (2, 1)]),
         (b"P4 8 1 \x1a", &[(3, 0), (4, 0), (6, 0)]),
+        (b"P4 1 2 \xff\xfe", &[(0, 0), (0, 1)]),
     ] {
-        assert_eq!(
-            cells_of(&read_bytes(bytes).unwrap().pattern),
-            cells,
-            "{bytes:?}"
-        );
+        assert_eq!(read_cells(bytes), cells, "{bytes:?}");
     }
 }
 
 #[test]
-fn lines_may_be_longer_than_the_buffer() {
-    let text = format!(
-        "P1 #{}\r\n70001 1\r\n{}1",
-        "c".repeat(200_000),
-        "0 ".repeat(70_000)
-    );
-    assert_eq!(
-        cells_of(&read_bytes(text.as_bytes()).unwrap().pattern),
-        [(70_000, 0)]
-    );
+fn a_band_of_a_raw_image_holds_only_its_own_rows() {
+    let image = b"P4\n# c\n3 3\n\x40\x20\xe0";
+    let mut text = Text::open(&image[..]).unwrap();
+    let size = pbm::Header::read(&mut text).unwrap().size;
+    let read_band = |bytes| pbm::Header::read_band(size, Cursor::new(bytes), text.offset(), 1..3);
+
+    let band = read_band(&image[..]).unwrap();
+    assert_eq!(cells_of(&band.into()), [(2, 0), (0, 1), (1, 1), (2, 1)]);
+    let error = read_band(&image[..image.len() - 1]).err().unwrap();
+    assert!(error.to_string().contains("cut off in row 3"), "{error}");
 }
 
 #[test]
-fn a_tree_of_4_to_the_100_cells_stays_a_tree() {
-    let levels = (4..=100).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
-    let text = format!(
-        "[M2]\n{}\n{}",
-        "********$".repeat(8),
-        String::from_iter(levels)
-    );
-    let bytes = written(
-        Format::Macrocell,
-        &read_bytes(text.as_bytes()).unwrap().pattern,
-        &World::infinite(),
-    );
-    assert_eq!(
-        read_bytes(&bytes).unwrap().pattern.population(),
-        "4^100".parse().unwrap()
-    );
+fn lines_may_be_longer_than_the_buffer() {
+    let comment = "c".repeat(200_000);
+    let dead_cells = "0 ".repeat(70_000);
+    let text = format!("P1 #{comment}\r\n70001 1\r\n{dead_cells}1");
+    assert_eq!(read_cells(text.as_bytes()), [(70_000, 0)]);
 }
 
 #[test]
 fn a_grid_of_digits_is_not_taken_for_triples_in_silence() {
-    assert!(read_bytes(b"0 1 0\n0 0 1\n1 1 1\n").unwrap().warnings[0].contains("P1 3 3"));
-    assert!(
-        read_bytes(b"x y z\n0 1 0\n0 0 1\n")
-            .unwrap()
-            .warnings
-            .is_empty()
-    );
-    assert!(
-        read_bytes(b".X.\n..X\n")
-            .unwrap_err()
-            .to_string()
-            .contains("only . (dead) and O (alive)")
-    );
+    assert!(read_warnings(b"0 1 0\n0 0 1\n1 1 1\n")[0].contains("P1 3 3"));
+    assert!(read_warnings(b"x y z\n0 1 0\n0 0 1\n").is_empty());
 }
 
 #[test]
-fn history_marks_are_dropped_with_a_note() {
+fn a_grid_of_other_letters_gets_advice() {
+    let error = read_bytes(b".X.\n..X\n").unwrap_err();
+    assert!(error.to_string().contains("only . (dead) and O (alive)"));
+}
+
+#[test]
+fn history_marks_are_dropped_with_a_warning() {
     let file = read_bytes(b"x = 5, y = 1, rule = LifeHistory\nABCDE!").unwrap();
     assert_eq!(cells_of(&file.pattern), [(0, 0), (2, 0), (4, 0)]);
     assert!(file.warnings[0].contains("odd states are alive"));
@@ -161,304 +202,9 @@ fn history_marks_are_dropped_with_a_note() {
 #[test]
 fn apgcodes_skip_columns_and_strips() {
     assert_eq!(
-        cells_of(&read_bytes(b"xp2_1w1x1y11zg").unwrap().pattern),
+        read_cells(b"xp2_1w1x1y11zg"),
         [(0, 0), (3, 0), (7, 0), (13, 0), (0, 9)]
     );
-}
-
-#[test]
-fn a_small_file_cannot_unpack_for_ever() {
-    let (start, blanks) = (gzip(b"x = 1, y = 1\no"), gzip(&vec![b' '; 1 << 20]));
-    let error = read_bytes(&[start, blanks.repeat(300)].concat()).unwrap_err();
-    assert!(
-        error.kind() == ErrorKind::Limit && error.to_string().contains("unpacks to over"),
-        "{error}"
-    );
-}
-
-#[test]
-fn what_is_passed_over_gets_a_warning() {
-    assert!(read_bytes(b"n/a,1\n2,2\n").unwrap().warnings[0].contains("'n/a,1' is passed over"));
-    assert!(read_bytes(b"P1 2 1\n1 1\n1 1\n").unwrap().warnings[0].contains("2x1"));
-}
-
-#[test]
-fn errors_name_the_cause_and_the_place() {
-    let cut_gzip = gzip(TEXT_GLIDERS[0].as_bytes());
-    for (bytes, message) in [
-        (&b" \r\n"[..], "the file is empty"),
-        (
-            b"P1 3 2\r\n012101",
-            "line 2, column 3: expected 0 or 1 for cell 3 of row 1 in a 3x2 image, found '2'",
-        ),
-        (
-            b"P1 3 2\r0101",
-            "line 2, column 5: expected 0 or 1 for cell 2 of row 2 in a 3x2 image, found the end of",
-        ),
-        (b"P1 0 2\n", "line 1, column 4: the width is 0"),
-        (
-            b"P1 2 -2\n",
-            "line 1, column 6: expected the image's height, found '-'",
-        ),
-        (
-            b"P1 2 99999999999999999999999\n",
-            "line 1, column 6: the height is above the limit",
-        ),
-        (
-            b"P4\n64 64\n\0\0",
-            "the file is cut off in row 1 of a 64x64 image",
-        ),
-        (
-            b"P4\n4000000000 4000000000\n\0",
-            "a 4000000000x4000000000 board needs 3.5 EiB of memory",
-        ),
-        (b"P5 1 1 255 \0", "this is a grey or colour image"),
-        (
-            b"P1\n# lifewarp generation=1 rule=B9\n1 1 1",
-            "line 2, column 2: bad rule 'B9'",
-        ),
-        (
-            b"#Life 1.06\n1 2\n3\n",
-            "line 3, column 2: expected y after x",
-        ),
-        (
-            b"1 2\n3 4 5\n",
-            "line 2, column 5: expected only x and y, found also '5'",
-        ),
-        (
-            b"x,y\nNaN,0\n3,4\n",
-            "line 2, column 1: expected a whole number, found 'NaN'",
-        ),
-        (
-            b"1 2\n3 4.5\n",
-            "line 2, column 3: expected a whole number, found '4.5'",
-        ),
-        (
-            b"1 2\n\x1b[2J 4\n",
-            "line 2, column 1: expected a whole number, found '\\u{1b}'",
-        ),
-        (
-            b"1 99999999999999999999\n",
-            "line 1, column 3: the coordinate '99999999999999999999' does not fit",
-        ),
-        (
-            b"x = 3, y = 3\nbo$\n2bq!",
-            "line 3, column 3: expected a count, b (dead), o (alive), $ (next row) or ! (end), found 'q'",
-        ),
-        (
-            b"x = 1, y = 1\nB!",
-            "line 2, column 1: expected a state that the rule has, found state 2",
-        ),
-        (
-            b"x = 1, y = 1, rule = 3/2/30\nApF!",
-            "line 2, column 2: expected a state that the rule has, found state 30",
-        ),
-        (
-            b"x = 1, y = 1, rule = LifeHistory\nAF!",
-            "line 2, column 2: state F kills",
-        ),
-        (
-            b"x = 1, y = 1\n99999999999999999999o!",
-            "line 2, column 20: the count does not fit 64 bits",
-        ),
-        (
-            b"x = 1, y = 1\n4000000000o!",
-            "line 2, column 11: the pattern needs",
-        ),
-        (
-            b"x = 1, y = 1, rule = B3/S23:T5*,5\no!",
-            "line 1, column 22: bad grid",
-        ),
-        (
-            b"!Name: x\n.O.\n.X.\n",
-            "line 3, column 2: expected . (dead) or O (alive), found 'X'",
-        ),
-        (
-            b"[M2]\n*$\n4 1 2 0 0\n",
-            "line 3, column 5: expected an earlier node, found 2",
-        ),
-        (
-            b"[M2]\n*$\n5 1 0 0 0\n",
-            "line 3, column 3: expected a node of level 4",
-        ),
-        (
-            b"[M2]\n*$\n4 1 0 0 0\n.*$\n",
-            "line 5, column 1: the file ends before the root",
-        ),
-        (
-            b"[M2]\n99999 0 0 0 0\n",
-            "line 2, column 1: level 99999 is above the limit",
-        ),
-        (
-            b"010\n001\n",
-            "line 1, column 4: expected y after x, found the end of the line; a grid of 0 and 1 needs",
-        ),
-        (b"xs5_33", "line 1, column 1: the apgcode has 4 cells"),
-        (b"PK\x03\x04", "the file is a zip archive"),
-        (
-            b"Dear diary, nothing happened.\n",
-            "line 1, column 1: expected ",
-        ),
-        (&cut_gzip[..cut_gzip.len() - 3], "the gzip data is cut off"),
-        (b"\xff\xfe1\0 \x002", "the UTF-16 is cut off"),
-    ] {
-        let error = read_bytes(bytes).unwrap_err();
-        assert!(error.to_string().starts_with(message), "{error}");
-        assert!(
-            matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Limit),
-            "{error:?}"
-        );
-    }
-}
-
-fn written(format: Format, pattern: &Pattern, world: &World) -> Vec<u8> {
-    written_under(&"B36/S125".parse().unwrap(), format, pattern, world)
-}
-
-fn written_under(rule: &Rule, format: Format, pattern: &Pattern, world: &World) -> Vec<u8> {
-    let (generation, mut bytes) = (&"2^70".parse().unwrap(), Vec::new());
-    let snapshot = Snapshot {
-        pattern: pattern.clone(),
-        rule,
-        world,
-        generation,
-        notes: &Notes::default(),
-        budget: Budget::default(),
-    };
-    snapshot.write(format, &mut bytes).unwrap();
-    bytes
-}
-
-/// Files in these forms are out in the world, so they must be read for ever.
-#[test]
-fn written_files_keep_their_form() {
-    let (glider, world) = (
-        Pattern::from_points(GLIDER.map(|(x, y)| Point::new(x, y))),
-        World::bounded(Edges::Klein, 4, 3),
-    );
-    let header = "\n# lifewarp generation=1180591620717411303424 rule=B36/S125 world=klein origin=0,0\n4 3\n";
-    for (format, bytes) in [
-        (Format::Pbm, [b"P4", header.as_bytes(), b"\x40\x20\xe0"].concat()),
-        (Format::PlainPbm, format!("P1{header}0 1 0 0\n0 0 1 0\n1 1 1 0\n").into()),
-        (Format::Plaintext, ".O.\n..O\nOOO\n".into()),
-        (
-            Format::Rle,
-            "#CXRLE Pos=-2,-1 Gen=1180591620717411303424\nx = 3, y = 3, rule = B36/S125:K4*,3\nbo$2bo$3o!\n".into(),
-        ),
-        (Format::Life106, "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n".into()),
-    ] {
-        assert_eq!(written(format, &glider, world.as_ref().unwrap()), bytes, "{format}");
-    }
-}
-
-fn flat_formats() -> impl Iterator<Item = Format> {
-    NAMES
-        .into_iter()
-        .map(|entry| entry.0)
-        .filter(|&format| format != Format::Rle3)
-}
-
-fn any_format() -> impl Strategy<Value = Format> {
-    prop::sample::select(Vec::from_iter(flat_formats()))
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn files_round_trip(
-        (width, height) in prop_oneof![(1..200usize, 1..40usize), (65_500..65_600usize, 1..3usize)],
-        shift in prop::option::of((-300..300i64, -300..300i64)),
-        format in any_format(),
-        seed: u64,
-    ) {
-        let mut pattern = Pattern::from(soup(width, height, seed));
-        let mut world = World::bounded(Edges::Cylinder, width as u64, height as u64).unwrap();
-        if let Some((x, y)) = shift {
-            (pattern, world) = (pattern.shifted(&BigPoint::new(x, y)), World::infinite());
-        }
-        let file = read_bytes(&written(format, &pattern, &world)).unwrap();
-        let shift = match (format, world.board) {
-            (Format::Plaintext, _) => pattern.bounds().map_or_else(BigPoint::default, |bounds| bounds.corner()),
-            (Format::Rle | Format::Macrocell, Some(board)) => board.golly_centre().into(),
-            _ => BigPoint::default(),
-        };
-        prop_assert_eq!(cells_of(&file.pattern.shifted(&shift)), cells_of(&pattern));
-        if format.keeps_settings() {
-            prop_assert_eq!(file.rule.unwrap().unwrap().to_string(), "B36/S125");
-            prop_assert_eq!(file.generation, "2^70".parse().unwrap());
-            prop_assert_eq!(file.world.unwrap_or(WorldKind::INFINITE), world.kind());
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(100))]
-
-    #[test]
-    fn states_round_trip(states in 3..=256u16, (width, height) in (1..100usize, 1..40usize), is_rle: bool, seed: u64) {
-        let (rule, pattern) = (format!("2/2a/{states}").parse().unwrap(), aged(&soup(width, height, seed).into(), states));
-        let format = if is_rle { Format::Rle } else { Format::Macrocell };
-        let file = read_bytes(&written_under(&rule, format, &pattern, &World::infinite())).unwrap();
-        prop_assert_eq!((states_of(&file.pattern), file.rule.unwrap().unwrap()), (states_of(&pattern), rule));
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(100))]
-
-    #[test]
-    fn three_dimensions_round_trip(
-        points in prop::collection::vec((0..70i64, 0..5i64, 0..9i64), 1..60),
-        shift in prop::option::of(-99..99i64),
-        is_rle3: bool,
-    ) {
-        let by = shift.unwrap_or(0);
-        let pattern = Pattern::from_points(points.into_iter().map(|(x, y, z)| Point::new(x + by, y - by).with_z(z + by)));
-        let world = if shift.is_some() { World::infinite() } else { World::bounded_3d(Edges::Flat, 70, 5, 9).unwrap() };
-        let (rule, format) = ("3D4,7/5,8".parse().unwrap(), if is_rle3 { Format::Rle3 } else { Format::Life106 });
-        let file = read_bytes(&written_under(&rule, format, &pattern, &world)).unwrap();
-        prop_assert_eq!((states_of(&file.pattern), file.pattern.is_3d()), (states_of(&pattern), true));
-        if is_rle3 {
-            prop_assert_eq!((file.rule.unwrap().unwrap(), file.size), (rule, world.size()));
-        }
-    }
-}
-
-#[test]
-fn a_png_of_any_kind_is_a_board() {
-    use ::png::{BitDepth, ColorType, Encoder};
-    for (colour, dark, light) in [
-        (ColorType::Grayscale, &[10][..], &[250][..]),
-        (ColorType::Rgb, &[0, 0, 200], &[255, 255, 0]),
-        (ColorType::Rgba, &[0, 0, 0, 255], &[0, 0, 0, 0]),
-    ] {
-        let pixels = (0..9).flat_map(|n| {
-            if GLIDER.contains(&(n % 3, n / 3)) {
-                dark
-            } else {
-                light
-            }
-        });
-        let mut bytes = Vec::new();
-        let mut encoder = Encoder::new(&mut bytes, 3, 3);
-        encoder.set_color(colour);
-        encoder.set_depth(BitDepth::Eight);
-        encoder
-            .write_header()
-            .unwrap()
-            .write_image_data(&Vec::from_iter(pixels.copied()))
-            .unwrap();
-        assert_eq!(cells_of(&read_bytes(&bytes).unwrap().pattern), GLIDER);
-        for length in 4..bytes.len() - 24 {
-            assert!(
-                read_bytes(&bytes[..length])
-                    .unwrap_err()
-                    .to_string()
-                    .contains("cut off")
-            );
-        }
-    }
 }
 
 #[test]
@@ -469,35 +215,288 @@ fn states_are_read_as_each_format_spells_them() {
         "[M2]\n#R 3/2/256\n1 1 2 0 0\n1 25 255 0 0\n2 1 2 0 0\n",
     ] {
         let cells = states_of(&read_bytes(text.as_bytes()).unwrap().pattern);
-        assert_eq!(
-            Vec::from_iter(cells.iter().map(|cell| cell.1)),
-            [1, 2, 25, 255],
-            "{text}"
-        );
+        let states: Vec<u8> = cells.iter().map(|&(_, state)| state).collect();
+        assert_eq!(states, [1, 2, 25, 255], "{text}");
     }
 }
 
-/// A small file for each reader.
-fn any_sample() -> impl Strategy<Value = Vec<u8>> {
-    let worlds = [
-        World::infinite(),
-        World::bounded(Edges::Mirror, 40, 9).unwrap(),
+/// Draws `GLIDER` with the given samples for a dark and a light pixel.
+fn glider_png(colour: ColorType, dark: &[u8], light: &[u8]) -> Vec<u8> {
+    let mut pixels = Vec::new();
+    for y in 0..3 {
+        for x in 0..3 {
+            let is_alive = GLIDER.contains(&(x, y));
+            pixels.extend_from_slice(if is_alive { dark } else { light });
+        }
+    }
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, 3, 3);
+    encoder.set_color(colour);
+    encoder.set_depth(BitDepth::Eight);
+    let mut writer = encoder.write_header().unwrap();
+    writer.write_image_data(&pixels).unwrap();
+    writer.finish().unwrap();
+    bytes
+}
+
+#[test]
+fn a_png_in_grey_or_colour_is_a_board_unless_it_is_cut_off() {
+    // The last bytes are checksums and the closing chunk, without which the pixels are still whole.
+    const TRAILER_BYTES: usize = 24;
+    for bytes in [
+        glider_png(ColorType::Grayscale, &[10], &[250]),
+        glider_png(ColorType::GrayscaleAlpha, &[10, 255], &[10, 0]),
+        glider_png(ColorType::Rgb, &[0, 0, 200], &[255, 255, 0]),
+        glider_png(ColorType::Rgba, &[0, 0, 0, 255], &[0, 0, 0, 0]),
+    ] {
+        assert_eq!(read_cells(&bytes), GLIDER);
+        for length in b"\x89PNG".len()..bytes.len() - TRAILER_BYTES {
+            let error = read_bytes(&bytes[..length]).unwrap_err();
+            assert!(error.to_string().contains("cut off"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn what_is_ignored_gets_a_warning() {
+    assert!(read_warnings(b"n/a,1\n2,2\n")[0].contains("'n/a,1' is passed over"));
+    assert!(read_warnings(b"P1 2 1\n1 1\n1 1\n")[0].contains("2x1"));
+}
+
+/// Checks that an error whose message names a position also gives that position as its reason.
+#[track_caller]
+fn assert_reason_matches_message(error: &Error) {
+    let message = error.to_string();
+    match error.reason() {
+        Reason::FileContent { line, column } => {
+            let position = format!("line {line}, column {column}: ");
+            assert!(message.starts_with(&position), "{error:?}");
+        }
+        Reason::Memory { .. } => {}
+        _ => assert!(!message.starts_with("line "), "{error:?}"),
+    }
+}
+
+#[track_caller]
+fn assert_refused(bytes: &[u8], message_start: &str) {
+    let error = read_bytes(bytes).unwrap_err();
+    assert!(error.to_string().starts_with(message_start), "{error}");
+    assert!(
+        matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Limit),
+        "{error:?}"
+    );
+    assert_reason_matches_message(&error);
+}
+
+#[test]
+fn a_small_file_cannot_unpack_for_ever() {
+    let start = gzip(b"x = 1, y = 1\no");
+    let mebibyte_of_blanks = gzip(&vec![b' '; 1 << 20]);
+    let error = read_bytes(&[start, mebibyte_of_blanks.repeat(300)].concat()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert!(error.to_string().contains("unpacks to over"), "{error}");
+    assert!(matches!(
+        error.reason(),
+        Reason::FileContent { line: 2, .. }
+    ));
+}
+
+#[test]
+fn a_comment_cannot_go_on_for_ever() {
+    let source = b"\n#C ".chain(io::repeat(b'c'));
+    let error = read(source, Budget::default()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert!(matches!(
+        error.reason(),
+        Reason::FileContent { line: 2, .. }
+    ));
+}
+
+#[test]
+fn a_run_beyond_the_budget_keeps_memory_as_its_reason() {
+    let error = read_bytes(b"x = 1, y = 1\n4000000000o!").unwrap_err();
+    assert!(matches!(error.reason(), Reason::Memory { .. }), "{error:?}");
+}
+
+/// Each file is followed by the start of its error message.
+const BAD_FILES: &[(&[u8], &str)] = &[
+    (b" \r\n", "the file is empty"),
+    (
+        b"P1 3 2\r\n012101",
+        "line 2, column 3: expected 0 or 1 for cell 3 of row 1 in a 3x2 image, found '2'",
+    ),
+    (
+        b"P1 3 2\r0101",
+        "line 2, column 5: expected 0 or 1 for cell 2 of row 2 in a 3x2 image, \
+         found the end of",
+    ),
+    (b"P1 0 2\n", "line 1, column 4: the width is 0"),
+    (
+        b"P1 2 -2\n",
+        "line 1, column 6: expected the image's height, found '-'",
+    ),
+    (
+        b"P1 2 99999999999999999999999\n",
+        "line 1, column 6: the height is above the limit",
+    ),
+    (
+        b"P4\n64 64\n\0\0",
+        "the file is cut off in row 1 of a 64x64 image",
+    ),
+    (
+        b"P4\n4000000000 4000000000\n\0",
+        "a 4000000000x4000000000 board needs 3.5 EiB of memory",
+    ),
+    (b"P5 1 1 255 \0", "this is a grey or colour image"),
+    (
+        b"P1\n# lifewarp generation=1 rule=B9\n1 1 1",
+        "line 2, column 2: bad rule 'B9'",
+    ),
+    (
+        b"#Life 1.06\n1 2\n3\n",
+        "line 3, column 2: expected y after x",
+    ),
+    (
+        b"1 2\n3 4 5\n",
+        "line 2, column 5: expected only x and y, found also '5'",
+    ),
+    (
+        b"x,y\nNaN,0\n3,4\n",
+        "line 2, column 1: expected a whole number, found 'NaN'",
+    ),
+    (
+        b"1 2\n3 4.5\n",
+        "line 2, column 3: expected a whole number, found '4.5'",
+    ),
+    (
+        b"1 2\n\x1b[2J 4\n",
+        "line 2, column 1: expected a whole number, found '\\u{1b}'",
+    ),
+    (
+        b"1 99999999999999999999\n",
+        "line 1, column 3: the coordinate '99999999999999999999' does not fit",
+    ),
+    (
+        b"x = 3, y = 3\nbo$\n2bq!",
+        "line 3, column 3: expected a count, b (dead), o (alive), $ (next row) or ! (end), \
+         found 'q'",
+    ),
+    (
+        b"x = 1, y = 1\nB!",
+        "line 2, column 1: expected a state that the rule has, found state 2",
+    ),
+    (
+        b"x = 1, y = 1, rule = 3/2/30\nApF!",
+        "line 2, column 2: expected a state that the rule has, found state 30",
+    ),
+    (
+        b"x = 1, y = 1, rule = LifeHistory\nAF!",
+        "line 2, column 2: state F kills",
+    ),
+    (
+        b"x = 1, y = 1\n99999999999999999999o!",
+        "line 2, column 20: the count does not fit 64 bits",
+    ),
+    (
+        b"x = 1, y = 1\n4000000000o!",
+        "line 2, column 11: the pattern needs",
+    ),
+    (
+        b"x = 1, y = 1, rule = B3/S23:T5*,5\no!",
+        "line 1, column 22: bad grid",
+    ),
+    (
+        b"!Name: x\n.O.\n.X.\n",
+        "line 3, column 2: expected . (dead) or O (alive), found 'X'",
+    ),
+    (
+        b"[M2]\n*$\n4 1 2 0 0\n",
+        "line 3, column 5: expected an earlier node, found 2",
+    ),
+    (
+        b"[M2]\n*$\n5 1 0 0 0\n",
+        "line 3, column 3: expected a node of level 4",
+    ),
+    (
+        b"[M2]\n*$\n4 1 0 0 0\n.*$\n",
+        "line 5, column 1: the file ends before the root",
+    ),
+    (
+        b"[M2]\n99999 0 0 0 0\n",
+        "line 2, column 1: level 99999 is above the limit",
+    ),
+    (
+        b"010\n001\n",
+        "line 1, column 4: expected y after x, found the end of the line; \
+         a grid of 0 and 1 needs",
+    ),
+    (b"xs5_33", "line 1, column 1: the apgcode has 4 cells"),
+    (b"PK\x03\x04", "the file is a zip archive"),
+    (
+        b"Dear diary, nothing happened.\n",
+        "line 1, column 1: expected ",
+    ),
+    (b"xp2_", "line 1, column 5: expected more of the apgcode"),
+    (b"xp2_7A", "line 1, column 6: expected 0-9 or a-z"),
+    // This UTF-16 is cut off within a character, which is decoded as the replacement character.
+    (
+        b"\xff\xfe1\0 \x002",
+        "line 1, column 3: expected a whole number, found '\u{fffd}'",
+    ),
+];
+
+#[test]
+fn errors_name_the_cause_and_the_position() {
+    for (bytes, message_start) in BAD_FILES {
+        assert_refused(bytes, message_start);
+    }
+    let gzipped = gzip(TEXT_GLIDERS[0].as_bytes());
+    assert_refused(&gzipped[..gzipped.len() - 3], "the gzip data is cut off");
+}
+
+/// Returns small files for each reader of text, and for raw PBM.
+fn sample_files() -> Vec<Vec<u8>> {
+    const MORE_TEXTS: &[&str] = &[
+        "xp15_4r4z4r4",
+        "xs8_33y133",
+        "3D version=1 pos=1,2,3\n\
+         #C lifewarp world=flat size=9x9x9\n\
+         x=2 y=2 z=3 rule=4555\n\
+         2o$o2/bo!",
+        "1 2 3\n4 5 6",
+        "x=3,y=1,rule=/2/99\nA2pB$C!",
+        "[M2]\n#R /2/9\n1 1 2 0 8\n2 1 0 0 1\n",
     ];
-    let ours = worlds.iter().flat_map(|world| {
-        flat_formats().map(|format| written(format, &soup(11, 5, 0).into(), world))
-    });
-    let others = TEXT_GLIDERS
-        .iter()
-        .chain(&[
-            "xp15_4r4z4r4",
-            "xs8_33y133",
-            "3D version=1 pos=1,2,3\n#C lifewarp world=flat size=9x9x9\nx=2 y=2 z=3 rule=4555\n2o$o2/bo!",
-            "1 2 3\n4 5 6",
-            "x=3,y=1,rule=/2/99\nA2pB$C!",
-            "[M2]\n#R /2/9\n1 1 2 0 8\n2 1 0 0 1\n",
-        ])
-        .map(|text| text.as_bytes().to_vec());
-    prop::sample::select(Vec::from_iter(ours.chain(others)))
+    let pattern = soup(11, 5, 0).into();
+    let rule = RULE.parse().unwrap();
+    let mirror = World::bounded(Edges::Mirror, 40, 9).unwrap();
+    let mut files = Vec::new();
+    for world in [World::infinite(), mirror] {
+        for format in formats_2d() {
+            files.push(write_file(format, &pattern, &rule, &world));
+        }
+    }
+    for text in TEXT_GLIDERS.iter().chain(MORE_TEXTS) {
+        files.push(text.as_bytes().to_vec());
+    }
+    files
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Damage {
+    Replace(u8),
+    Insert(u8),
+    Truncate,
+}
+
+fn any_damage() -> impl Strategy<Value = Damage> {
+    // Digits and punctuation are favoured, because they are the likeliest to parse.
+    let any_byte = || prop_oneof![any::<u8>(), b' '..=b'9'];
+    prop_oneof![
+        any_byte().prop_map(Damage::Replace),
+        any_byte().prop_map(Damage::Insert),
+        Just(Damage::Truncate),
+    ]
 }
 
 proptest! {
@@ -505,21 +504,22 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_read_or_refused_in_one_line(
-        sample in any_sample(),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), b' '..=b'9'], 0..3), 1..4),
+        mut bytes in select(sample_files()),
+        edits in prop::collection::vec((any::<Index>(), any_damage()), 1..4),
     ) {
-        let mut bytes = sample;
-        for (index, byte, kind) in edits {
+        for (index, damage) in edits {
             let index = index.index(bytes.len());
-            match kind {
-                0 => bytes[index] = byte,
-                1 => bytes.insert(index, byte),
-                _ => bytes.truncate(index + 1),
+            match damage {
+                Damage::Replace(byte) => bytes[index] = byte,
+                Damage::Insert(byte) => bytes.insert(index, byte),
+                Damage::Truncate => bytes.truncate(index + 1),
             }
         }
         if let Err(error) = read_bytes(&bytes) {
-            prop_assert!(matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Limit), "{:?}", error);
+            let blames_the_file = matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Limit);
+            prop_assert!(blames_the_file, "{:?}", error);
             prop_assert!(!error.to_string().contains(char::is_control));
+            assert_reason_matches_message(&error);
         }
     }
 }

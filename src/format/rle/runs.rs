@@ -1,228 +1,271 @@
-//! Reading runs of cells, as in `24bo$22bobo`.
+//! Decodes runs of cells, such as `24bo$22bobo`.
+//!
+//! Nearly all of a large two-state file is short runs of dead and live cells, in an order that a
+//! processor cannot predict. A fast loop packs those into words without branching on the kind of
+//! byte. It stops at anything else, and a general path then reads one item and hands back to it.
 
 use std::ops::RangeInclusive;
 
+use super::{Dialect, STATES_PER_PREFIX};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
-use crate::base::geometry::MAX_SIDE;
-use crate::base::geometry::Point;
-use crate::format::PatternFile;
+use crate::base::geometry::{MAX_SIDE, Point};
+use crate::format::draft::Draft;
 use crate::format::text::Text;
 use crate::pattern::{Pattern, PatternBuilder};
 
-/// What a byte does in the fast loop, in fields that spare it a branch between digits and cells.
+/// The fast loop takes only counts below this, so that a run's cells fit in one word.
+const FAST_COUNT_LIMIT: u64 = 64;
+
+/// The fast loop does not check its column for overflow, so it is used only left of this one. The
+/// margin is far more than the cells that one buffer of short runs can hold.
+const FAST_COLUMN_LIMIT: i64 = i64::MAX - (1 << 32);
+
+/// What a byte does in the fast loop. Digits and tags go through the same arithmetic with different
+/// operands. Each mask is 0 or -1, which widens to a word of all zeros or all ones.
+///
+/// The alignment lets an action be loaded as one 32-bit word.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 struct Action {
-    /// The count so far is multiplied by this, and the digit is added: 10 for a digit, 0 for a cell.
-    base: u8,
+    /// The count is multiplied by this. It is 10 for a digit, and 0 for a tag, which ends the count.
+    count_factor: u8,
+    /// This is then added to the count.
     digit: u8,
-    /// -1 for a live cell.
-    alive: i8,
-    /// -1 for a cell, 0 for a digit, and 1 for anything else.
-    kind: i8,
+    /// This is -1 for the tag of live cells.
+    live_mask: i8,
+    /// This is -1 for a tag and 0 for a digit. It is positive for a byte that stops the loop.
+    tag_mask: i8,
+}
+
+impl Action {
+    const DEAD: Self = Self {
+        count_factor: 0,
+        digit: 0,
+        live_mask: 0,
+        tag_mask: -1,
+    };
+
+    const fn for_byte(byte: u8) -> Self {
+        match byte {
+            b'0'..=b'9' => Self {
+                count_factor: 10,
+                digit: byte - b'0',
+                live_mask: 0,
+                tag_mask: 0,
+            },
+            b'b' | b'.' => Self::DEAD,
+            b'o' | b'A' => Self {
+                live_mask: -1,
+                ..Self::DEAD
+            },
+            _ => Self {
+                tag_mask: 1,
+                ..Self::DEAD
+            },
+        }
+    }
 }
 
 static ACTIONS: [Action; 256] = {
-    let mut actions = [Action {
-        base: 0,
-        digit: 0,
-        alive: 0,
-        kind: 1,
-    }; 256];
+    let mut actions = [Action::DEAD; 256];
     let mut byte = 0;
-    while byte < 256 {
-        match byte as u8 {
-            digit @ b'0'..=b'9' => {
-                actions[byte] = Action {
-                    base: 10,
-                    digit: digit - b'0',
-                    alive: 0,
-                    kind: 0,
-                }
-            }
-            b'b' | b'.' => {
-                actions[byte] = Action {
-                    base: 0,
-                    digit: 0,
-                    alive: 0,
-                    kind: -1,
-                }
-            }
-            b'o' | b'A' => {
-                actions[byte] = Action {
-                    base: 0,
-                    digit: 0,
-                    alive: -1,
-                    kind: -1,
-                }
-            }
-            _ => {}
-        }
+    while byte < actions.len() {
+        actions[byte] = Action::for_byte(byte as u8);
         byte += 1;
     }
     actions
 };
 
-/// Counts below this are run in the fast loop.
-const SHORT_RUN: u64 = 64;
+/// What made [`RunReader::read_line`] stop. The byte itself has been consumed.
+pub(in crate::format) enum Stop {
+    LineEnd,
+    /// The reader met a `#`.
+    Comment,
+    /// The reader met a `!`.
+    BodyEnd,
+    FileEnd,
+}
 
-/// Beyond this column, the fast loop's sums could overflow.
-const FAR: i64 = i64::MAX - (1 << 32);
-
-pub(in crate::format) struct Runs {
+/// Builds a pattern from runs. It keeps its state between lines, because a line may end anywhere,
+/// even within a count.
+pub(in crate::format) struct RunReader {
     cells: PatternBuilder,
-    /// The letters that start the states from 25 up.
-    prefixes: RangeInclusive<u8>,
-    /// Whether `/` starts the next layer.
-    has_layers: bool,
-    /// The next cell.
-    at: Point,
-    /// The live cells before it in its word, which are not yet painted.
-    word: u64,
-    /// The count that is being read, or 0.
+    dialect: Dialect,
+    /// The position of the next cell.
+    cursor: Point,
+    /// The live cells in the cursor's word of 64 that have not been given to `cells` yet.
+    pending_word: u64,
+    /// The value of the digits since the last tag, or 0 if there were none.
     count: u64,
 }
 
-impl Runs {
-    pub(in crate::format) fn new(
-        prefixes: RangeInclusive<u8>,
-        has_layers: bool,
-        budget: Budget,
-    ) -> Self {
+impl RunReader {
+    pub(in crate::format) fn new(dialect: Dialect, budget: Budget) -> Self {
         Self {
             cells: PatternBuilder::new(budget),
-            prefixes,
-            has_layers,
-            at: Point::default(),
-            word: 0,
+            dialect,
+            cursor: Point::default(),
+            pending_word: 0,
             count: 0,
         }
     }
 
-    /// The rows that have been begun.
-    pub(super) fn rows(&self) -> u64 {
-        self.at.y as u64 + u64::from(self.at.x > 0)
+    pub(super) fn rows_begun(&self) -> u64 {
+        self.cursor.y as u64 + u64::from(self.cursor.x > 0)
     }
 
-    pub(super) fn layers(&self) -> u64 {
-        self.at.z as u64 + 1
+    pub(super) fn layers_begun(&self) -> u64 {
+        self.cursor.z as u64 + 1
     }
 
-    /// Reads through the end of the line, a `!` or a `#`, and returns that byte, or `None` at the file's end.
+    /// Reads runs until the line, the body or the file ends, or a comment starts.
     pub(in crate::format) fn read_line(
         &mut self,
         text: &mut Text,
-        file: &mut PatternFile,
-    ) -> Result<Option<u8>> {
-        // The fast loop would take one of MCell's prefixes for a dead cell.
-        let takes_letters = !self.prefixes.contains(&b'b');
+        draft: &mut Draft,
+    ) -> Result<Stop> {
+        // The fast loop would take MCell's prefix `b` for a dead cell.
+        let allows_fast_loop = self.dialect != Dialect::MCell;
         loop {
-            if takes_letters && self.at.x < FAR {
-                let used = self.read_quickly(text.unread()?)?;
-                text.skip(used);
-                text.allow_for(self.cells.bytes());
+            if allows_fast_loop && self.cursor.x < FAST_COLUMN_LIMIT {
+                let consumed = self.read_short_runs(text.buffered()?)?;
+                text.skip(consumed);
+                text.set_cell_bytes(self.cells.bytes());
             }
-            let (position, Some(byte)) = (text.position(), text.peek()?) else {
-                return Ok(None);
-            };
-            let state = match byte {
-                b'\n' | b'!' | b'#' => return text.bump().map(|()| Some(byte)),
-                b'0'..=b'9' => {
-                    let count = self
-                        .count
-                        .checked_mul(10)
-                        .and_then(|count| count.checked_add((byte - b'0').into()));
-                    self.count = count.ok_or_else(|| {
-                        Error::limit("the count does not fit 64 bits").at(position)
-                    })?;
-                    text.skip(1);
+            let stop = match text.peek()? {
+                None => return Ok(Stop::FileEnd),
+                Some(b'\n') => Stop::LineEnd,
+                Some(b'#') => Stop::Comment,
+                Some(b'!') => Stop::BodyEnd,
+                Some(byte) => {
+                    self.read_item(byte, text, draft)?;
                     continue;
                 }
-                b'$' => None,
-                b'/' if self.has_layers => None,
-                _ if text.skip_blanks()? > 0 => continue,
-                _ => Some(read_state(text, &self.prefixes, file.is_two_state())?),
             };
-            text.skip(1);
-            let count = std::mem::take(&mut self.count).max(1);
-            match state {
-                Some(state) => self.run(count, file.state(state, position)?),
-                None => self.end_rows(count, byte == b'/'),
-            }
-            .map_err(|error| error.at(position))?;
-            text.allow_for(self.cells.bytes());
+            text.advance()?;
+            return Ok(stop);
         }
     }
 
-    /// Takes short runs of plain cells from the start of `bytes`, and returns how many bytes.
+    /// This is the fast loop. It decodes short runs of dead and live cells from the start of
+    /// `bytes`, and returns how many bytes it consumed.
     #[inline]
-    fn read_quickly(&mut self, bytes: &[u8]) -> Result<usize> {
-        let (mut count, mut word, mut offset) = (self.count, self.word, self.at.x as u64 % 64);
-        let mut used = 0;
-        self.at.x &= !63;
-        while let Some(action) = bytes.get(used).map(|&byte| ACTIONS[usize::from(byte)]) {
-            if action.kind > 0 || count >= SHORT_RUN {
+    fn read_short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
+        // Within the loop, the cursor stays at the start of its word and `offset` counts from there.
+        let mut offset = self.cursor.x as u64 % 64;
+        self.cursor.x &= !63;
+        let mut count = self.count;
+        let mut word = self.pending_word;
+        let mut consumed = 0;
+        while let Some(&byte) = bytes.get(consumed) {
+            let action = ACTIONS[usize::from(byte)];
+            if action.tag_mask > 0 || count >= FAST_COUNT_LIMIT {
                 break;
             }
-            let length = count.max(1) & action.kind as u64;
-            let run = !(!0 << length) & action.alive as u64;
-            count = count * u64::from(action.base) + u64::from(action.digit);
+            // A digit acts as a run of length 0.
+            let length = count.max(1) & action.tag_mask as u64;
+            let run = !(!0 << length) & action.live_mask as u64;
+            count = count * u64::from(action.count_factor) + u64::from(action.digit);
             word |= run << offset;
             offset += length;
             if offset >= 64 {
-                self.word = word;
-                self.flush()?;
+                self.pending_word = word;
+                self.flush_word()?;
+                self.cursor.x += 64;
                 offset -= 64;
-                (self.at.x, word) = (self.at.x + 64, run >> (length - offset));
+                // The next word starts with the cells of the run that did not fit in this one.
+                word = run >> (length - offset);
             }
-            used += 1;
+            consumed += 1;
         }
-        (self.count, self.word, self.at.x) = (count, word, self.at.x + offset as i64);
-        Ok(used)
+        self.count = count;
+        self.pending_word = word;
+        self.cursor.x += offset as i64;
+        Ok(consumed)
+    }
+
+    /// This is the general path. It reads the one digit, tag or stretch of blanks that starts with
+    /// `byte`.
+    #[inline]
+    fn read_item(&mut self, byte: u8, text: &mut Text, draft: &mut Draft) -> Result<()> {
+        let position = text.position();
+        let outcome = match byte {
+            b'0'..=b'9' => self.push_digit(byte - b'0'),
+            b'$' => self.end_rows(),
+            b'/' if self.dialect == Dialect::Rle3 => self.end_layers(),
+            _ => {
+                if text.skip_blanks()? > 0 {
+                    return Ok(());
+                }
+                let number = read_state_number(text, self.dialect, draft.is_two_state())?;
+                self.add_run(draft.decode_state(number, position)?)
+            }
+        };
+        outcome.map_err(|error| position.locate(error))?;
+        text.skip(1);
+        text.set_cell_bytes(self.cells.bytes());
+        Ok(())
     }
 
     #[inline]
-    fn flush(&mut self) -> Result<()> {
-        if self.word != 0 {
-            self.cells.live_cells(
-                Point {
-                    x: self.at.x & !63,
-                    ..self.at
-                },
-                std::mem::take(&mut self.word),
-            )?;
+    fn push_digit(&mut self, digit: u8) -> Result<()> {
+        self.count = self
+            .count
+            .checked_mul(10)
+            .and_then(|count| count.checked_add(digit.into()))
+            .ok_or_else(|| Error::limit("the count does not fit 64 bits"))?;
+        Ok(())
+    }
+
+    /// A tag without a count stands for one cell, row or layer.
+    #[inline]
+    fn take_count(&mut self) -> u64 {
+        std::mem::take(&mut self.count).max(1)
+    }
+
+    #[inline]
+    fn flush_word(&mut self) -> Result<()> {
+        if self.pending_word != 0 {
+            let word_start = Point {
+                x: self.cursor.x & !63,
+                ..self.cursor
+            };
+            let word = std::mem::take(&mut self.pending_word);
+            self.cells.live_cells(word_start, word)?;
         }
         Ok(())
     }
 
-    fn run(&mut self, count: u64, state: u8) -> Result<()> {
-        let end = self.at.x.checked_add_unsigned(count).ok_or_else(too_far)?;
-        self.flush()?;
+    fn add_run(&mut self, state: u8) -> Result<()> {
+        let count = self.take_count();
+        let end = checked_advance(self.cursor.x, count)?;
+        self.flush_word()?;
         if state != 0 {
             if count > MAX_SIDE {
                 return Err(Error::limit(format!(
                     "a run of {count} live cells is above the limit of {MAX_SIDE}"
                 )));
             }
-            self.cells.run(self.at, count, state)?;
+            self.cells.run(self.cursor, count, state)?;
         }
-        self.at.x = end;
+        self.cursor.x = end;
         Ok(())
     }
 
-    fn end_rows(&mut self, count: u64, are_layers: bool) -> Result<()> {
-        self.flush()?;
-        let further = |place: i64| place.checked_add_unsigned(count).ok_or_else(too_far);
-        self.at = if are_layers {
-            Point::default().with_z(further(self.at.z)?)
-        } else {
-            Point {
-                x: 0,
-                y: further(self.at.y)?,
-                ..self.at
-            }
-        };
+    fn end_rows(&mut self) -> Result<()> {
+        let count = self.take_count();
+        self.flush_word()?;
+        self.cursor.y = checked_advance(self.cursor.y, count)?;
+        self.cursor.x = 0;
+        Ok(())
+    }
+
+    fn end_layers(&mut self) -> Result<()> {
+        let count = self.take_count();
+        self.flush_word()?;
+        let z = checked_advance(self.cursor.z, count)?;
+        self.cursor = Point::default().with_z(z);
         Ok(())
     }
 
@@ -233,27 +276,43 @@ impl Runs {
                 self.count
             )));
         }
-        self.flush()?;
+        self.flush_word()?;
         Ok(self.cells.into())
     }
 }
 
-fn too_far() -> Error {
-    Error::limit("the pattern is 2^63 or more cells across, which only a macrocell file can hold")
+#[inline]
+fn checked_advance(coordinate: i64, count: u64) -> Result<i64> {
+    coordinate.checked_add_unsigned(count).ok_or_else(|| {
+        Error::limit(
+            "the pattern is 2^63 or more cells across, which only a macrocell file can hold",
+        )
+    })
 }
 
-/// Reads a cell's letters, and leaves the last of them unread.
-fn read_state(text: &mut Text, prefixes: &RangeInclusive<u8>, is_two_state: bool) -> Result<u64> {
-    Ok(match *text.ahead(2)? {
-        // Old two-state files mark some live cells with these.
+/// Reads the tag of a run of cells. A prefix is consumed, but the tag's last byte is not.
+fn read_state_number(text: &mut Text, dialect: Dialect, is_two_state: bool) -> Result<u64> {
+    let prefixes = state_prefixes(dialect);
+    let letter_value = |letter: u8| u64::from(letter - b'A' + 1);
+    Ok(match *text.buffered_at_least(2)? {
+        // Old two-state files highlight some live cells with these letters.
         [b'x' | b'y', ..] if is_two_state => 1,
         [prefix, letter @ b'A'..=b'X', ..] if prefixes.contains(&prefix) => {
             text.skip(1);
-            24 * u64::from(prefix - prefixes.start() + 1) + u64::from(letter - b'A' + 1)
+            let prefix_value = u64::from(prefix - prefixes.start() + 1);
+            prefix_value * u64::from(STATES_PER_PREFIX) + letter_value(letter)
         }
         [b'b' | b'.', ..] => 0,
         [b'o', ..] => 1,
-        [letter @ b'A'..=b'X', ..] => (letter - b'A' + 1).into(),
+        [letter @ b'A'..=b'X', ..] => letter_value(letter),
         _ => return Err(text.expected("a count, b (dead), o (alive), $ (next row) or ! (end)")),
     })
+}
+
+#[inline]
+fn state_prefixes(dialect: Dialect) -> RangeInclusive<u8> {
+    match dialect {
+        Dialect::Rle | Dialect::Rle3 => b'p'..=b'y',
+        Dialect::MCell => b'a'..=b'j',
+    }
 }

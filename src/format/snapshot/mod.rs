@@ -1,4 +1,8 @@
-//! What is written: a run at one generation.
+//! A run at one generation, which can write itself in any format.
+
+mod size;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::io::{BufWriter, Write};
@@ -14,7 +18,8 @@ use crate::rule::Rule;
 use crate::store::Bitmap;
 use crate::world::World;
 
-/// The writers make many small writes, which are gathered into pieces of this size.
+/// The writers make many small writes, which are gathered into chunks of this size to save system
+/// calls. It is a customary size, and was not tuned.
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// A universe at one generation, ready to be written. `Universe::snapshot` makes one.
@@ -39,7 +44,7 @@ impl Snapshot<'_> {
     ///
     /// If the pattern is beyond the format's limits.
     pub fn file_size(&self, format: Format) -> Result<u64, Error> {
-        format.checked_bytes(self)
+        size::checked_file_size(self, format)
     }
 
     /// Whether the cells are held in a form that only [`Format::Macrocell`] can write quickly. Any
@@ -49,7 +54,7 @@ impl Snapshot<'_> {
     }
 
     /// Writes the cells as a file, with the rule, world and generation if the format has room for
-    /// them. Only RLE and macrocell files tell dying cells from live ones.
+    /// them. Only RLE and macrocell files distinguish dying cells from live ones.
     ///
     /// # Errors
     ///
@@ -67,27 +72,30 @@ impl Snapshot<'_> {
             Format::Pbm => pbm::write(self, Raster::Raw, sink),
             Format::PlainPbm => pbm::write(self, Raster::Plain, sink),
             Format::Life106 => coordinates::write(self, sink),
-            Format::Rle3 => rle::space::write(self, sink),
+            Format::Rle3 => rle::rle3::write(self, sink),
             Format::Rle => rle::write(self, sink),
             Format::Macrocell => macrocell::write(self, sink),
             Format::Plaintext => plaintext::write(self, sink),
         }?;
-        Ok(sink.flush()?)
+        sink.flush()?;
+        Ok(())
     }
 
-    /// Writes the cells inside `area` as the rows of a plain PBM image, for a caller that writes its
-    /// own header. Each cell is `0` or `1`, followed by a space or by the end of its line.
+    /// Writes the cells inside `area` as the rows of a plain PBM image, for a caller that writes
+    /// its own header. Each cell is `0` or `1`, followed by a space or by the end of its line.
     ///
     /// # Errors
     ///
     /// If the sink fails, or if the area is too large for the memory budget.
     pub fn write_pbm_rows(&self, area: &Bounds, mut sink: impl Write) -> Result<(), Error> {
-        let sides = [&area.width, &area.height].map(|side| side.at_most(u64::MAX));
-        let size = Size::from_sides(&sides)?;
+        let width = area.width.at_most(u64::MAX);
+        let height = area.height.at_most(u64::MAX);
+        let size = Size::from_sides(&[width, height])?;
         self.budget
             .check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
         let cells = self.pattern.window(&area.corner(), size)?;
-        Ok(Raster::Plain.write(&cells, &mut sink)?)
+        Raster::Plain.write(&cells, &mut sink)?;
+        Ok(())
     }
 }
 

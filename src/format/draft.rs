@@ -1,0 +1,139 @@
+//! A file that is still being read, in a format that can name a rule.
+//!
+//! The rule decides what the state numbers in the rest of the file mean. That matters only during
+//! parsing, so it is kept here and not in the finished [`PatternFile`].
+
+use super::file::{HighestState, unknown_state};
+use super::position::Position;
+use super::{Anchor, PatternFile};
+use crate::base::error::Result;
+use crate::base::states;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::world::World;
+
+const HISTORY_SUFFIX: &str = "History";
+
+/// This is LifeHistory's state F, a wall that kills the cells beside it.
+const HISTORY_BOUNDARY_STATE: u64 = 6;
+
+/// What the state numbers in a file stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum StateMeaning {
+    /// They are the rule's own states.
+    #[default]
+    Literal,
+    /// The rule is LifeHistory or one like it. Odd states are alive and even ones are dead. The
+    /// further differences between them are annotations, which are dropped.
+    History,
+    /// Under a rule of two states, every state above 0 is a live cell in some colour, as in MCell.
+    Colours,
+}
+
+pub(super) struct Draft {
+    /// This holds what is known so far. Its pattern is empty until [`Draft::finish`].
+    pub(super) file: PatternFile,
+    state_meaning: StateMeaning,
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        Self::new(StateMeaning::default())
+    }
+}
+
+impl Draft {
+    pub(super) fn new(state_meaning: StateMeaning) -> Self {
+        Self {
+            file: PatternFile::new(Pattern::default(), Anchor::TopLeft),
+            state_meaning,
+        }
+    }
+
+    /// Parses a rule as Golly spells it, perhaps with a grid after a colon: `B3/S23:T20,10`.
+    ///
+    /// A bad grid is an error at once. The error for a bad rule is stored, because the caller may
+    /// choose another rule.
+    pub(super) fn set_rule(&mut self, field: &str, position: Position) -> Result<()> {
+        let (name, grid) = match field.split_once(':') {
+            Some((name, grid)) => (name.trim(), Some(grid)),
+            None => (field.trim(), None),
+        };
+        if let Some(rule) = history_base_rule(name) {
+            self.file.warnings.push(format!(
+                "{name} is read as {rule}: odd states are alive, and the marks are dropped"
+            ));
+            self.state_meaning = StateMeaning::History;
+            self.file.rule = Some(Ok(rule));
+        } else {
+            self.file.rule = Some(name.parse().map_err(|error| position.error(error)));
+        }
+        if let Some(grid) = grid {
+            let world = World::from_golly_suffix(grid).map_err(|error| position.error(error))?;
+            self.file.set_centred_world(&world);
+        }
+        Ok(())
+    }
+
+    /// Whether the file's rule has two states. That is assumed until the file names a rule.
+    pub(super) fn is_two_state(&self) -> bool {
+        match &self.file.rule {
+            _ if self.state_meaning == StateMeaning::History => false,
+            None => true,
+            Some(Ok(rule)) => rule.states() == 2,
+            Some(Err(_)) => false,
+        }
+    }
+
+    /// Turns a state number in the file into the state of the cell. Whether the rule has that state
+    /// is checked later, by [`PatternFile::take_rule`].
+    pub(super) fn decode_state(&mut self, number: u64, position: Position) -> Result<u8> {
+        match (self.state_meaning, number) {
+            (_, 0 | 1) => Ok(number as u8),
+            (StateMeaning::Colours, _) if self.is_two_state() => Ok(1),
+            (StateMeaning::History, 2..HISTORY_BOUNDARY_STATE) => Ok(number as u8 % 2),
+            (StateMeaning::History, HISTORY_BOUNDARY_STATE) => Err(position.error(
+                "state F kills the cells beside it, so this History pattern cannot run as Life",
+            )),
+            (StateMeaning::History, _) | (_, 256..) => match self.file.rule.take() {
+                // A rule that cannot run is the likelier cause, so that is reported instead.
+                Some(Err(bad_rule)) => Err(bad_rule),
+                _ => Err(unknown_state(number, position)),
+            },
+            _ => {
+                let state = number as u8;
+                let highest = &mut self.file.highest_state;
+                if highest.is_none_or(|highest| highest.state < state) {
+                    *highest = Some(HighestState { state, position });
+                }
+                Ok(state)
+            }
+        }
+    }
+
+    /// Returns the number of bit planes that the states read so far need.
+    pub(super) fn planes(&self) -> usize {
+        match self.file.highest_state {
+            Some(highest) => states::planes_for(u16::from(highest.state) + 1),
+            None => 1,
+        }
+    }
+
+    pub(super) fn finish(self, pattern: Pattern) -> PatternFile {
+        PatternFile {
+            pattern,
+            ..self.file
+        }
+    }
+}
+
+/// For a name such as `LifeHistory`, returns the rule that comes before the suffix.
+fn history_base_rule(name: &str) -> Option<Rule> {
+    let base_length = name.len().checked_sub(HISTORY_SUFFIX.len())?;
+    let (base, suffix) = name.split_at_checked(base_length)?;
+    if suffix.eq_ignore_ascii_case(HISTORY_SUFFIX) {
+        base.parse().ok()
+    } else {
+        None
+    }
+}

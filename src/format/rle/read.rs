@@ -1,0 +1,90 @@
+//! Reads an RLE file from start to end.
+
+use super::Dialect;
+use super::header::Header;
+use super::runs::{RunReader, Stop};
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::format::draft::Draft;
+use crate::format::position::Located;
+use crate::format::preamble::Preamble;
+use crate::format::text::Text;
+use crate::format::{PatternFile, golly};
+use crate::pattern::Pattern;
+
+pub(in crate::format) fn read(
+    text: &mut Text,
+    preamble: Preamble,
+    budget: Budget,
+) -> Result<PatternFile> {
+    let mut draft = Draft::default();
+    let mut header = Header::new(Dialect::Rle);
+    for line in &preamble.lines {
+        header.parse_comment(line, &mut draft)?;
+    }
+    if starts_with_size_line(text.sample()?) {
+        header.parse_size_line(&text.read_line()?, &mut draft)?;
+    }
+
+    let pattern = read_body(text, &mut header, &mut draft, budget)?;
+    if let Some(comment) = &header.settings {
+        golly::apply_world_comment(comment, &mut draft.file)?;
+    }
+    let corner = header.corner(draft.file.size);
+    Ok(draft.finish(pattern.shifted(&corner)))
+}
+
+/// The size line is optional, and `x` can also be a live cell, so the `=` has to be there too.
+fn starts_with_size_line(bytes: &[u8]) -> bool {
+    let mut visible = bytes.iter().filter(|byte| byte.is_ascii_graphic());
+    matches!(visible.next(), Some(b'x' | b'X')) && visible.next() == Some(&b'=')
+}
+
+/// Reads the runs, and the comments among and after them.
+pub(super) fn read_body(
+    text: &mut Text,
+    header: &mut Header,
+    draft: &mut Draft,
+    budget: Budget,
+) -> Result<Pattern> {
+    let mut runs = RunReader::new(header.dialect, budget);
+    loop {
+        match runs.read_line(text, draft)? {
+            Stop::LineEnd => {}
+            Stop::Comment => {
+                let after_hash = text.read_line()?;
+                let comment = Located {
+                    position: text.position(),
+                    text: format!("#{}", after_hash.text),
+                };
+                header.parse_comment(&comment, draft)?;
+            }
+            Stop::BodyEnd => break,
+            Stop::FileEnd => {
+                warn_if_cut_off(header, &runs, &mut draft.file);
+                break;
+            }
+        }
+    }
+    let pattern = runs.finish(text)?;
+    while let Some(line) = text.read_nonblank_line()? {
+        draft.file.notes.add_tagged(&line.text)?;
+    }
+    Ok(pattern)
+}
+
+/// The `!` is optional, so its absence is suspicious only if the body is shorter than declared.
+fn warn_if_cut_off(header: &Header, runs: &RunReader, file: &mut PatternFile) {
+    let mut check = |unit: &str, declared: Option<u64>, found: u64| {
+        if declared.is_some_and(|declared| found < declared) {
+            file.warnings.push(format!(
+                "there is no '!', and the {unit} end after number {found}: is it cut off?"
+            ));
+        }
+    };
+    if header.dialect == Dialect::Rle3 {
+        check("layers", header.depth, runs.layers_begun());
+    } else {
+        check("rows", header.height, runs.rows_begun());
+    }
+}
