@@ -32,7 +32,7 @@ fn main() {
     }
 }
 
-/// Any input may be refused, but the error must be one printable line and must not blame the system.
+/// Any input may be refused, but the error must be one printable line, and not an I/O error.
 fn check(bytes: &[u8]) {
     let outcome = if *PREFIX == b"rule" {
         check_rule(&String::from_utf8_lossy(bytes))

@@ -1,5 +1,5 @@
 //! Life 1.06, and any other list that has the `x`, `y` and perhaps `z` of one live cell on each
-//! line. The reader also takes such lists as spreadsheets export them, with titles and column names.
+//! line. The reader also takes lists from spreadsheets, with their titles and column names.
 
 use std::io::Write;
 

@@ -33,7 +33,8 @@ const MAX_LINE_BYTES: usize = 16 << 20;
 /// estimates, meant to be far above what a real pattern needs.
 const BASE_UNPACK_LIMIT: u64 = 256 << 20;
 
-/// A compressed file may unpack to this many more bytes for each byte of memory that its cells take.
+/// A compressed file may unpack to this many more bytes for each byte that its cells take in
+/// memory.
 const UNPACK_LIMIT_PER_CELL_BYTE: u64 = 400;
 
 /// These blanks come with text that was copied from a web page.

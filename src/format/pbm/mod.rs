@@ -37,8 +37,8 @@ impl Raster {
     }
 }
 
-/// Reverses the bits within each byte of a word. A raw PBM has a byte's leftmost cell in its highest
-/// bit, and a bitmap has it in the lowest.
+/// Reverses the bits within each byte of a word. A raw PBM has a byte's leftmost cell in its
+/// highest bit, and a bitmap has it in the lowest.
 #[inline]
 fn reverse_bits_in_bytes(word: u64) -> u64 {
     let word = swap_bit_groups(word, 4, 0x0F0F_0F0F_0F0F_0F0F);

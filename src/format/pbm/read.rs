@@ -10,8 +10,8 @@ use crate::format::{Notes, PatternFile, settings};
 use crate::pattern::Pattern;
 use crate::store::Bitmap;
 
-/// A header can claim any size, so at most this much memory is allocated on its word alone. A larger
-/// bitmap grows as its rows arrive, at the cost of copying them. The value is an estimate.
+/// A header can claim any size, so at most this much memory is allocated before any row is read. A
+/// larger bitmap grows as its rows arrive, at the cost of copying them. The value is an estimate.
 const MAX_UPFRONT_BYTES: u64 = 256 << 20;
 
 /// A bitmap that grows becomes this many times as tall. A large factor keeps the copying small.

@@ -97,8 +97,8 @@ impl Encoder {
             self.cursor = Point { x: 0, ..start };
         }
         while word != 0 {
-            // Adding the lowest set bit carries through the lowest run of ones. That clears the run,
-            // and sets the bit just beyond it.
+            // Adding the lowest set bit carries through the lowest run of ones. That clears the
+            // run, and sets the bit just beyond it.
             let lowest_bit = word & word.wrapping_neg();
             let carried = word.wrapping_add(lowest_bit);
             let run_start = start.x + i64::from(word.trailing_zeros());

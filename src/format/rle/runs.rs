@@ -28,7 +28,7 @@ const FAST_COLUMN_LIMIT: i64 = i64::MAX - (1 << 32);
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 struct Action {
-    /// The count is multiplied by this. It is 10 for a digit, and 0 for a tag, which ends the count.
+    /// The count is multiplied by this. It is 10 for a digit and 0 for a tag, which ends a count.
     count_factor: u8,
     /// This is then added to the count.
     digit: u8,
@@ -152,7 +152,7 @@ impl RunReader {
     /// `bytes`, and returns how many bytes it consumed.
     #[inline]
     fn read_short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
-        // Within the loop, the cursor stays at the start of its word and `offset` counts from there.
+        // In the loop, the cursor stays at the start of its word and `offset` counts from there.
         let mut offset = self.cursor.x as u64 % 64;
         self.cursor.x &= !63;
         let mut count = self.count;
