@@ -5,38 +5,48 @@ use crate::rule::Rule;
 /// How an engine lays its cells out in a strip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
-    /// Every neighbour of a bit is the same bit of another vector. The columns go along x, and the rows along y.
+    /// Every neighbour of a bit is the same bit of another word, so no shifts are needed. The
+    /// strip's columns go along x and its rows along y. In 3D there are three rows for each z.
     Dealt,
-    /// The bits of a lane go along x, and the columns along y. A lane's first and last bit come out wrong.
+    /// The bits of a 64-bit lane go along x, and the strip's columns along y. There is one row, or
+    /// in 3D one for each z. The first and last bit of a lane lack a neighbour, and come out wrong.
     Narrow,
 }
 
-/// Where a neighbour is: its row, and the steps to its column and bit.
+/// Where in a strip one of a cell's neighbours is.
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct NeighbourPosition {
+    /// The row of the strip. The cell itself is in the middle row.
     pub(crate) row: usize,
-    pub(crate) column: i64,
-    pub(crate) bit: i64,
+    /// The distance from the cell's column: -1, 0 or 1.
+    pub(crate) column_offset: i64,
+    /// The distance from the cell's bit: -1, 0 or 1.
+    pub(crate) bit_offset: i64,
 }
 
 impl Layout {
+    /// The number of rows that a strip needs to hold the rule's neighbourhood.
     pub(crate) fn rows(self, rule: &Rule) -> usize {
-        rule.offsets().count() / if self == Self::Dealt { 3 } else { 9 }
+        let cells_per_row = match self {
+            Self::Dealt => 3,
+            Self::Narrow => 3 * 3,
+        };
+        rule.offsets().count() / cells_per_row
     }
 
-    /// In three dimensions, the rows go along z too, and most slowly.
-    pub(crate) fn place(self, rule: &Rule, [x, y, z]: [i64; 3]) -> Place {
-        let row = |step: i64| (self.rows(rule) as i64 / 2 + step) as usize;
+    /// The position of the neighbour at this offset from a cell.
+    pub(crate) fn locate(self, rule: &Rule, [x, y, z]: [i64; 3]) -> NeighbourPosition {
+        let middle_row = self.rows(rule) as i64 / 2;
         match self {
-            Self::Dealt => Place {
-                row: row(3 * z + y),
-                column: x,
-                bit: 0,
+            Self::Dealt => NeighbourPosition {
+                row: (middle_row + 3 * z + y) as usize,
+                column_offset: x,
+                bit_offset: 0,
             },
-            Self::Narrow => Place {
-                row: row(z),
-                column: y,
-                bit: x,
+            Self::Narrow => NeighbourPosition {
+                row: (middle_row + z) as usize,
+                column_offset: y,
+                bit_offset: x,
             },
         }
     }
