@@ -3,46 +3,43 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Backend, Compiled};
-use crate::circuit::Layout;
-use crate::rule::Rule;
+use super::compiled::{CompiledRule, KernelSpec};
 
 /// A run needs its rule in two layouts, and the viewer can switch to another rule and back.
 const MAX_ENTRIES: usize = 4;
 
-/// What a rule was compiled for.
-#[derive(Clone, PartialEq)]
-pub(super) struct Target {
-    pub(super) rule: Rule,
-    pub(super) layout: Layout,
-    pub(super) backend: Backend,
+/// The rules that were compiled last. Clones share their entries.
+///
+/// A run may start many engines, for example one for each soup of a search. With this cache, the
+/// rule is compiled once for all of them.
+#[derive(Clone, Default)]
+pub(crate) struct KernelCache(Arc<Mutex<Vec<Entry>>>);
+
+struct Entry {
+    spec: KernelSpec,
+    compiled: CompiledRule,
 }
 
-/// A run may start many engines, for example one for each soup of a search. With this, the rule is
-/// compiled once for all of them. Clones share their entries.
-#[derive(Clone, Default)]
-pub(crate) struct KernelCache(Arc<Mutex<Vec<(Target, Compiled)>>>);
-
 impl KernelCache {
-    /// The latest code for the target that was prepared for a job of at least this many updates.
-    pub(super) fn get(&self, target: &Target, updates: u64) -> Option<Compiled> {
-        let entries = self.entries();
-        let entry = entries
+    /// The newest code for `spec` that was compiled for a run of at least this many cell updates.
+    pub(super) fn get(&self, spec: &KernelSpec, updates: u64) -> Option<CompiledRule> {
+        self.entries()
             .iter()
-            .rfind(|(other, code)| other == target && code.prepared_for >= updates)?;
-        Some(entry.1.clone())
+            .rfind(|entry| entry.spec == *spec && entry.compiled.prepared_for >= updates)
+            .map(|entry| entry.compiled.clone())
     }
 
-    pub(super) fn insert(&self, target: Target, compiled: Compiled) {
+    /// Adds an entry. If the cache is full, the oldest one goes.
+    pub(super) fn insert(&self, spec: KernelSpec, compiled: CompiledRule) {
         let mut entries = self.entries();
         if entries.len() == MAX_ENTRIES {
             entries.remove(0);
         }
-        entries.push((target, compiled));
+        entries.push(Entry { spec, compiled });
     }
 
-    /// The list is valid at every moment, so a panic elsewhere does not spoil it.
-    fn entries(&self) -> MutexGuard<'_, Vec<(Target, Compiled)>> {
+    fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
+        // The list is valid at every moment, so a panic in another thread does not spoil it.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

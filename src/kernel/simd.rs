@@ -4,13 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Isa;
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 use crate::base::error::{Error, Result};
 use crate::base::names::{name_of, named};
 
-/// One of the processor's instruction sets. It parses from, and displays as, its name in lower case.
+/// One of the processor's instruction sets.
+///
+/// It parses from, and displays as, its name in lower case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Simd {
@@ -25,12 +29,12 @@ pub enum Simd {
     Neon,
     /// Plain Rust, which runs everywhere.
     Portable,
-    /// Plain Rust that works as AVX-512 does.
+    /// Plain Rust with the lanes and circuits of AVX-512, for testing those on any processor.
     #[cfg(test)]
     Wide,
 }
 
-/// The fastest first.
+/// Every choice with its name. After `Auto`, the fastest instruction set comes first.
 const NAMES: &[(Simd, &str)] = &[
     (Simd::Auto, "auto"),
     (Simd::Avx512, "avx512"),
@@ -41,7 +45,7 @@ const NAMES: &[(Simd, &str)] = &[
     (Simd::Wide, "wide"),
 ];
 
-/// An instruction set that this processor has.
+/// An instruction set that this processor has, together with the token that proves it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Backend {
     #[cfg(target_arch = "x86_64")]
@@ -49,13 +53,15 @@ pub(crate) enum Backend {
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     #[cfg(target_arch = "aarch64")]
-    Neon(super::neon::Neon),
+    Neon(Neon),
     Portable(Portable<2>),
     #[cfg(test)]
     Wide(Portable<8>),
 }
 
-/// Evaluates `$body` with `$isa` bound to the back end's own `Isa` type.
+/// `with_isa!(backend, |isa| body)` evaluates `body` with `isa` bound to the back end's token.
+///
+/// It looks like a closure, but `body` is compiled once for each type of token.
 macro_rules! with_isa {
     ($backend:expr, |$isa:ident| $body:expr) => {
         match $backend {
@@ -74,23 +80,25 @@ macro_rules! with_isa {
 pub(crate) use with_isa;
 
 impl Backend {
+    /// The number of 64-bit lanes in a vector.
     pub(crate) fn lanes(self) -> usize {
-        fn of<I: Isa>(_: I) -> usize {
+        fn lanes_of<I: Isa>(_: I) -> usize {
             I::LANES
         }
-        with_isa!(self, |isa| of(isa))
+        with_isa!(self, |isa| lanes_of(isa))
     }
 }
 
 impl Simd {
     /// The instruction sets that run here, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        NAMES[1..]
+        NAMES
             .iter()
-            .map(|entry| entry.0)
-            .filter(|simd| simd.detect().is_some())
+            .map(|&(simd, _name)| simd)
+            .filter(|&simd| simd != Self::Auto && simd.detect().is_some())
     }
 
+    /// The back end for this choice. Fails if the processor lacks the instruction set.
     pub(crate) fn backend(self) -> Result<Backend> {
         self.detect().ok_or_else(|| {
             let names: Vec<String> = Self::available().map(|simd| simd.to_string()).collect();
@@ -109,7 +117,7 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Avx2::detect().map(Backend::Avx2),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon => super::neon::Neon::detect().map(Backend::Neon),
+            Self::Neon => Neon::detect().map(Backend::Neon),
             Self::Portable => Some(Backend::Portable(Portable)),
             #[cfg(test)]
             Self::Wide => Some(Backend::Wide(Portable)),

@@ -1,254 +1,365 @@
-//! The function around the operations, as bytes.
+//! Assembling the function that steps a strip.
 //!
-//! Its arguments are a table of where each stream ends, the offset of the first column from those ends,
-//! and the scratch. The offset counts up to zero.
+//! The function follows the System V calling convention, and has three arguments:
+//!
+//! 1. The address of an array that holds, for each stream, the address just past its end.
+//! 2. The offset of the first column from those ends, in bytes. It is negative and counts up to
+//!    zero, so one register both addresses every stream and counts the columns that are left.
+//! 3. The address of the scratch memory.
+//!
+//! It runs the prologue, then a loop over long groups of columns, and then a loop over the single
+//! columns that remain. It changes only registers that the convention lets it change.
 
 use iced_x86::Register::{R8, R9, R10, R11, RAX, RCX, RDI, RDX, RSI};
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
-use super::registers::{Operation, allocated};
-use super::unroll::{Place, Stream, Unrolled, Unroller};
-use crate::circuit::{AND, AND_NOT, Circuit, MAX_DELAY, OR, XOR};
-use crate::kernel::Dialect;
+use super::registers::{RegisterOp, allocate};
+use super::unroll::{Group, Location, Stream, Unroller};
+use crate::circuit::{AND, AND_NOT, Circuit, Direction, ONES, OR, XOR};
+use crate::kernel::vector::X86Extension;
 
-const TABLE: Register = RDI;
+// The registers in which the three arguments arrive.
+const STREAM_ENDS: Register = RDI;
 const OFFSET: Register = RSI;
 const SCRATCH: Register = RDX;
 
-/// The ends of the first streams stay in these. The others pass through `RAX`.
-const ENDS: [Register; 5] = [RCX, R8, R9, R10, R11];
+/// The ends of the first streams stay in these registers.
+const END_REGISTERS: [Register; 5] = [RCX, R8, R9, R10, R11];
 
-/// A loop of more operations than this gains nothing by being longer.
-const LOOP_OPERATIONS: usize = 400;
+/// The end of any other stream is loaded into this register each time that it is needed.
+const TEMPORARY: Register = RAX;
 
-pub(super) struct Routine {
-    pub(super) bytes: Vec<u8>,
-    pub(super) streams: Vec<Stream>,
-    /// The vectors of scratch that it needs.
-    pub(super) slots: usize,
+/// The main loop is unrolled to at most about this many operations. A longer loop carries values
+/// through memory less often, but takes more of the instruction cache. The value is an estimate.
+const MAX_LOOP_OPS: usize = 400;
+
+/// The main loop steps at least this many columns in each iteration, however large the circuit.
+const MIN_UNROLLED_COLUMNS: usize = 2;
+
+/// The main loop steps at most this many columns in each iteration. With more, too much of a short
+/// strip would be left to the slower loop over single columns.
+const MAX_UNROLLED_COLUMNS: usize = 8;
+
+/// The instruction for a three-input gate. It accepts only AVX-512's registers, so the encoder
+/// refuses to put it into code for AVX2.
+const TERNARY: Code = Code::EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
+
+/// The registers and instructions that an extension provides.
+struct InstructionSet {
+    first_register: Register,
+    register_count: usize,
+    vector_bytes: i32,
+    load: Code,
+    store: Code,
+    add: Code,
+    shift_down: Code,
+    and: Code,
+    and_not: Code,
+    or: Code,
+    xor: Code,
 }
 
-impl Routine {
-    pub(super) fn new(circuit: &Circuit, dialect: Dialect) -> Option<Self> {
+const AVX2: InstructionSet = InstructionSet {
+    first_register: Register::YMM0,
+    register_count: 16,
+    vector_bytes: 32,
+    load: Code::VEX_Vmovdqu_ymm_ymmm256,
+    store: Code::VEX_Vmovdqu_ymmm256_ymm,
+    add: Code::VEX_Vpaddq_ymm_ymm_ymmm256,
+    shift_down: Code::VEX_Vpsrlq_ymm_ymm_imm8,
+    and: Code::VEX_Vpand_ymm_ymm_ymmm256,
+    and_not: Code::VEX_Vpandn_ymm_ymm_ymmm256,
+    or: Code::VEX_Vpor_ymm_ymm_ymmm256,
+    xor: Code::VEX_Vpxor_ymm_ymm_ymmm256,
+};
+
+const AVX512: InstructionSet = InstructionSet {
+    first_register: Register::ZMM0,
+    register_count: 32,
+    vector_bytes: 64,
+    load: Code::EVEX_Vmovdqu64_zmm_k1z_zmmm512,
+    store: Code::EVEX_Vmovdqu64_zmmm512_k1z_zmm,
+    add: Code::EVEX_Vpaddq_zmm_k1z_zmm_zmmm512b64,
+    shift_down: Code::EVEX_Vpsrlq_zmm_k1z_zmmm512b64_imm8,
+    and: Code::EVEX_Vpandq_zmm_k1z_zmm_zmmm512b64,
+    and_not: Code::EVEX_Vpandnq_zmm_k1z_zmm_zmmm512b64,
+    or: Code::EVEX_Vporq_zmm_k1z_zmm_zmmm512b64,
+    xor: Code::EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64,
+};
+
+/// The bytes of a function, and what its caller has to provide.
+pub(super) struct Function {
+    pub(super) bytes: Vec<u8>,
+    /// The streams whose ends the first argument must list, in order.
+    pub(super) streams: Vec<Stream>,
+    /// The number of vectors of scratch memory that the function uses.
+    pub(super) scratch_len: usize,
+}
+
+impl Function {
+    /// Returns `None` if the circuit reaches outside a strip, or has a gate that the extension
+    /// lacks.
+    pub(super) fn new(circuit: &Circuit, extension: X86Extension) -> Option<Self> {
         let unroller = Unroller::new(circuit);
-        let mut writer = Writer {
-            encoder: Encoder::new(64),
-            dialect,
-            bytes: Vec::new(),
-            slots: 0,
-        };
-        let columns = 1 << (LOOP_OPERATIONS / circuit.cost()).clamp(2, 8).ilog2();
-        writer
-            .function(&unroller, unroller.opening()?, columns)
+        let prologue = unroller.prologue()?;
+        let mut assembler = Assembler::new(extension);
+        assembler
+            .emit_function(&unroller, prologue, unrolled_columns(circuit))
             .ok()?;
         Some(Self {
-            bytes: writer.bytes,
+            bytes: assembler.bytes,
             streams: unroller.streams,
-            slots: writer.slots,
+            scratch_len: assembler.scratch_len,
         })
     }
 }
 
-type Written = Result<(), IcedError>;
-
-struct Writer {
-    encoder: Encoder,
-    dialect: Dialect,
-    bytes: Vec<u8>,
-    slots: usize,
+/// The number of columns in a group of the main loop. It is a power of two.
+fn unrolled_columns(circuit: &Circuit) -> usize {
+    let columns = (MAX_LOOP_OPS / circuit.cost()).clamp(MIN_UNROLLED_COLUMNS, MAX_UNROLLED_COLUMNS);
+    1 << columns.ilog2()
 }
 
-impl Writer {
-    fn pick<T>(&self, avx2: T, avx512: T) -> T {
-        if self.dialect == Dialect::Avx2 {
-            avx2
-        } else {
-            avx512
+type Result<T> = std::result::Result<T, IcedError>;
+
+/// An operand of an instruction that can take either a register or an address.
+enum Operand {
+    Register(Register),
+    Memory(MemoryOperand),
+}
+
+struct Assembler {
+    encoder: Encoder,
+    extension: X86Extension,
+    set: &'static InstructionSet,
+    bytes: Vec<u8>,
+    /// The most scratch memory that any group so far needs.
+    scratch_len: usize,
+}
+
+impl Assembler {
+    fn new(extension: X86Extension) -> Self {
+        const ADDRESS_BITS: u32 = 64;
+        Self {
+            encoder: Encoder::new(ADDRESS_BITS),
+            extension,
+            set: match extension {
+                X86Extension::Avx2 => &AVX2,
+                X86Extension::Avx512 => &AVX512,
+            },
+            bytes: Vec::new(),
+            scratch_len: 0,
         }
     }
 
-    fn vector(&self, number: usize) -> Register {
-        self.pick(Register::YMM0, Register::ZMM0) + number as u32
+    fn emit_function(
+        &mut self,
+        unroller: &Unroller,
+        prologue: Group,
+        unrolled_columns: usize,
+    ) -> Result<()> {
+        for (stream, &register) in END_REGISTERS.iter().enumerate() {
+            if stream < unroller.streams.len() {
+                self.emit_load_of_end(register, stream)?;
+            }
+        }
+        self.emit_group(prologue)?;
+        self.emit_loop(unroller.loop_body(unrolled_columns))?;
+        self.emit_loop(unroller.loop_body(1))?;
+        // Leaving the upper halves of the registers in use would slow down the caller's SSE code.
+        self.emit(Instruction::with(Code::VEX_Vzeroupper))?;
+        self.emit(Instruction::with(Code::Retnq))
     }
 
-    fn span(&self, vectors: isize) -> i32 {
-        vectors as i32 * self.pick(32, 64)
-    }
+    /// Emits a loop that repeats the group for as long as the strip has enough columns left.
+    fn emit_loop(&mut self, group: Group) -> Result<()> {
+        let last_offset = -self.bytes_in(group.columns as isize);
+        let compare = Instruction::with2(Code::Cmp_rm64_imm32, OFFSET, last_offset)?;
+        let jump_if_too_few = |to: usize| Instruction::with_branch(Code::Jg_rel32_64, to as u64);
+        let jump_if_enough = |to: usize| Instruction::with_branch(Code::Jle_rel32_64, to as u64);
 
-    fn encoded(&mut self, instruction: Instruction, address: usize) -> Result<Vec<u8>, IcedError> {
-        self.encoder.encode(&instruction, address as u64)?;
-        Ok(self.encoder.take_buffer())
-    }
+        // The jump that skips the loop is rewritten below, once its destination is known.
+        self.emit(compare)?;
+        let skip_address = self.bytes.len();
+        self.emit(jump_if_too_few(0)?)?;
 
-    fn put(&mut self, instruction: Instruction) -> Written {
-        let bytes = self.encoded(instruction, self.bytes.len())?;
-        self.bytes.extend(bytes);
+        let loop_start = self.bytes.len();
+        self.emit_group(group)?;
+        self.emit(compare)?;
+        self.emit(jump_if_enough(loop_start)?)?;
+
+        let loop_end = self.bytes.len();
+        let skip = self.encode(jump_if_too_few(loop_end)?, skip_address)?;
+        self.bytes[skip_address..loop_start].copy_from_slice(&skip);
         Ok(())
     }
 
-    fn function(&mut self, unroller: &Unroller, opening: Unrolled, columns: usize) -> Written {
-        for (number, &register) in ENDS.iter().enumerate().take(unroller.streams.len()) {
-            self.load_end(register, number)?;
+    /// Emits a group's operations, and moves the offset past its columns.
+    fn emit_group(&mut self, group: Group) -> Result<()> {
+        let advance = self.bytes_in(group.columns as isize);
+        let allocation = allocate(group, self.set.register_count);
+        self.scratch_len = self.scratch_len.max(allocation.scratch_len);
+        for op in allocation.ops {
+            self.emit_op(op)?;
         }
-        self.columns(opening, MAX_DELAY, unroller)?;
-        // Long turns, and then single columns.
-        for columns in [columns, 1] {
-            let enough =
-                Instruction::with2(Code::Cmp_rm64_imm32, OFFSET, self.span(-(columns as isize)))?;
-            self.put(enough)?;
-            let skip = self.bytes.len();
-            self.put(Instruction::with_branch(Code::Jg_rel32_64, 0)?)?;
-            let start = self.bytes.len();
-            self.columns(unroller.body(columns), columns, unroller)?;
-            self.put(enough)?;
-            self.put(Instruction::with_branch(Code::Jle_rel32_64, start as u64)?)?;
-            let jump = self.encoded(
-                Instruction::with_branch(Code::Jg_rel32_64, self.bytes.len() as u64)?,
-                skip,
-            )?;
-            self.bytes[skip..start].copy_from_slice(&jump);
-        }
-        self.put(Instruction::with(Code::VEX_Vzeroupper))?;
-        self.put(Instruction::with(Code::Retnq))
+        self.emit(Instruction::with2(Code::Add_rm64_imm32, OFFSET, advance)?)
     }
 
-    fn load_end(&mut self, register: Register, stream: usize) -> Written {
-        self.put(Instruction::with2(
-            Code::Mov_r64_rm64,
-            register,
-            MemoryOperand::with_base_displ(TABLE, 8 * stream as i64),
-        )?)
-    }
-
-    fn columns(&mut self, unrolled: Unrolled, count: usize, unroller: &Unroller) -> Written {
-        let (operations, slots) = allocated(unrolled, self.pick(16, 32), unroller.carried.len());
-        self.slots = self.slots.max(slots);
-        operations
-            .into_iter()
-            .try_for_each(|operation| self.operation(operation))?;
-        self.put(Instruction::with2(
-            Code::Add_rm64_imm32,
-            OFFSET,
-            self.span(count as isize),
-        )?)
-    }
-
-    /// The register, or else the address, of a place.
-    fn operand(&mut self, place: Place) -> Result<Result<Register, MemoryOperand>, IcedError> {
-        Ok(match place {
-            Place::Register(number) => Ok(self.vector(number)),
-            Place::Slot(slot) => Err(MemoryOperand::with_base_displ(
-                SCRATCH,
-                self.span(slot as isize).into(),
-            )),
-            Place::Stream { number, column } => {
-                let end = ENDS
-                    .get(number)
-                    .map_or_else(|| self.load_end(RAX, number).map(|()| RAX), |&end| Ok(end))?;
-                Err(MemoryOperand::with_base_index_scale_displ_size(
-                    end,
-                    OFFSET,
-                    1,
-                    self.span(column).into(),
-                    1,
-                ))
-            }
-        })
-    }
-
-    fn operation(&mut self, operation: Operation) -> Written {
-        let instruction = match operation {
-            Operation::Move { to, from } => {
-                let load = self.pick(
-                    Code::VEX_Vmovdqu_ymm_ymmm256,
-                    Code::EVEX_Vmovdqu64_zmm_k1z_zmmm512,
-                );
-                let store = self.pick(
-                    Code::VEX_Vmovdqu_ymmm256_ymm,
-                    Code::EVEX_Vmovdqu64_zmmm512_k1z_zmm,
-                );
-                match (self.operand(to)?, self.operand(from)?) {
-                    (Ok(to), Ok(from)) => Instruction::with2(load, to, from),
-                    (Ok(to), Err(from)) => Instruction::with2(load, to, from),
-                    (Err(to), Ok(from)) => Instruction::with2(store, to, from),
-                    (Err(_), Err(_)) => unreachable!("values move through registers"),
-                }
-            }
-            // Adding a lane to itself shifts it up, and more of the processor's units can add.
-            Operation::Shift { to, from, up: true } => {
-                let add = self.pick(
-                    Code::VEX_Vpaddq_ymm_ymm_ymmm256,
-                    Code::EVEX_Vpaddq_zmm_k1z_zmm_zmmm512b64,
-                );
-                Instruction::with3(add, self.vector(to), self.vector(from), self.vector(from))
-            }
-            Operation::Shift {
+    fn emit_op(&mut self, op: RegisterOp) -> Result<()> {
+        match op {
+            RegisterOp::Move { to, from } => self.emit_move(to, from),
+            RegisterOp::Shift {
                 to,
                 from,
-                up: false,
-            } => {
-                let shift = self.pick(
-                    Code::VEX_Vpsrlq_ymm_ymm_imm8,
-                    Code::EVEX_Vpsrlq_zmm_k1z_zmmm512b64_imm8,
-                );
-                Instruction::with3(shift, self.vector(to), self.vector(from), 1)
-            }
-            Operation::Binary {
+                direction,
+            } => self.emit_shift(self.vector(to), self.vector(from), direction),
+            RegisterOp::Binary {
                 table,
                 to,
                 first,
                 second,
-            } => {
-                let (to, first) = (self.vector(to), self.vector(first));
-                match (self.binary_code(table), self.operand(second)?) {
-                    (Some(code), Ok(second)) => Instruction::with3(code, to, first, second),
-                    (Some(code), Err(second)) => Instruction::with3(code, to, first, second),
-                    (None, _) => self.pick(
-                        Instruction::with3(Code::VEX_Vpcmpeqq_ymm_ymm_ymmm256, to, first, first),
-                        Instruction::with4(TERNARY, to, first, first, 0xFF),
-                    ),
-                }
-            }
-            Operation::Ternary {
+            } => self.emit_binary(table, self.vector(to), self.vector(first), second),
+            RegisterOp::Ternary {
                 table,
                 first,
                 second,
                 third,
-            } => {
-                let (first, second, table) =
-                    (self.vector(first), self.vector(second), u32::from(table));
-                match self.operand(third)? {
-                    Ok(third) => Instruction::with4(TERNARY, first, second, third, table),
-                    Err(third) => Instruction::with4(TERNARY, first, second, third, table),
-                }
+            } => self.emit_ternary(table, self.vector(first), self.vector(second), third),
+        }
+    }
+
+    fn emit_move(&mut self, to: Location, from: Location) -> Result<()> {
+        let InstructionSet { load, store, .. } = *self.set;
+        let to = self.operand(to)?;
+        let from = self.operand(from)?;
+        let instruction = match (to, from) {
+            (Operand::Register(to), Operand::Register(from)) => Instruction::with2(load, to, from),
+            (Operand::Register(to), Operand::Memory(from)) => Instruction::with2(load, to, from),
+            (Operand::Memory(to), Operand::Register(from)) => Instruction::with2(store, to, from),
+            (Operand::Memory(_), Operand::Memory(_)) => {
+                unreachable!("values move through registers")
             }
         };
-        self.put(instruction?)
+        self.emit(instruction?)
     }
 
-    /// `None` for the gate that is always 1.
-    fn binary_code(&self, table: u8) -> Option<Code> {
-        Some(match table {
-            AND => self.pick(
-                Code::VEX_Vpand_ymm_ymm_ymmm256,
-                Code::EVEX_Vpandq_zmm_k1z_zmm_zmmm512b64,
-            ),
-            AND_NOT => self.pick(
-                Code::VEX_Vpandn_ymm_ymm_ymmm256,
-                Code::EVEX_Vpandnq_zmm_k1z_zmm_zmmm512b64,
-            ),
-            OR => self.pick(
-                Code::VEX_Vpor_ymm_ymm_ymmm256,
-                Code::EVEX_Vporq_zmm_k1z_zmm_zmmm512b64,
-            ),
-            XOR => self.pick(
-                Code::VEX_Vpxor_ymm_ymm_ymmm256,
-                Code::EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64,
-            ),
-            _ => return None,
-        })
+    fn emit_shift(&mut self, to: Register, from: Register, direction: Direction) -> Result<()> {
+        let instruction = match direction {
+            // Adding a lane to itself shifts it up, and more of the processor's units can add.
+            Direction::Up => Instruction::with3(self.set.add, to, from, from),
+            Direction::Down => Instruction::with3(self.set.shift_down, to, from, 1),
+        };
+        self.emit(instruction?)
+    }
+
+    fn emit_binary(
+        &mut self,
+        table: u8,
+        to: Register,
+        first: Register,
+        second: Location,
+    ) -> Result<()> {
+        let second = self.operand(second)?;
+        let code = match table {
+            AND => self.set.and,
+            AND_NOT => self.set.and_not,
+            OR => self.set.or,
+            XOR => self.set.xor,
+            ONES => return self.emit_all_ones(to, first),
+            _ => unreachable!("the allocator treats any other gate as ternary"),
+        };
+        let instruction = match second {
+            Operand::Register(second) => Instruction::with3(code, to, first, second),
+            Operand::Memory(second) => Instruction::with3(code, to, first, second),
+        };
+        self.emit(instruction?)
+    }
+
+    /// Sets every bit of `to`. The contents of `any` do not matter.
+    fn emit_all_ones(&mut self, to: Register, any: Register) -> Result<()> {
+        let instruction = match self.extension {
+            // Every lane is equal to itself.
+            X86Extension::Avx2 => {
+                Instruction::with3(Code::VEX_Vpcmpeqq_ymm_ymm_ymmm256, to, any, any)
+            }
+            X86Extension::Avx512 => Instruction::with4(TERNARY, to, any, any, u32::from(ONES)),
+        };
+        self.emit(instruction?)
+    }
+
+    fn emit_ternary(
+        &mut self,
+        table: u8,
+        first: Register,
+        second: Register,
+        third: Location,
+    ) -> Result<()> {
+        let table = u32::from(table);
+        let instruction = match self.operand(third)? {
+            Operand::Register(third) => Instruction::with4(TERNARY, first, second, third, table),
+            Operand::Memory(third) => Instruction::with4(TERNARY, first, second, third, table),
+        };
+        self.emit(instruction?)
+    }
+
+    /// The operand for a location. For a stream whose end is in no register, this first emits an
+    /// instruction that loads the end.
+    fn operand(&mut self, location: Location) -> Result<Operand> {
+        let address = match location {
+            Location::Register(number) => return Ok(Operand::Register(self.vector(number))),
+            Location::Scratch(index) => {
+                MemoryOperand::with_base_displ(SCRATCH, self.bytes_in(index as isize).into())
+            }
+            Location::Stream { index, column } => {
+                const SCALE: u32 = 1;
+                // With this size, the encoder picks the shortest form that holds the displacement.
+                const DISPLACEMENT_SIZE: u32 = 1;
+                MemoryOperand::with_base_index_scale_displ_size(
+                    self.end_of(index)?,
+                    OFFSET,
+                    SCALE,
+                    self.bytes_in(column).into(),
+                    DISPLACEMENT_SIZE,
+                )
+            }
+        };
+        Ok(Operand::Memory(address))
+    }
+
+    /// Returns a register that holds the address of a stream's end.
+    fn end_of(&mut self, stream: usize) -> Result<Register> {
+        if let Some(&register) = END_REGISTERS.get(stream) {
+            return Ok(register);
+        }
+        self.emit_load_of_end(TEMPORARY, stream)?;
+        Ok(TEMPORARY)
+    }
+
+    fn emit_load_of_end(&mut self, register: Register, stream: usize) -> Result<()> {
+        let displacement = stream * size_of::<*const ()>();
+        let entry = MemoryOperand::with_base_displ(STREAM_ENDS, displacement as i64);
+        self.emit(Instruction::with2(Code::Mov_r64_rm64, register, entry)?)
+    }
+
+    fn emit(&mut self, instruction: Instruction) -> Result<()> {
+        let bytes = self.encode(instruction, self.bytes.len())?;
+        self.bytes.extend(bytes);
+        Ok(())
+    }
+
+    /// The bytes of an instruction that is at this address within the function.
+    fn encode(&mut self, instruction: Instruction, address: usize) -> Result<Vec<u8>> {
+        self.encoder.encode(&instruction, address as u64)?;
+        Ok(self.encoder.take_buffer())
+    }
+
+    /// The vector register with this number.
+    fn vector(&self, number: usize) -> Register {
+        self.set.first_register + number as u32
+    }
+
+    /// The size in bytes of this many vectors.
+    fn bytes_in(&self, vectors: isize) -> i32 {
+        vectors as i32 * self.set.vector_bytes
     }
 }
-
-/// It takes only AVX-512's registers, so it cannot get into code for AVX2.
-const TERNARY: Code = Code::EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;

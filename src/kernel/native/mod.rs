@@ -1,8 +1,8 @@
-//! Machine code for a circuit, on x86-64.
+//! Turning a circuit into x86-64 machine code, and calling that code.
 //!
-//! The circuit is written out for a few columns in a row (`unroll`), its values are given registers
-//! (`registers`), and that is put in a loop (`encode`). The pages are first only writable, and then only
-//! executable.
+//! There are three stages. `unroll` writes the circuit out for a few consecutive columns, as
+//! operations on numbered values. `registers` assigns those values to registers. `encode` puts the
+//! result in a loop, and turns it into bytes.
 #![allow(unsafe_code)]
 
 mod encode;
@@ -12,59 +12,79 @@ mod tests;
 mod unroll;
 
 use std::cell::Cell;
+use std::mem::MaybeUninit;
 
-use memmap2::{Mmap, MmapMut};
-
-use super::{Dialect, Isa, Strip};
+use super::vector::X86Extension;
+use super::{Isa, Strip};
 use crate::base::states::MAX_PLANES;
 use crate::circuit::{Circuit, MAX_DELAY};
-use encode::Routine;
+use crate::platform::executable::ExecutablePages;
+use encode::Function;
 
-/// Nine rows, and of each other plane the middle row and the first.
+/// The most rows that a function reads or writes, counting each plane of a row as one. It reads up
+/// to nine rows of the live plane. In each plane it also reads the middle row and writes the first.
 const MAX_STREAMS: usize = 9 + 2 * MAX_PLANES;
 
-pub(super) struct Code {
-    pages: Mmap,
-    dialect: Dialect,
-    routine: Routine,
+/// The signature of a generated function, which `encode` describes.
+type Entry = unsafe extern "sysv64" fn(stream_ends: *const (), offset: isize, scratch: *const ());
+
+/// A circuit as a function that the processor can call.
+pub(super) struct MachineCode {
+    /// These hold a copy of the function's bytes.
+    pages: ExecutablePages,
+    function: Function,
+    extension: X86Extension,
 }
 
-impl Code {
-    pub(super) fn new(circuit: &Circuit, dialect: Dialect) -> Option<Self> {
-        let routine = Routine::new(circuit, dialect)?;
-        let mut pages = MmapMut::map_anon(routine.bytes.len()).ok()?;
-        pages.copy_from_slice(&routine.bytes);
+impl MachineCode {
+    /// Returns `None` if the circuit cannot be encoded, or if the system forbids generated code.
+    pub(super) fn new(circuit: &Circuit, extension: X86Extension) -> Option<Self> {
+        let function = Function::new(circuit, extension)?;
+        let pages = ExecutablePages::new(&function.bytes).ok()?;
         Some(Self {
-            pages: pages.make_exec().ok()?,
-            dialect,
-            routine,
+            pages,
+            function,
+            extension,
         })
     }
 
-    pub(super) fn scratch_size(&self) -> usize {
-        self.routine.slots
+    /// The number of vectors of scratch memory that [`MachineCode::run`] needs.
+    pub(super) fn scratch_len(&self) -> usize {
+        self.function.scratch_len
     }
 
+    /// Steps a strip. Panics unless the token is for the extension that the code was made for.
     #[inline(always)]
-    pub(super) fn run<I: Isa>(&self, _: I, strip: Strip<I::Vector>, scratch: &[Cell<I::Vector>]) {
+    pub(super) fn run<I: Isa>(
+        &self,
+        _token: I,
+        strip: Strip<I::Vector>,
+        scratch: &[Cell<I::Vector>],
+    ) {
         assert!(
-            I::DIALECT == Some(self.dialect)
+            I::X86_EXTENSION == Some(self.extension)
                 && strip.length >= MAX_DELAY
-                && scratch.len() >= self.routine.slots
+                && scratch.len() >= self.function.scratch_len
         );
-        let mut ends = [const { std::mem::MaybeUninit::uninit() }; MAX_STREAMS];
-        for (index, stream) in self.routine.streams.iter().enumerate() {
-            ends[index].write(strip.row(stream.row, stream.plane).as_ptr_range().end);
+        let mut stream_ends = [const { MaybeUninit::uninit() }; MAX_STREAMS];
+        for (index, stream) in self.function.streams.iter().enumerate() {
+            let row = strip.row(stream.row, stream.plane);
+            stream_ends[index].write(row.as_ptr_range().end);
         }
-        let start = -((strip.length * size_of::<I::Vector>()) as isize);
-        // SAFETY: the pages hold a function with these arguments, in instructions that `I` proves the
-        // processor to have. It reads one pointer for each stream, and touches only the `length` vectors
-        // before each and `slots` vectors of the scratch, all of which are cells. `unroll` refuses a
-        // circuit that would reach further.
+        let offset = -((strip.length * size_of::<I::Vector>()) as isize);
+
+        // SAFETY:
+        // - The pages start with a function that `encode` wrote for this signature.
+        // - Its instructions belong to `self.extension`. By the contract of `Isa`, the token proves
+        //   that the processor has those, and that `I::Vector` is a register's worth of plain bits.
+        // - It reads one pointer for each stream, and all of those have been written.
+        // - Given at least `MAX_DELAY` columns, it touches only the `strip.length` vectors before
+        //   each pointer. `unroll` refuses a circuit that would reach further.
+        // - It touches only the first `scratch_len` vectors of the scratch memory.
+        // - All of these vectors are `Cell`s, so they may be written through shared references.
         unsafe {
-            let routine: extern "sysv64" fn(*const (), isize, *const ()) =
-                std::mem::transmute(self.pages.as_ptr());
-            routine(ends.as_ptr().cast(), start, scratch.as_ptr().cast());
+            let entry = std::mem::transmute::<*const u8, Entry>(self.pages.as_ptr());
+            entry(stream_ends.as_ptr().cast(), offset, scratch.as_ptr().cast());
         }
     }
 }

@@ -1,144 +1,154 @@
-//! Giving values registers. When none is free, the value that is needed last goes to memory (Bélády's rule).
+//! Register allocation for a group of columns.
+//!
+//! A group has no branches, so it is known when each value will next be read. When no register is
+//! free, the value whose next use is furthest away is spilled to memory. That is Bélády's rule.
 
-use super::unroll::{Place, Step, Unrolled, Value};
-use crate::circuit::{AND, AND_NOT, Gate, ONES, OR, XOR};
+use super::unroll::{Group, Location, Value, ValueOp};
+use crate::circuit::{AND, AND_NOT, Direction, Gate, ONES, OR, XOR};
 
+/// The number of a vector register.
 type Register = usize;
 
 /// What one instruction does. At most one of its operands is in memory.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Operation {
+pub(super) enum RegisterOp {
     Move {
-        to: Place,
-        from: Place,
+        to: Location,
+        from: Location,
     },
     Shift {
         to: Register,
         from: Register,
-        up: bool,
+        direction: Direction,
     },
-    /// `AND_NOT` inverts the first operand, as the instruction does.
+    /// A two-input gate. Here `AND_NOT` inverts the *first* operand, as the instruction does.
     Binary {
         table: u8,
         to: Register,
         first: Register,
-        second: Place,
+        second: Location,
     },
-    /// The result overwrites the first operand.
+    /// A three-input gate. The result overwrites the first operand.
     Ternary {
         table: u8,
         first: Register,
         second: Register,
-        third: Place,
+        third: Location,
     },
 }
 
-struct Allocator {
-    operations: Vec<Operation>,
-    held: Vec<Option<Value>>,
-    homes: Vec<Option<Place>>,
-    /// For each value, the steps that have yet to read it, the next one last.
-    readers: Vec<Vec<usize>>,
-    slots: usize,
+pub(super) struct Allocation {
+    pub(super) ops: Vec<RegisterOp>,
+    /// The number of vectors of scratch memory that hold carried and spilled values.
+    pub(super) scratch_len: usize,
 }
 
-/// The operations, and the slots that they need. The first `carried` slots are taken.
-pub(super) fn allocated(
-    Unrolled { steps, homes }: Unrolled,
-    registers: usize,
-    carried: usize,
-) -> (Vec<Operation>, usize) {
-    let mut readers = vec![Vec::new(); homes.len()];
-    for (index, step) in steps.iter().enumerate().rev() {
-        step.inputs()
-            .iter()
-            .for_each(|&input| readers[input].push(index));
+/// Rewrites a group's operations so that they use this many registers.
+pub(super) fn allocate(group: Group, register_count: usize) -> Allocation {
+    let mut pending_reads = vec![Vec::new(); group.in_memory.len()];
+    for (index, op) in group.ops.iter().enumerate().rev() {
+        for &input in op.inputs() {
+            pending_reads[input].push(index);
+        }
     }
     let mut allocator = Allocator {
-        operations: Vec::new(),
-        held: vec![None; registers],
-        homes,
-        readers,
-        slots: carried,
+        ops: Vec::new(),
+        registers: vec![None; register_count],
+        in_memory: group.in_memory,
+        pending_reads,
+        scratch_len: group.carried_count,
     };
-    steps.into_iter().for_each(|step| allocator.take(step));
-    (allocator.operations, allocator.slots)
+    for op in group.ops {
+        allocator.translate(op);
+    }
+    Allocation {
+        ops: allocator.ops,
+        scratch_len: allocator.scratch_len,
+    }
+}
+
+/// How suitable an input of a three-input gate is for being overwritten. The best comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Overwriting {
+    /// It is in a register, and is not needed again.
+    CostsNothing,
+    /// It is in memory, and might have to be loaded anyway.
+    NeedsLoad,
+    /// It is in a register, and is needed again.
+    NeedsCopy,
+}
+
+struct Allocator {
+    ops: Vec<RegisterOp>,
+    /// The value that each register holds.
+    registers: Vec<Option<Value>>,
+    /// For each value, where there is a copy of it in memory.
+    in_memory: Vec<Option<Location>>,
+    /// For each value, the indices of the operations that have yet to read it. The next is last.
+    pending_reads: Vec<Vec<usize>>,
+    scratch_len: usize,
 }
 
 impl Allocator {
-    fn take(&mut self, step: Step) {
-        let operation = match step {
-            Step::Load { value, from } => Operation::Move {
-                to: Place::Register(self.claim(value)),
+    /// Appends the instruction for one operation, after any loads and spills that it needs.
+    fn translate(&mut self, op: ValueOp) {
+        let translated = match op {
+            ValueOp::Load { result, from } => RegisterOp::Move {
+                to: Location::Register(self.assign_register(result)),
                 from,
             },
-            Step::Store { input, to } => {
-                let from = Place::Register(self.fetch(input));
-                self.release(&[input]);
-                Operation::Move { to, from }
+            ValueOp::Store { input, to } => {
+                let from = Location::Register(self.load(input));
+                self.mark_read(&[input]);
+                RegisterOp::Move { to, from }
             }
-            Step::Shift { value, input, up } => {
-                let from = self.fetch(input);
-                self.release(&[input]);
-                Operation::Shift {
-                    to: self.claim(value),
+            ValueOp::Shift {
+                result,
+                input,
+                direction,
+            } => {
+                let from = self.load(input);
+                self.mark_read(&[input]);
+                RegisterOp::Shift {
+                    to: self.assign_register(result),
                     from,
-                    up,
+                    direction,
                 }
             }
-            Step::Gate { value, gate } if [AND, AND_NOT, OR, XOR, ONES].contains(&gate.table) => {
-                self.binary(value, gate)
-            }
-            Step::Gate { value, gate } => self.ternary(value, gate),
+            ValueOp::Gate { result, gate } => match gate.table {
+                AND | AND_NOT | OR | XOR | ONES => self.translate_binary(result, gate),
+                _ => self.translate_ternary(result, gate),
+            },
         };
-        self.operations.push(operation);
+        self.ops.push(translated);
     }
 
-    fn binary(&mut self, value: Value, Gate { inputs, table }: Gate<Value>) -> Operation {
-        let [a, b, _] = inputs;
-        let (a, b) = if table == AND_NOT || self.register_of(a).is_none() {
-            (b, a)
-        } else {
-            (a, b)
-        };
-        let (first, second) = (self.fetch(a), self.operand(b, &inputs));
-        self.release(&inputs);
-        Operation::Binary {
-            table,
-            to: self.claim(value),
+    fn translate_binary(&mut self, result: Value, gate: Gate<Value>) -> RegisterOp {
+        // The instruction for `AND_NOT` takes its operands in the opposite order. The other gates
+        // are symmetric, so an input that is in memory goes second, where it needs no load.
+        let [mut first, mut second, _] = gate.inputs;
+        if gate.table == AND_NOT || self.register_of(first).is_none() {
+            std::mem::swap(&mut first, &mut second);
+        }
+        let first = self.load(first);
+        let second = self.operand(second, &gate.inputs);
+        self.mark_read(&gate.inputs);
+        RegisterOp::Binary {
+            table: gate.table,
+            to: self.assign_register(result),
             first,
             second,
         }
     }
 
-    fn ternary(&mut self, value: Value, gate: Gate<Value>) -> Operation {
-        // Best overwritten is a register that is done with, and next best one that must be loaded anyway.
-        let mut order = [0, 1, 2];
-        order.sort_by_key(|&n| match self.register_of(gate.inputs[n]) {
-            Some(_) => 2 * u8::from(self.outlives(gate.inputs[n], &gate.inputs)),
-            None => 1,
-        });
-        order[1..].sort_by_key(|&n| self.register_of(gate.inputs[n]).is_none());
-        let Gate { inputs, table } = gate.reordered(order);
-        let (second, third) = (self.fetch(inputs[1]), self.operand(inputs[2], &inputs));
-        let (from, outlives) = (
-            self.operand(inputs[0], &inputs),
-            self.outlives(inputs[0], &inputs),
-        );
-        let first = match from {
-            Place::Register(register) if !outlives => register,
-            _ => {
-                let register = self.vacant();
-                self.operations.push(Operation::Move {
-                    to: Place::Register(register),
-                    from,
-                });
-                register
-            }
-        };
-        self.release(&inputs);
-        self.held[first] = Some(value);
-        Operation::Ternary {
+    fn translate_ternary(&mut self, result: Value, gate: Gate<Value>) -> RegisterOp {
+        let Gate { inputs, table } = gate.reordered(self.best_order(&gate.inputs));
+        let second = self.load(inputs[1]);
+        let third = self.operand(inputs[2], &inputs);
+        let first = self.register_to_overwrite(inputs[0], &inputs);
+        self.mark_read(&inputs);
+        self.registers[first] = Some(result);
+        RegisterOp::Ternary {
             table,
             first,
             second,
@@ -146,78 +156,123 @@ impl Allocator {
         }
     }
 
-    fn register_of(&self, value: Value) -> Option<Register> {
-        self.held.iter().position(|&held| held == Some(value))
+    /// Orders the inputs of a three-input gate. The first is overwritten, the second must be in a
+    /// register, and the third may be in memory.
+    fn best_order(&self, inputs: &[Value; 3]) -> [usize; 3] {
+        let is_in_register = |n: usize| self.register_of(inputs[n]).is_some();
+        let mut order = [0, 1, 2];
+        order.sort_by_key(|&n| {
+            if !is_in_register(n) {
+                Overwriting::NeedsLoad
+            } else if self.is_needed_later(inputs[n], inputs) {
+                Overwriting::NeedsCopy
+            } else {
+                Overwriting::CostsNothing
+            }
+        });
+        if !is_in_register(order[1]) && is_in_register(order[2]) {
+            order.swap(1, 2);
+        }
+        order
     }
 
-    /// Whether it is read again after the step that has these inputs.
-    fn outlives(&self, value: Value, inputs: &[Value]) -> bool {
-        self.readers[value].len() > inputs.iter().filter(|&&input| input == value).count()
-    }
-
-    fn home_of(&self, value: Value) -> Place {
-        self.homes[value].expect("a value that is in no register is in memory")
-    }
-
-    fn fetch(&mut self, value: Value) -> Register {
-        self.register_of(value).unwrap_or_else(|| {
-            let register = self.claim(value);
-            self.operations.push(Operation::Move {
-                to: Place::Register(register),
-                from: self.home_of(value),
-            });
-            register
-        })
-    }
-
-    /// A value in memory is only loaded if it is needed again, and a register is free.
-    fn operand(&mut self, value: Value, inputs: &[Value]) -> Place {
-        if self.register_of(value).is_some()
-            || (self.outlives(value, inputs) && self.held.contains(&None))
+    /// Returns a register that holds `value` and that the operation with these inputs may destroy.
+    fn register_to_overwrite(&mut self, value: Value, inputs: &[Value]) -> Register {
+        let from = self.operand(value, inputs);
+        if let Location::Register(register) = from
+            && !self.is_needed_later(value, inputs)
         {
-            Place::Register(self.fetch(value))
+            return register;
+        }
+        let register = self.free_register();
+        self.ops.push(RegisterOp::Move {
+            to: Location::Register(register),
+            from,
+        });
+        register
+    }
+
+    fn register_of(&self, value: Value) -> Option<Register> {
+        self.registers.iter().position(|&held| held == Some(value))
+    }
+
+    fn memory_location_of(&self, value: Value) -> Location {
+        self.in_memory[value].expect("a value that is in no register is in memory")
+    }
+
+    /// Whether a value is read again after the current operation, which has these inputs.
+    fn is_needed_later(&self, value: Value, inputs: &[Value]) -> bool {
+        let reads_now = inputs.iter().filter(|&&input| input == value).count();
+        self.pending_reads[value].len() > reads_now
+    }
+
+    /// Returns the register that holds a value, and loads it first if none does.
+    fn load(&mut self, value: Value) -> Register {
+        if let Some(register) = self.register_of(value) {
+            return register;
+        }
+        let register = self.assign_register(value);
+        self.ops.push(RegisterOp::Move {
+            to: Location::Register(register),
+            from: self.memory_location_of(value),
+        });
+        register
+    }
+
+    /// Locates an operand that the instruction can read from memory. It is loaded only if it is
+    /// needed again and a register is free.
+    fn operand(&mut self, value: Value, inputs: &[Value]) -> Location {
+        let is_worth_loading =
+            self.is_needed_later(value, inputs) && self.registers.contains(&None);
+        if self.register_of(value).is_some() || is_worth_loading {
+            Location::Register(self.load(value))
         } else {
-            self.home_of(value)
+            self.memory_location_of(value)
         }
     }
 
-    fn release(&mut self, inputs: &[Value]) {
+    /// Records that the current operation has read its inputs, and frees the registers of those
+    /// that are not needed again.
+    fn mark_read(&mut self, inputs: &[Value]) {
         for &input in inputs {
-            self.readers[input].pop();
-            if let Some(register) = self
-                .register_of(input)
-                .filter(|_| self.readers[input].is_empty())
+            self.pending_reads[input].pop();
+            if self.pending_reads[input].is_empty()
+                && let Some(register) = self.register_of(input)
             {
-                self.held[register] = None;
+                self.registers[register] = None;
             }
         }
     }
 
-    fn claim(&mut self, value: Value) -> Register {
-        let register = self.vacant();
-        self.held[register] = Some(value);
+    fn assign_register(&mut self, value: Value) -> Register {
+        let register = self.free_register();
+        self.registers[register] = Some(value);
         register
     }
 
-    /// The present step's inputs are needed soonest, so they keep their registers.
-    fn vacant(&mut self) -> Register {
-        let next_reader = |&register: &usize| {
-            self.held[register]
-                .and_then(|value| self.readers[value].last())
-                .map_or(usize::MAX, |&step| step)
-        };
-        let register = (0..self.held.len()).max_by_key(next_reader).unwrap_or(0);
-        if let Some(value) = self.held[register]
-            .take()
-            .filter(|&value| self.homes[value].is_none())
+    /// Returns an empty register, and evicts a value if there is none. The inputs of the current
+    /// operation are needed soonest of all, so they keep their registers.
+    fn free_register(&mut self) -> Register {
+        let register = (0..self.registers.len())
+            .max_by_key(|&register| self.next_read_of(register))
+            .expect("the processor has registers");
+        if let Some(evicted) = self.registers[register].take()
+            && self.in_memory[evicted].is_none()
         {
-            self.homes[value] = Some(Place::Slot(self.slots));
-            self.operations.push(Operation::Move {
-                to: Place::Slot(self.slots),
-                from: Place::Register(register),
+            let spill = Location::Scratch(self.scratch_len);
+            self.scratch_len += 1;
+            self.in_memory[evicted] = Some(spill);
+            self.ops.push(RegisterOp::Move {
+                to: spill,
+                from: Location::Register(register),
             });
-            self.slots += 1;
         }
         register
+    }
+
+    /// The index of the next operation that reads a register's value, or `usize::MAX` if none does.
+    fn next_read_of(&self, register: Register) -> usize {
+        let next_read = self.registers[register].and_then(|value| self.pending_reads[value].last());
+        next_read.copied().unwrap_or(usize::MAX)
     }
 }

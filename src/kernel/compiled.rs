@@ -1,0 +1,162 @@
+//! Compiling a rule other than Conway's into code that the processor can run, and running it.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use super::interpreter::Interpreter;
+use super::native::MachineCode;
+use super::{Backend, Isa, LONG_JOB, Stepper, Strip, Vector, check, with_isa};
+use crate::circuit::{self, Basis, Circuit, Layout};
+use crate::rule::Rule;
+
+/// The search for gates gets one unit of effort, which is a few microseconds, for this many
+/// expected cell updates in each lane of a vector. A lower value finds smaller circuits sooner, but
+/// gives the search a larger share of the run's time. It is an estimate.
+const UPDATES_PER_EFFORT_AND_LANE: u64 = 2 << 20;
+
+/// The most effort that the search gets, however long the run. The run waits for the search, and
+/// this keeps the wait to about half a second. It is an estimate.
+const MAX_EFFORT: u64 = 1 << 17;
+
+// The next three constants say how many gates run in the time that Conway's kernel takes for one
+// vector. They are estimates, and serve only to compare one piece of code with another.
+
+/// The interpreter moves every value through memory, so its gates are slow.
+const INTERPRETED_GATES_PER_CONWAY: f64 = 4.0;
+/// Conway's kernel has 7.5 gates of three inputs, and this allows 2 more for its other work.
+const TERNARY_GATES_PER_CONWAY: f64 = 9.5;
+/// Conway's kernel has 17 gates of two inputs, and this allows 2 more for its other work.
+const BINARY_GATES_PER_CONWAY: f64 = 19.0;
+
+/// What a kernel is compiled for.
+#[derive(Clone, PartialEq)]
+pub(super) struct KernelSpec {
+    pub(super) rule: Rule,
+    pub(super) layout: Layout,
+    pub(super) backend: Backend,
+}
+
+impl KernelSpec {
+    /// The size of the run, in cell updates, beyond which the search gets no more effort.
+    pub(super) fn updates_for_max_effort(&self) -> u64 {
+        MAX_EFFORT * self.updates_per_effort()
+    }
+
+    fn updates_per_effort(&self) -> u64 {
+        UPDATES_PER_EFFORT_AND_LANE * self.backend.lanes() as u64
+    }
+
+    /// Searches for a circuit, with the effort that a run of this many cell updates justifies.
+    fn circuit(&self, basis: Basis, updates: u64) -> Circuit {
+        let effort = updates / self.updates_per_effort();
+        circuit::compile(&self.rule, self.layout, basis, effort)
+    }
+}
+
+/// A circuit in a form that can be run.
+pub(super) enum Code {
+    Interpreted(Interpreter),
+    Native(MachineCode),
+}
+
+/// The code for a rule, with what is needed to decide whether to replace it.
+#[derive(Clone)]
+pub(super) struct CompiledRule {
+    pub(super) code: Arc<Code>,
+    /// The time that a vector takes, as a multiple of its time under Conway's rule.
+    pub(super) cost: f64,
+    /// The size of the largest run, in cell updates, for which the rule has been compiled.
+    pub(super) prepared_for: u64,
+}
+
+impl CompiledRule {
+    /// Compiles a rule for a run of this many cell updates.
+    pub(super) fn new(spec: &KernelSpec, updates: u64) -> Self {
+        if updates >= LONG_JOB
+            && let Some(native) = with_isa!(spec.backend, |isa| Self::native(isa, spec, updates))
+        {
+            return native;
+        }
+        Self::interpreted(spec, updates)
+    }
+
+    fn interpreted(spec: &KernelSpec, updates: u64) -> Self {
+        // Each gate is a pass over memory, so fewer gates are better even where a three-input gate
+        // takes several instructions.
+        let circuit = spec.circuit(Basis::ThreeInputs, updates);
+        Self {
+            cost: circuit.cost() as f64 / INTERPRETED_GATES_PER_CONWAY,
+            code: Arc::new(Code::Interpreted(Interpreter::new(circuit))),
+            prepared_for: updates,
+        }
+    }
+
+    /// Returns `None` if there is no code generator for the instruction set, if the system forbids
+    /// generated code, or if the code fails its check.
+    fn native<I: Isa>(isa: I, spec: &KernelSpec, updates: u64) -> Option<Self> {
+        let extension = I::X86_EXTENSION?;
+        let basis = if I::Vector::HAS_TERNARY {
+            Basis::ThreeInputs
+        } else {
+            Basis::TwoInputs
+        };
+        let circuit = spec.circuit(basis, updates);
+        let code = Code::Native(MachineCode::new(&circuit, extension)?);
+
+        let stepper = CircuitStepper::new(isa, &code, spec.rule.planes());
+        let is_right = check::follows_rule(isa, &stepper, &spec.rule, spec.layout);
+        debug_assert!(is_right, "the code for {} is wrong", spec.rule);
+        if !is_right {
+            return None;
+        }
+
+        let gates_per_conway = match basis {
+            Basis::ThreeInputs => TERNARY_GATES_PER_CONWAY,
+            Basis::TwoInputs => BINARY_GATES_PER_CONWAY,
+        };
+        Some(Self {
+            code: Arc::new(code),
+            cost: circuit.cost() as f64 / gates_per_conway,
+            prepared_for: updates,
+        })
+    }
+}
+
+/// The stepper for a compiled rule. Threads share the code, but each has its own scratch memory.
+pub(super) struct CircuitStepper<'a, I: Isa> {
+    isa: I,
+    code: &'a Code,
+    planes: usize,
+    scratch: Vec<Cell<I::Vector>>,
+}
+
+impl<'a, I: Isa> CircuitStepper<'a, I> {
+    #[inline(always)]
+    pub(super) fn new(isa: I, code: &'a Code, planes: usize) -> Self {
+        let scratch_len = match code {
+            Code::Interpreted(interpreter) => interpreter.scratch_len(),
+            Code::Native(machine_code) => machine_code.scratch_len(),
+        };
+        Self {
+            isa,
+            code,
+            planes,
+            scratch: vec![Cell::new(isa.splat(0)); scratch_len],
+        }
+    }
+}
+
+impl<I: Isa> Stepper<I> for CircuitStepper<'_, I> {
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        self.planes
+    }
+
+    #[inline(always)]
+    fn step(&self, strip: Strip<I::Vector>) {
+        match self.code {
+            Code::Interpreted(interpreter) => interpreter.run(self.isa, strip, &self.scratch),
+            Code::Native(machine_code) => machine_code.run(self.isa, strip, &self.scratch),
+        }
+    }
+}
