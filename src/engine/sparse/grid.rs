@@ -1,9 +1,10 @@
-//! The tiles: where each is, who its neighbours are, and its two copies of cells.
+//! The set of tiles: where each one is, who its neighbours are, and the two copies of its cells.
 
 use rustc_hash::FxHashMap;
 
-use super::alarms::Alarms;
-use super::{DEPTH, NOWHERE, TILE_HEIGHT, TILE_WIDTH, Tile};
+use super::ENGINE_NAME;
+use super::tile::{self, CellAddress, MARGIN, MISSING_TILE, OWN_BITS, Rows, TILE_WIDTH, TileId};
+use super::wake_flags::WakeFlags;
 use crate::base::budget::{Budget, allocation_failed};
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
@@ -11,257 +12,265 @@ use crate::base::states;
 use crate::store::{Array, bits};
 use crate::world::Board;
 
-pub(super) const NAME: &str = "the sparse engine";
+/// An estimate of a tile's share of the hash map, the wake flags and the lists of tiles.
+const BOOKKEEPING_BYTES: usize = 72;
 
-/// A tile's rows. Its cells start at bit `DEPTH`, where they are in its window, and the margins are zero.
-pub(super) type Rows = [u64; TILE_HEIGHT];
+/// The memory for one plane of a tile.
+pub(super) const BYTES_PER_TILE: usize =
+    2 * size_of::<Rows>() + size_of::<TileInfo>() + BOOKKEEPING_BYTES;
 
-/// The bits of a row that hold its cells.
-pub(super) const OWN_BITS: u64 = !0 >> (2 * DEPTH) << DEPTH;
-
-/// The steps to the neighbours, in reading order, so that opposite ones are as far from either end.
-pub(super) const AROUND: [(i64, i64); 8] = [
-    (-1, -1),
-    (0, -1),
-    (1, -1),
-    (-1, 0),
-    (1, 0),
-    (-1, 1),
-    (0, 1),
-    (1, 1),
-];
-
-/// The memory for one plane of a tile, with its share of the index and the lists.
-pub(super) const TILE_BYTES: usize = 2 * size_of::<Rows>() + size_of::<Site>() + 72;
-
+/// All that is known about a tile apart from its cells.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Site {
-    /// The tile's column and row among tiles.
+pub(super) struct TileInfo {
     pub(super) key: Point,
-    pub(super) neighbours: [Tile; 8],
-    /// Whether its window sticks out of the board.
-    pub(super) is_rim: bool,
-}
-
-/// The key of the tile that holds a cell, and the cell's bit and row in it.
-#[inline]
-pub(super) fn place(Point { x, y, .. }: Point) -> (Point, usize, usize) {
-    let (width, height) = (TILE_WIDTH as i64, TILE_HEIGHT as i64);
-    let key = Point::new(x.div_euclid(width), y.div_euclid(height));
-    (
-        key,
-        DEPTH + x.rem_euclid(width) as usize,
-        y.rem_euclid(height) as usize,
-    )
-}
-
-/// The cells of a tile, and `margin` more on each side.
-pub(super) fn area(key: Point, margin: usize) -> Rect {
-    let span = |key: i64, side: usize| {
-        [
-            key * side as i64 - margin as i64,
-            (key + 1) * side as i64 - 1 + margin as i64,
-        ]
-    };
-    Rect::new(span(key.x, TILE_WIDTH), span(key.y, TILE_HEIGHT))
+    /// The neighbour in each direction, or [`MISSING_TILE`].
+    pub(super) neighbours: [TileId; 8],
+    /// Whether the tile's window sticks out of the board.
+    pub(super) is_at_edge: bool,
 }
 
 pub(super) struct Grid {
     board: Option<Board>,
-    pub(super) budget: Budget,
+    budget: Budget,
     planes: usize,
-    /// The present cells, and the copy that the next round writes: each tile's planes, one after another.
-    cells: [Array<Rows>; 2],
-    sites: Vec<Site>,
-    index: FxHashMap<Point, Tile>,
-    /// Tiles that were freed. Both copies of their cells are empty.
-    spare: Vec<Tile>,
-    alarms: Alarms,
+    /// The present cells: all the planes of tile 0, then those of tile 1, and so on.
+    cells: Array<Rows>,
+    /// The copy that the next round writes.
+    next_cells: Array<Rows>,
+    infos: Vec<TileInfo>,
+    ids_by_key: FxHashMap<Point, TileId>,
+    /// The ids of freed tiles, for use by new ones. Both copies of their cells are empty.
+    free_ids: Vec<TileId>,
+    wake_flags: WakeFlags,
 }
 
-/// The grid as a round reads it.
+/// The parts of the grid that the threads of a round share.
 #[derive(Clone, Copy)]
-pub(super) struct Map<'a> {
+pub(super) struct GridView<'a> {
     pub(super) board: Option<Board>,
     pub(super) planes: usize,
     pub(super) cells: &'a [Rows],
-    pub(super) sites: &'a [Site],
-    pub(super) index: &'a FxHashMap<Point, Tile>,
-    pub(super) alarms: &'a Alarms,
+    pub(super) infos: &'a [TileInfo],
+    pub(super) ids_by_key: &'a FxHashMap<Point, TileId>,
+    pub(super) wake_flags: &'a WakeFlags,
+}
+
+impl<'a> GridView<'a> {
+    #[inline(always)]
+    pub(super) fn rows(&self, tile: TileId, plane: usize) -> &'a Rows {
+        &self.cells[tile as usize * self.planes + plane]
+    }
+
+    /// The tile with this key, or [`MISSING_TILE`].
+    #[inline]
+    pub(super) fn find(&self, key: Point) -> TileId {
+        self.ids_by_key.get(&key).copied().unwrap_or(MISSING_TILE)
+    }
 }
 
 impl Grid {
     pub(super) fn new(board: Option<Board>, planes: usize, budget: Budget) -> Result<Self> {
-        let (cells, index, alarms) = Default::default();
         let mut grid = Self {
             board,
             budget,
             planes,
-            cells,
-            sites: vec![Site::default()],
-            index,
-            spare: Vec::new(),
-            alarms,
+            cells: Array::default(),
+            next_cells: Array::default(),
+            // This first entry belongs to `MISSING_TILE`.
+            infos: vec![TileInfo::default()],
+            ids_by_key: FxHashMap::default(),
+            free_ids: Vec::new(),
+            wake_flags: WakeFlags::default(),
         };
         grid.grow()?;
         Ok(grid)
     }
 
+    /// The number of tiles that exist.
     pub(super) fn len(&self) -> usize {
-        self.index.len()
+        self.ids_by_key.len()
     }
 
-    pub(super) fn alarms(&self) -> &Alarms {
-        &self.alarms
+    pub(super) fn budget(&self) -> Budget {
+        self.budget
     }
 
-    pub(super) fn map(&self) -> Map<'_> {
-        Map {
+    /// Each tile's key and planes. Freed tiles are included. They are empty, and their keys mean
+    /// nothing.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = (Point, &[Rows])> {
+        let keys = self.infos.iter().map(|info| info.key);
+        keys.zip(self.cells.chunks_exact(self.planes))
+    }
+
+    pub(super) fn view(&self) -> GridView<'_> {
+        GridView {
             board: self.board,
             planes: self.planes,
-            cells: &self.cells[0],
-            sites: &self.sites,
-            index: &self.index,
-            alarms: &self.alarms,
+            cells: &self.cells,
+            infos: &self.infos,
+            ids_by_key: &self.ids_by_key,
+            wake_flags: &self.wake_flags,
         }
     }
 
-    /// Each tile's key and planes. Some are empty.
-    pub(super) fn tiles(&self) -> impl Iterator<Item = (Point, &[Rows])> {
-        self.sites
-            .iter()
-            .map(|site| site.key)
-            .zip(self.cells[0].chunks_exact(self.planes))
+    /// Returns what a round reads, and the copy of the cells that it writes.
+    pub(super) fn begin_round(&mut self) -> (GridView<'_>, &mut [Rows]) {
+        // `Self::view` would borrow `next_cells` too.
+        let view = GridView {
+            board: self.board,
+            planes: self.planes,
+            cells: &self.cells,
+            infos: &self.infos,
+            ids_by_key: &self.ids_by_key,
+            wake_flags: &self.wake_flags,
+        };
+        (view, &mut self.next_cells)
     }
 
-    pub(super) fn open_round(&mut self) -> (Map<'_>, &mut [Rows]) {
-        let Self {
-            board,
-            planes,
-            cells: [cells, next],
-            sites,
-            index,
-            alarms,
-            ..
-        } = self;
-        (
-            Map {
-                board: *board,
-                planes: *planes,
-                cells,
-                sites,
-                index,
-                alarms,
-            },
-            next,
-        )
+    /// Makes the cells that the round wrote the present ones.
+    pub(super) fn end_round(&mut self) {
+        std::mem::swap(&mut self.cells, &mut self.next_cells);
     }
 
-    pub(super) fn close_round(&mut self) {
-        self.cells.swap(0, 1);
+    pub(super) fn wake(&self, tile: TileId) {
+        self.wake_flags.set(tile);
     }
 
-    /// Lists the tiles whose alarms have rung, in the order of their numbers, and resets the alarms.
-    pub(super) fn take_awake(&mut self, awake: &mut Vec<Tile>) {
-        self.alarms.take(awake);
+    /// Replaces `awake` with the tiles woken since the last call, in the order of their ids.
+    pub(super) fn take_awake(&mut self, awake: &mut Vec<TileId>) {
+        self.wake_flags.drain_into(awake);
     }
 
-    /// Adds up to 64 cells of a row, the first at `at`, from a word for each of their planes.
-    pub(super) fn set_words(&mut self, at: Point, words: &[u64]) -> Result<()> {
-        let mut left = words[0];
-        while left != 0 {
-            let first = left.trailing_zeros();
-            let (key, bit, row) = place(Point::new(at.x + i64::from(first), at.y));
-            let tile = self.tile_at(key)? as usize;
-            for (plane, rows) in self.cells[0][tile * self.planes..][..self.planes]
-                .iter_mut()
-                .enumerate()
-            {
-                rows[row] |= states::widened(words, plane) >> first << bit & OWN_BITS;
+    /// Adds up to 64 cells of a row, from `start` on. `words` has a word for each of their planes.
+    pub(super) fn set_words(&mut self, start: Point, words: &[u64]) -> Result<()> {
+        // Each turn copies the cells that fall into one tile, and passes over empty space.
+        let mut remaining = words[0];
+        while remaining != 0 {
+            let first = remaining.trailing_zeros();
+            let address = CellAddress::of(Point::new(start.x + i64::from(first), start.y));
+            let tile = self.get_or_insert(address.key)?;
+            let planes = &mut self.cells[tile as usize * self.planes..][..self.planes];
+            for (plane, rows) in planes.iter_mut().enumerate() {
+                let from_first = states::widened(words, plane) >> first;
+                rows[address.row] |= (from_first << address.bit) & OWN_BITS;
             }
-            left &= !bits::low_mask(first as usize + DEPTH + TILE_WIDTH - bit);
+            let copied = MARGIN + TILE_WIDTH - address.bit;
+            remaining &= !bits::low_mask(first as usize + copied);
         }
         Ok(())
     }
 
-    /// The tile with this key, made if need be. Outside the board it is `NOWHERE`.
-    #[inline]
-    pub(super) fn tile_at(&mut self, key: Point) -> Result<Tile> {
-        self.index
-            .get(&key)
-            .copied()
-            .map_or_else(|| self.make(key), Ok)
+    /// Makes every tile of the board, if there is a board.
+    pub(super) fn cover_board(&mut self) -> Result<()> {
+        let Some(board) = self.board else {
+            return Ok(());
+        };
+        let last = CellAddress::of(board.rect().high).key;
+        for y in 0..=last.y {
+            for x in 0..=last.x {
+                self.get_or_insert(Point::new(x, y))?;
+            }
+        }
+        Ok(())
     }
 
-    fn make(&mut self, key: Point) -> Result<Tile> {
-        let on_board = self.board.map_or(Rect::EVERYWHERE, Board::rect);
-        if !on_board.overlaps(area(key, 0)) {
-            return Ok(NOWHERE);
+    /// The tile with this key, which is made if need be. Outside the board it is [`MISSING_TILE`].
+    #[inline]
+    pub(super) fn get_or_insert(&mut self, key: Point) -> Result<TileId> {
+        match self.ids_by_key.get(&key) {
+            Some(&tile) => Ok(tile),
+            None => self.insert(key),
         }
-        if self.spare.is_empty() && self.sites.len() * self.planes == self.cells[1].len() {
-            self.grow()?;
+    }
+
+    fn insert(&mut self, key: Point) -> Result<TileId> {
+        let board_rect = self.board.map_or(Rect::EVERYWHERE, Board::rect);
+        if !board_rect.overlaps(tile::tile_rect(key)) {
+            return Ok(MISSING_TILE);
         }
-        let tile = self.spare.pop().unwrap_or_else(|| {
-            self.sites.push(Site::default());
-            self.sites.len() as Tile - 1
-        });
-        let neighbour = |(dx, dy)| {
-            self.index
-                .get(&Point::new(key.x + dx, key.y + dy))
-                .copied()
-                .unwrap_or(NOWHERE)
-        };
-        let window = area(key, DEPTH);
-        let is_rim = !(on_board.contains(window.low) && on_board.contains(window.high));
-        self.sites[tile as usize] = Site {
+        let tile = self.allocate_id()?;
+        let view = self.view();
+        let neighbours =
+            std::array::from_fn(|direction| view.find(tile::neighbour_key(key, direction)));
+        let window = tile::window_rect(key);
+        let is_window_inside = board_rect.contains(window.low) && board_rect.contains(window.high);
+        self.infos[tile as usize] = TileInfo {
             key,
-            neighbours: AROUND.map(neighbour),
-            is_rim,
+            neighbours,
+            is_at_edge: !is_window_inside,
         };
-        self.show_to_neighbours(tile, tile);
-        self.index.insert(key, tile);
+        self.set_links_to(tile, tile);
+        self.ids_by_key.insert(key, tile);
         Ok(tile)
     }
 
-    /// `tile` is empty in both copies.
-    pub(super) fn free_if_asleep(&mut self, tile: Tile) {
-        if !self.alarms.has_rung(tile) {
-            self.show_to_neighbours(tile, NOWHERE);
-            self.index.remove(&self.sites[tile as usize].key);
-            self.spare.push(tile);
+    fn allocate_id(&mut self) -> Result<TileId> {
+        if let Some(tile) = self.free_ids.pop() {
+            return Ok(tile);
+        }
+        // `next_cells` is the last to grow, so its length is right even after a failed attempt.
+        if self.infos.len() * self.planes == self.next_cells.len() {
+            self.grow()?;
+        }
+        self.infos.push(TileInfo::default());
+        Ok(self.infos.len() as TileId - 1)
+    }
+
+    /// Frees a tile that is empty in both copies, unless a neighbour has woken it.
+    pub(super) fn free_if_asleep(&mut self, tile: TileId) {
+        if !self.wake_flags.is_set(tile) {
+            self.set_links_to(tile, MISSING_TILE);
+            self.ids_by_key.remove(&self.infos[tile as usize].key);
+            self.free_ids.push(tile);
         }
     }
 
-    fn show_to_neighbours(&mut self, tile: Tile, shown: Tile) {
-        for (direction, neighbour) in self.sites[tile as usize].neighbours.into_iter().enumerate() {
-            if neighbour != NOWHERE {
-                self.sites[neighbour as usize].neighbours[7 - direction] = shown;
+    /// Stores `link` in each neighbour of `tile`, in the direction that leads back to `tile`.
+    fn set_links_to(&mut self, tile: TileId, link: TileId) {
+        let neighbours = self.infos[tile as usize].neighbours;
+        for (direction, neighbour) in neighbours.into_iter().enumerate() {
+            if neighbour != MISSING_TILE {
+                self.infos[neighbour as usize].neighbours[tile::opposite(direction)] = link;
             }
         }
     }
 
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let used = self.sites.len();
-        // One copy of the cells is held twice while it moves.
-        let bytes = |room: usize| {
-            (room * TILE_BYTES).max(used * (TILE_BYTES + size_of::<Rows>())) as u64
-                * self.planes as u64
-        };
-        let rooms = [2 * used.max(16), used + used / 2 + 4, used + used / 8 + 4];
-        let fits = |&room: &usize| room <= Tile::MAX as usize && self.budget.allows(bytes(room));
-        let room = rooms
-            .into_iter()
-            .find(fits)
-            .ok_or_else(|| self.budget.refusal(bytes(rooms[2]), NAME))?;
-        if self.sites.try_reserve_exact(room - used).is_err()
-            || self.index.try_reserve(room - used).is_err()
+        let capacity = self.next_capacity()?;
+        let additional = capacity - self.infos.len();
+        if self.infos.try_reserve_exact(additional).is_err()
+            || self.ids_by_key.try_reserve(additional).is_err()
         {
-            return Err(allocation_failed(room * TILE_BYTES));
+            return Err(allocation_failed(capacity.saturating_mul(BYTES_PER_TILE)));
         }
-        self.alarms.resize(room);
-        self.cells
-            .iter_mut()
-            .try_for_each(|cells| cells.resize(room * self.planes))
+        self.wake_flags.resize(capacity);
+        self.cells.resize(capacity * self.planes)?;
+        self.next_cells.resize(capacity * self.planes)
+    }
+
+    /// The number of tiles to grow to. The grid doubles if the budget allows it, and otherwise
+    /// grows by a half or an eighth, so that a run can use nearly all of its budget.
+    fn next_capacity(&self) -> Result<usize> {
+        let len = self.infos.len();
+        let doubled = 2 * len.max(16);
+        let half_more = len + len / 2 + 4;
+        let eighth_more = len + len / 8 + 4;
+        for capacity in [doubled, half_more, eighth_more] {
+            let has_enough_ids = TileId::try_from(capacity).is_ok();
+            if has_enough_ids && self.budget.allows(self.peak_bytes(capacity)) {
+                return Ok(capacity);
+            }
+        }
+        let needed = self.peak_bytes(eighth_more);
+        Err(self.budget.refusal(needed, ENGINE_NAME))
+    }
+
+    /// The most memory that the grid holds while it grows to `capacity` tiles, or afterwards.
+    fn peak_bytes(&self, capacity: usize) -> u64 {
+        // One copy of the cells is held twice while it moves.
+        let while_moving = self.infos.len() as u64 * (BYTES_PER_TILE + size_of::<Rows>()) as u64;
+        let afterwards = capacity as u64 * BYTES_PER_TILE as u64;
+        afterwards.max(while_moving) * self.planes as u64
     }
 }

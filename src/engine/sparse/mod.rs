@@ -1,33 +1,55 @@
-//! The sparse engine: only the parts of the plane where something is happening.
+//! The sparse engine, which steps only the parts of the plane where something is happening.
 //!
-//! # Tiles
+//! # Tiles and windows
 //!
-//! The plane is cut into tiles that are made as the pattern reaches them and freed when it has left
-//! (`grid`). A tile is a little narrower than a word, so that with a margin of `DEPTH` cells from its
-//! eight neighbours each row fills one. That *window* holds all that can reach the tile in `DEPTH`
-//! generations, so one *visit* advances it that far without looking up. Each lane of a vector visits
-//! another tile, and the kernels are the dense engine's (`visit`).
+//! The plane is cut into *tiles* of 52x32 cells. A tile is made when the pattern reaches it, and
+//! freed when the pattern has left (`grid`). A tile together with a *margin* of 6 cells from its
+//! eight neighbours is a *window*, and each row of a window fills one 64-bit word (`tile`).
+//!
+//! ```text
+//!      6        52         6
+//!    +----+--------------+----+
+//!    | NW |      N       | NE |  6
+//!    +----+--------------+----+
+//!    | W  |   the tile   | E  |  32
+//!    +----+--------------+----+
+//!    | SW |      S       | SE |  6
+//!    +----+--------------+----+
+//!    <-- one word per row --->
+//! ```
+//!
+//! A cell's influence spreads by at most one cell per generation, so the window holds everything
+//! that can affect the tile in the next 6 generations. A *visit* copies the window (`window`),
+//! steps it that many times without looking at any other tile, and stores the tile's new cells.
+//! Each lane of a vector visits a different tile, with the dense engine's kernels (`visit`).
 //!
 //! # Sleep
 //!
-//! If a window is the same as at the last visit, so is the outcome. A tile is therefore only visited
-//! after it, or the near edge of a neighbour, has changed (`alarms`). Whatever has a period that
-//! divides `DEPTH` costs nothing. A *round* visits all the tiles that are awake.
+//! If a window is the same as at the last visit, the outcome will be the same too. So a tile
+//! *sleeps* until it, or the part of a neighbour that lies in its window, has changed (`wake`).
+//! Anything whose period divides 6, such as a block, a blinker or a pulsar, costs nothing.
 //!
-//! There are two copies of all cells: a round reads one and writes the other, so threads share
-//! nothing that changes. A tile only falls asleep after a visit that left its two copies equal.
+//! # Rounds
+//!
+//! A *round* visits every tile that is awake. There are two copies of all cells. A round reads one
+//! and writes the other, and then they swap, so threads can divide the tiles among them with no
+//! locks. A tile falls asleep only after a visit that left its two copies equal, so it does not
+//! mind the swaps.
 //!
 //! # Bounded worlds
 //!
-//! The same tiles run a board that is mostly empty or still. A window that sticks out of the board
-//! is completed through the world's point mapping (`rim`).
+//! The same tiles can run a board that is mostly empty or still. Where a window sticks out of the
+//! board, it is filled with the cells that the world puts beyond the edge (`edge`).
 
-mod alarms;
+mod edge;
 mod grid;
-mod rim;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod visit;
+mod wake;
+mod wake_flags;
+mod window;
 
 use super::{Engine, EngineKind, Resources, Summary, Traced, has_deep_surroundings};
 use crate::base::budget::Budget;
@@ -35,68 +57,73 @@ use crate::base::count::Count;
 use crate::base::error::Result;
 use crate::base::geometry::{BigPoint, Bounds, Point, Rect};
 use crate::circuit::Layout;
-use crate::kernel::{Isa, Kernel, MAX_LANES, with_isa};
+use crate::kernel::{Isa, Kernel, with_isa};
 use crate::pattern::Pattern;
 use crate::platform::threads::{Workers, thread_count};
 use crate::rule::Rule;
 use crate::store::{Canvas, Tiles, bits};
 use crate::world::Board;
-use grid::{Grid, Rows};
-use visit::{Findings, Visits};
+use grid::Grid;
+use tile::{MARGIN, Rows, TILE_HEIGHT, TILE_WIDTH, TileId};
+use visit::Visits;
+use wake::PendingWork;
 
-/// The most generations in a visit.
-const DEPTH: usize = 6;
-const TILE_WIDTH: usize = 64 - 2 * DEPTH;
-const TILE_HEIGHT: usize = 32;
+/// How error messages refer to this engine.
+const ENGINE_NAME: &str = "the sparse engine";
+
+/// Each generation uses up one cell of a window's margin.
+const MAX_GENERATIONS_PER_VISIT: usize = MARGIN;
+
+/// The cells in a tile. This and the next two are for estimates of cost.
 pub(super) const TILE_CELLS: f64 = (TILE_WIDTH * TILE_HEIGHT) as f64;
-pub(super) const VISIT_UPDATES: f64 = TILE_CELLS * DEPTH as f64;
-pub(super) const TILE_BYTES: f64 = grid::TILE_BYTES as f64;
 
-/// A tile's number.
-type Tile = u32;
+/// The cell updates in a visit of full length.
+pub(super) const VISIT_UPDATES: f64 = TILE_CELLS * MAX_GENERATIONS_PER_VISIT as f64;
 
-/// The tile that stands in for every missing one. It is always empty, and never visited.
-const NOWHERE: Tile = 0;
+/// The memory that one plane of a tile takes.
+pub(super) const TILE_BYTES: f64 = grid::BYTES_PER_TILE as f64;
 
-/// Rows are moved in whole vectors, so a window has this many above and below its tile, of which `DEPTH` count.
-const MARGIN: usize = MAX_LANES;
-const WINDOW_ROWS: usize = TILE_HEIGHT + 2 * MARGIN;
+/// `advance_some` returns after about this many visits by each thread. They take a millisecond or
+/// two, which hides the cost of the call and still lets the caller stop promptly.
+const VISITS_PER_CALL: u64 = 20_000;
 
-type Window = [u64; WINDOW_ROWS];
+/// An estimate of what a round costs however few tiles are awake, in visits.
+const ROUND_OVERHEAD_VISITS: u64 = 8;
 
-/// Visits in a stride: a millisecond or two.
-const STRIDE_VISITS: u64 = 20_000;
+/// An estimate of what it costs to fill in a window at a board's edge, in visits. That is done one
+/// cell at a time.
+const EDGE_OVERHEAD_VISITS: u64 = 30;
 
-/// What a round costs however few tiles are awake, and what a tile at a board's edge costs, in visits.
-const ROUND_VISITS: u64 = 8;
-const RIM_VISITS: u64 = 30;
-
-/// With fewer tiles each, more threads lose more in meeting than they gain.
-const TILES_A_THREAD: usize = 160;
+/// A thread needs at least this many awake tiles. With fewer, the barrier after each round costs
+/// more than the thread saves. The value is an estimate.
+const MIN_TILES_PER_THREAD: usize = 160;
 
 pub(super) struct Sparse {
-    /// Where the grid's (0, 0) is on the plane.
+    /// The position of the grid's (0, 0) on the plane.
     origin: BigPoint,
     grid: Grid,
     /// Under birth on 0 a missing tile would not stay empty, so the whole board has tiles.
     keeps_empty_tiles: bool,
     kernel: Kernel,
-    /// The user's limit, until there is work for several threads.
-    threads: Option<usize>,
+    /// The caller's limit. Once the threads have been started, it is their number.
+    thread_limit: Option<usize>,
+    /// No thread is started until there is work for several.
     workers: Workers,
-    /// The generations in the last round. Sleep is only sound from one round to another of the same depth.
-    depth: usize,
-    most_depth: u64,
-    awake: Vec<Tile>,
-    /// What the last round left to do before the next.
-    findings: Findings,
+    max_round_generations: u64,
+    /// The generations in the latest round, or 0 before the first.
+    round_generations: usize,
+    /// The tiles that the latest round visits, in the order of their ids.
+    awake: Vec<TileId>,
+    /// What the latest round left to be done before the next.
+    pending: PendingWork,
+    /// The work so far, with overheads counted as visits too.
     visits: u64,
-    /// Visits a generation in the last stride.
+    /// The visits per generation in the latest call of `advance_some`.
     pace: f64,
 }
 
 impl Sparse {
-    /// On a board, the pattern lies inside it.
+    /// Copies a pattern onto tiles. If there is a board, the pattern must lie inside it.
     pub(super) fn new(
         pattern: &Pattern,
         rule: &Rule,
@@ -104,184 +131,212 @@ impl Sparse {
         resources: &Resources,
     ) -> Result<Self> {
         let budget = resources.budget.for_growth();
-        // A vast pattern is refused at once, by an estimate that errs low.
-        budget.check(bytes_for(pattern, rule) / 4, grid::NAME)?;
-        let origin = if board.is_some() {
-            BigPoint::default()
-        } else {
-            pattern.corner_for(grid::NAME, budget)?
+        // A vast pattern is refused before any of it is copied. Only a quarter of the estimate is
+        // asked for, so that a pattern that might fit gets its chance.
+        budget.check(estimate_bytes(pattern, rule) / 4, ENGINE_NAME)?;
+
+        let origin = match board {
+            Some(_) => BigPoint::default(),
+            None => pattern.corner_for(ENGINE_NAME, budget)?,
         };
         let mut grid = Grid::new(board, rule.planes(), budget)?;
-        pattern.try_for_each_in(&origin, Rect::EVERYWHERE, |at, words| {
-            grid.set_words(at, words)
+        pattern.try_for_each_in(&origin, Rect::EVERYWHERE, |start, words| {
+            grid.set_words(start, words)
         })?;
         let keeps_empty_tiles = rule.fills_empty_space();
-        if let Some(board) = board.filter(|_| keeps_empty_tiles) {
-            let (last, ..) = grid::place(board.rect().high);
-            (0..=last.y)
-                .flat_map(|y| (0..=last.x).map(move |x| Point::new(x, y)))
-                .try_for_each(|key| grid.tile_at(key).map(drop))?;
+        if keeps_empty_tiles {
+            grid.cover_board()?;
         }
+
+        let can_step_margins = board.is_none_or(|board| has_deep_surroundings(board, rule));
+        let max_round_generations = if can_step_margins {
+            MAX_GENERATIONS_PER_VISIT as u64
+        } else {
+            1
+        };
+        let pace = Self::pace_for(grid.len() as f64 * TILE_CELLS);
         Ok(Self {
-            keeps_empty_tiles,
             origin,
-            pace: Self::pace_for(grid.len() as f64 * TILE_CELLS),
             grid,
+            keeps_empty_tiles,
             kernel: resources.kernel(rule, Layout::Narrow)?,
-            threads: resources.threads,
+            thread_limit: resources.threads,
             workers: Workers::new(1),
-            depth: 0,
-            most_depth: if board.is_none_or(|board| has_deep_surroundings(board, rule)) {
-                DEPTH as u64
-            } else {
-                1
-            },
+            max_round_generations,
+            round_generations: 0,
             awake: Vec::new(),
-            findings: Findings::default(),
+            pending: PendingWork::default(),
             visits: 0,
+            pace,
         })
     }
 
-    /// Whether it would have room for a pattern, and for some growth.
+    /// Whether the engine would have room for a pattern, even if it grew to three times its area.
     pub(super) fn could_hold(pattern: &Pattern, rule: &Rule, budget: Budget) -> bool {
-        budget
-            .for_growth()
-            .allows(bytes_for(pattern, rule).saturating_mul(3))
-            && pattern.corner_for(grid::NAME, budget).is_ok()
+        let grown_bytes = estimate_bytes(pattern, rule).saturating_mul(3);
+        budget.for_growth().allows(grown_bytes) && pattern.corner_for(ENGINE_NAME, budget).is_ok()
     }
 
-    /// The tiles that exist.
+    /// The number of tiles that exist, awake or asleep.
     pub(super) fn tiles(&self) -> f64 {
         self.grid.len() as f64
     }
 
-    /// Visits so far.
+    /// The work so far, in visits.
     pub(super) fn visits(&self) -> f64 {
         self.visits as f64
     }
 
-    /// Visits a generation, at present.
+    /// The *pace* is the number of visits that a generation costs at present.
     pub(super) fn pace(&self) -> f64 {
         self.pace
     }
 
-    /// The pace when all of this area is awake.
+    /// What the pace would be if an area of this many cells were awake.
     pub(super) fn pace_for(area: f64) -> f64 {
-        (area / TILE_CELLS + ROUND_VISITS as f64) / DEPTH as f64
+        (area / TILE_CELLS + ROUND_OVERHEAD_VISITS as f64) / MAX_GENERATIONS_PER_VISIT as f64
     }
 
-    /// The threads that a round has at present.
+    /// The number of threads that a round uses at present.
     pub(super) fn threads(&self) -> usize {
-        (self.awake.len() / TILES_A_THREAD).clamp(1, self.workers.threads())
+        self.threads_of(&self.workers)
     }
 
-    /// Makes and frees tiles, and lists those to visit. If memory runs out, it can be called again.
-    fn prepare_round(&mut self, depth: usize) -> Result<()> {
-        if depth != self.depth {
-            self.findings.of_fresh_start(&self.grid);
-        }
-        while let Some(&key) = self.findings.wanted.last() {
-            let tile = self.grid.tile_at(key)?;
-            self.grid.alarms().ring(tile);
-            self.findings.wanted.pop();
-        }
-        self.findings
-            .emptied
-            .drain(..)
-            .filter(|_| !self.keeps_empty_tiles)
-            .for_each(|tile| self.grid.free_if_asleep(tile));
-        self.grid.take_awake(&mut self.awake);
-        self.depth = depth;
-        Ok(())
+    /// How many of `workers` the awake tiles can keep busy.
+    fn threads_of(&self, workers: &Workers) -> usize {
+        (self.awake.len() / MIN_TILES_PER_THREAD).clamp(1, workers.threads())
     }
 
-    fn round(&mut self, workers: &Workers) {
-        let threads = (self.awake.len() / TILES_A_THREAD).clamp(1, workers.threads());
-        let (map, mut next) = self.grid.open_round();
-        let (kernel, depth) = (&self.kernel, self.depth);
-        let visit = |tiles: &[Tile], next: &mut [_], findings: &mut Findings| {
-            with_isa!(kernel.backend(), |isa| isa.enable(
-                #[inline(always)]
-                || kernel.run(
-                    isa,
-                    Visits {
-                        map,
-                        tiles,
-                        next,
-                        depth,
-                        findings
-                    }
-                ),
-            ));
-        };
-        if threads == 1 {
-            visit(
-                &self.awake,
-                &mut next[self.awake[0] as usize * map.planes..],
-                &mut self.findings,
-            );
-        } else {
-            let shares = self.awake.chunks(self.awake.len().div_ceil(threads)).rev();
-            let shares = shares.map(|tiles| {
-                (
-                    tiles,
-                    next.split_off_mut(tiles[0] as usize * map.planes..)
-                        .unwrap_or_default(),
-                )
-            });
-            let found = workers.map(shares, |(tiles, next)| {
-                let mut findings = Findings::default();
-                visit(tiles, next, &mut findings);
-                findings
-            });
-            found
-                .into_iter()
-                .for_each(|findings| self.findings.add(findings));
+    /// The threads for the next few rounds. They are started when they are first needed.
+    fn choose_workers(&mut self) -> Workers {
+        let visits_per_round = self.pace * MAX_GENERATIONS_PER_VISIT as f64;
+        let has_work_for_two = visits_per_round >= 2.0 * MIN_TILES_PER_THREAD as f64;
+        if !has_work_for_two {
+            return Workers::new(1);
         }
-        self.grid.close_round();
-        self.visits += self.awake.len() as u64
-            + ROUND_VISITS
-            + RIM_VISITS * std::mem::take(&mut self.findings.rims);
+        if self.thread_limit != Some(self.workers.threads()) {
+            self.workers = Workers::new(thread_count(self.thread_limit));
+            self.thread_limit = Some(self.workers.threads());
+        }
+        self.workers.clone()
     }
 
-    fn rounds(&mut self, most: &Count, workers: &Workers) -> Result<Count> {
-        let (limit, enough) = (
-            most.at_most(u64::MAX),
-            self.visits + STRIDE_VISITS * workers.threads() as u64,
-        );
+    /// Runs rounds for a moment, and returns the number of generations that they advanced.
+    fn run_rounds(&mut self, max_generations: &Count, workers: &Workers) -> Result<Count> {
+        let generation_limit = max_generations.at_most(u64::MAX);
+        let visit_limit = self.visits + VISITS_PER_CALL * workers.threads() as u64;
         let mut done = 0;
-        while done < limit && self.visits < enough {
-            let depth = (limit - done).min(self.most_depth);
-            match self.prepare_round(depth as usize) {
+        while done < generation_limit && self.visits < visit_limit {
+            let generations = (generation_limit - done).min(self.max_round_generations);
+            match self.prepare_round(generations as usize) {
+                Ok(()) => {}
                 Err(error) if done == 0 => return Err(error),
+                // The caller must learn how far the cells have come. Its next call gets the error.
                 Err(_) => break,
-                Ok(()) if self.awake.is_empty() => {
-                    return Ok(Count(&most.0 - (&most.0 - done) % depth));
-                }
-                Ok(()) => self.round(workers),
             }
-            done += depth;
+            if self.awake.is_empty() {
+                // No round of this length will ever change a cell, so all of them are skipped.
+                let left_over = (&max_generations.0 - done) % generations;
+                return Ok(Count(&max_generations.0 - left_over));
+            }
+            self.run_round(workers);
+            done += generations;
         }
         Ok(done.into())
     }
 
-    fn live_tiles(&self) -> impl Iterator<Item = (Point, &[Rows])> {
+    /// Makes and frees tiles, and lists those to visit. If memory runs out, it can be called again.
+    fn prepare_round(&mut self, generations: usize) -> Result<()> {
+        // A tile that one number of generations leaves unchanged may be changed by another.
+        if generations != self.round_generations {
+            self.pending.wake_all(self.grid.view());
+        }
+        // A key leaves the list only once its tile exists, so that an error loses nothing.
+        while let Some(&key) = self.pending.keys_to_wake.last() {
+            let tile = self.grid.get_or_insert(key)?;
+            self.grid.wake(tile);
+            self.pending.keys_to_wake.pop();
+        }
+        for tile in self.pending.empty_tiles.drain(..) {
+            if !self.keeps_empty_tiles {
+                self.grid.free_if_asleep(tile);
+            }
+        }
+        self.grid.take_awake(&mut self.awake);
+        self.round_generations = generations;
+        Ok(())
+    }
+
+    /// Visits the awake tiles, of which there is at least one.
+    fn run_round(&mut self, workers: &Workers) {
+        let threads = self.threads_of(workers);
+        let (grid, mut next_cells) = self.grid.begin_round();
+        let start_of = |tiles: &[TileId]| tiles[0] as usize * grid.planes;
+        let visit = |tiles: &[TileId], next_cells: &mut [Rows], pending: &mut PendingWork| {
+            let visits = Visits {
+                grid,
+                tiles,
+                next_cells,
+                generations: self.round_generations,
+                pending,
+            };
+            visits.run_with(&self.kernel);
+        };
+
+        if threads == 1 {
+            let next_cells = &mut next_cells[start_of(&self.awake)..];
+            visit(&self.awake, next_cells, &mut self.pending);
+        } else {
+            // The ids are in order, so each thread's tiles lie in a range of the array that no
+            // other thread writes. Those ranges are split off from the end.
+            let tiles_per_thread = self.awake.len().div_ceil(threads);
+            let shares = self.awake.chunks(tiles_per_thread).rev().map(|tiles| {
+                let own_cells = next_cells.split_off_mut(start_of(tiles)..);
+                (tiles, own_cells.unwrap_or_default())
+            });
+            let pending_per_thread = workers.map(shares, |(tiles, own_cells)| {
+                let mut pending = PendingWork::default();
+                visit(tiles, own_cells, &mut pending);
+                pending
+            });
+            for pending in pending_per_thread {
+                self.pending.merge(pending);
+            }
+        }
+        self.grid.end_round();
+
+        let edge_windows = std::mem::take(&mut self.pending.edge_windows);
+        let overhead = ROUND_OVERHEAD_VISITS + EDGE_OVERHEAD_VISITS * edge_windows;
+        self.visits += self.awake.len() as u64 + overhead;
+    }
+
+    /// The key and the planes of each tile that is not empty.
+    fn occupied_tiles(&self) -> impl Iterator<Item = (Point, &[Rows])> {
         self.grid
             .tiles()
             .filter(|(_, planes)| planes[0].iter().any(|&row| row != 0))
     }
 }
 
-fn bytes_for(pattern: &Pattern, rule: &Rule) -> u64 {
+/// About how much memory the tiles for a pattern would take.
+fn estimate_bytes(pattern: &Pattern, rule: &Rule) -> u64 {
     (pattern.occupied_area() / TILE_CELLS * TILE_BYTES * rule.planes() as f64) as u64
 }
 
-/// The place of the lowest bit of a tile's first row, which is in its left margin.
-fn word_corner(key: Point) -> Point {
-    Point::new(
-        key.x * TILE_WIDTH as i64 - DEPTH as i64,
-        key.y * TILE_HEIGHT as i64,
-    )
+/// Copies one plane of a tile into a store, whose own tiles have another size.
+fn copy_to_store(key: Point, rows: &Rows, store: &mut Tiles, budget: Budget) -> Result<()> {
+    // The rows overlap at most two by two tiles of the store.
+    store.reserve(4, budget)?;
+    // Each row is cut where a word of the store ends. All the left parts go first, so that one
+    // write after another goes to the same tile of the store.
+    let start = tile::first_bit_position(key);
+    let left_part = bits::low_mask(64 - start.x.rem_euclid(64) as usize);
+    for part in [left_part, !left_part] {
+        for (row, y) in rows.iter().zip(start.y..) {
+            store.set_word(Point::new(start.x, y), row & part);
+        }
+    }
+    Ok(())
 }
 
 impl Engine for Sparse {
@@ -289,48 +344,32 @@ impl Engine for Sparse {
         EngineKind::Sparse
     }
 
-    fn advance_some(&mut self, most: &Count) -> Result<Count> {
-        // The run may soon leave these tiles, so only the near future counts.
-        let ahead = (self.pace * most.approximate()).min(STRIDE_VISITS as f64);
-        self.kernel
-            .prepare(((self.visits() + ahead) * VISIT_UPDATES) as u64);
-        let (before, is_busy) = (
-            self.visits(),
-            self.pace * DEPTH as f64 >= 2.0 * TILES_A_THREAD as f64,
-        );
-        if is_busy && self.threads != Some(self.workers.threads()) {
-            self.workers = Workers::new(thread_count(self.threads));
-            self.threads = Some(self.workers.threads());
-        }
-        let workers = if is_busy {
-            self.workers.clone()
-        } else {
-            Workers::new(1)
-        };
-        let done = workers.enter(|| self.rounds(most, &workers))?;
-        self.pace = (self.visits() - before) / done.approximate();
+    fn advance_some(&mut self, max_generations: &Count) -> Result<Count> {
+        // The cells may soon move to another engine, so only the work of the near future is a
+        // reason to compile a better kernel.
+        let visits_before = self.visits();
+        let visits_ahead = (self.pace * max_generations.approximate()).min(VISITS_PER_CALL as f64);
+        let cell_updates = (visits_before + visits_ahead) * VISIT_UPDATES;
+        self.kernel.prepare(cell_updates as u64);
+
+        let workers = self.choose_workers();
+        let done = workers.enter(|| self.run_rounds(max_generations, &workers))?;
+        self.pace = (self.visits() - visits_before) / done.approximate();
         Ok(done)
     }
 
     fn pattern(&self) -> Result<Pattern> {
-        let mut tiles = vec![Tiles::default(); self.kernel.planes()];
-        for (key, planes) in self.live_tiles() {
-            let Point { x, y, .. } = word_corner(key);
-            // Half by half, so that one word after another goes to the same tile of the store.
-            let first_half = bits::low_mask(64 - (x & 63) as usize);
-            for (tiles, rows) in tiles.iter_mut().zip(planes) {
-                tiles.reserve(4, self.grid.budget)?;
-                for half in [first_half, !first_half] {
-                    rows.iter()
-                        .zip(y..)
-                        .for_each(|(row, y)| tiles.set_word(Point::new(x, y), row & half));
-                }
+        let mut stores = vec![Tiles::default(); self.kernel.planes()];
+        for (key, planes) in self.occupied_tiles() {
+            for (store, rows) in stores.iter_mut().zip(planes) {
+                copy_to_store(key, rows, store, self.grid.budget())?;
             }
         }
-        Ok(Pattern::from(tiles).shifted(&self.origin))
+        Ok(Pattern::from(stores).shifted(&self.origin))
     }
 
     fn population(&self) -> Count {
+        // With the instruction set enabled, the compiler can use its instructions to count bits.
         let count = with_isa!(self.kernel.backend(), |isa| isa.enable(
             #[inline(always)]
             || {
@@ -347,30 +386,31 @@ impl Engine for Sparse {
     }
 
     fn summary(&self) -> Summary {
-        let extents = self
+        let bounding_box = self
             .grid
             .tiles()
-            .filter_map(|(key, planes)| bits::rect(word_corner(key), &planes[0]));
+            .filter_map(|(key, planes)| bits::rect(tile::first_bit_position(key), &planes[0]))
+            .reduce(Rect::union);
         Summary {
             population: self.population(),
-            bounds: extents
-                .reduce(Rect::union)
-                .map(|rect| Bounds::from(rect).shifted(&self.origin)),
+            bounds: bounding_box.map(|rect| Bounds::from(rect).shifted(&self.origin)),
         }
     }
 }
 
 impl Traced for Sparse {
-    fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
-        let mut tiles = Vec::from_iter(self.live_tiles());
+    fn trace(&self, emit: &mut dyn FnMut(&[u64])) {
+        // A tile's id depends on the history of the run, so the tiles are put in reading order.
+        let mut tiles: Vec<_> = self.occupied_tiles().collect();
         tiles.sort_unstable_by_key(|(key, _)| (key.y, key.x));
         for (key, planes) in tiles {
-            visit(&[key.x as u64, key.y as u64]);
-            visit(planes.as_flattened());
+            emit(&[key.x as u64, key.y as u64]);
+            emit(planes.as_flattened());
         }
     }
 
     fn trace_cost(&self) -> f64 {
+        // Tracing a tile is taken to cost as much as visiting it, and only one thread does it.
         self.tiles() * self.threads() as f64 / self.pace().max(1.0)
     }
 }

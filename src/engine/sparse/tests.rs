@@ -1,4 +1,4 @@
-//! The sparse engine against the reference engine, on the plane and in every bounded world.
+//! Tests of the sparse engine against the reference engine, on the plane and on all boards.
 
 use proptest::prelude::*;
 
@@ -8,39 +8,61 @@ use crate::engine::tests::*;
 use crate::kernel::LONG_JOB;
 use crate::world::{Edges, World};
 
-fn strides() -> impl Strategy<Value = Vec<u64>> {
+fn on_plane(pattern: &Pattern, rule: &Rule, resources: &Resources) -> Sparse {
+    Sparse::new(pattern, rule, None, resources).unwrap()
+}
+
+/// An engine that runs Conway's rule on the cells at these positions.
+fn with_cells(cells: &[(i64, i64)]) -> Sparse {
+    let pattern = Pattern::from_points(cells.iter().map(|&(x, y)| Point::new(x, y)));
+    on_plane(&pattern, &Rule::default(), &Resources::default())
+}
+
+/// The generations between one comparison and the next: about one round or less, or several rounds.
+fn any_strides() -> impl Strategy<Value = Vec<u64>> {
     prop::collection::vec(prop_oneof![1..=7u64, 12..30u64], 1..=3)
 }
 
-/// Sides from less than a window's margin to several tiles.
+/// The length of a board's side, from less than a margin to three tiles. Lengths that end near the
+/// end of a tile are favoured.
+fn any_side(tile_side: usize) -> impl Strategy<Value = usize> {
+    prop_oneof![
+        1..9usize,
+        tile_side - 7..tile_side + 8,
+        2 * tile_side - 2..2 * tile_side + 3,
+        1..3 * tile_side
+    ]
+}
+
+/// A board in any world. Most are written in Golly's notation, where a side of 0 is infinite.
 fn any_board() -> impl Strategy<Value = Board> {
-    let side = |tile: usize| {
-        prop_oneof![
-            1..9usize,
-            tile - 7..tile + 8,
-            2 * tile - 2..2 * tile + 3,
-            1..3 * tile
-        ]
-    };
-    (side(TILE_WIDTH), side(TILE_HEIGHT), 0..15usize, -70..70i64).prop_map(|(w, h, kind, shift)| {
+    let widths = any_side(TILE_WIDTH);
+    let heights = any_side(TILE_HEIGHT);
+    (widths, heights, 0..15usize, -70..70i64).prop_map(|(width, height, kind, shift)| {
         let suffix = match kind {
-            0 | 1 => return Board::new([Edges::Cylinder, Edges::Mirror][kind], Size::new(w, h)),
-            2 => format!("T{w},{h}"),
-            3 => format!("P{w},{h}"),
-            4 => format!("K{w}*,{h}"),
-            5 => format!("K{w},{h}*"),
-            6 => format!("K{w}*+1,{h}"),
-            7 => format!("K{w},{h}*+1"),
-            8 => format!("T{w}{shift:+},{h}"),
-            9 => format!("T{w},{h}{shift:+}"),
-            10 => format!("C{w},{h}"),
-            11 => format!("S{w}"),
-            12 => format!("T{w},0"),
-            13 => format!("T0,{h}"),
-            _ => format!("P0,{h}"),
+            0 => return Board::new(Edges::Cylinder, Size::new(width, height)),
+            1 => return Board::new(Edges::Mirror, Size::new(width, height)),
+            2 => format!("T{width},{height}"),
+            3 => format!("P{width},{height}"),
+            4 => format!("K{width}*,{height}"),
+            5 => format!("K{width},{height}*"),
+            6 => format!("K{width}*+1,{height}"),
+            7 => format!("K{width},{height}*+1"),
+            8 => format!("T{width}{shift:+},{height}"),
+            9 => format!("T{width},{height}{shift:+}"),
+            10 => format!("C{width},{height}"),
+            11 => format!("S{width}"),
+            12 => format!("T{width},0"),
+            13 => format!("T0,{height}"),
+            _ => format!("P0,{height}"),
         };
         World::from_golly_suffix(&suffix).unwrap().board.unwrap()
     })
+}
+
+/// Shortens a length to fit a board's side, which is 0 if it is infinite.
+fn fit_to_side(length: usize, side: usize) -> usize {
+    if side == 0 { length } else { length.min(side) }
 }
 
 proptest! {
@@ -51,11 +73,15 @@ proptest! {
         pattern in any_scatter(),
         rule in rule_without_birth_on_0(),
         simd in any_simd(),
-        strides in strides(),
+        strides in any_strides(),
     ) {
         let pattern = aged(&pattern, rule.states());
-        let mut engine = Sparse::new(&pattern, &rule, None, &Resources { simd, ..Resources::default() }).unwrap();
-        engine.kernel.prepare(strides[0] % 2 * LONG_JOB);
+        let resources = Resources { simd, ..Resources::default() };
+        let mut engine = on_plane(&pattern, &rule, &resources);
+        // About half of the cases run the rule as machine code.
+        if strides[0] % 2 == 1 {
+            engine.kernel.prepare(LONG_JOB);
+        }
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
 }
@@ -63,70 +89,88 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(600))]
 
-    /// The soup fills only a corner, so that cells cross the edges into tiles that do not exist yet.
+    /// The soup fills only a corner, so that cells cross the edges into tiles that do not exist.
     #[test]
     fn every_board_matches_the_reference(
         board in any_board(),
         rule in any_rule(),
         simd in any_simd(),
-        strides in strides(),
+        strides in any_strides(),
         (width, height, seed) in (1..100usize, 1..60usize, any::<u64>()),
     ) {
         prop_assume!(board.is_finite() || !rule.fills_empty_space());
-        let within = |length: usize, side: usize| if side == 0 { length } else { length.min(side) };
-        let pattern = aged(&soup(within(width, board.size.width), within(height, board.size.height), seed).into(), rule.states());
-        let mut engine = Sparse::new(&pattern, &rule, Some(board), &Resources { simd, ..Resources::default() }).unwrap();
+        let width = fit_to_side(width, board.size.width);
+        let height = fit_to_side(height, board.size.height);
+        let pattern = aged(&soup(width, height, seed).into(), rule.states());
+        let resources = Resources { simd, ..Resources::default() };
+        let mut engine = Sparse::new(&pattern, &rule, Some(board), &resources).unwrap();
         Twin::new(&pattern, &rule, Some(board)).check(&mut engine, &strides);
     }
 }
 
+/// Tiles fall asleep as the soup settles, and the round of one generation must wake them all.
 #[test]
-fn tiles_sleep_wake_and_are_freed() {
-    let (pattern, rule) = (soup(40, 40, 1).into(), Rule::default());
-    let mut engine = Sparse::new(&pattern, &rule, None, &Resources::default()).unwrap();
+fn a_settling_soup_matches_the_reference() {
+    let pattern = soup(40, 40, 1).into();
+    let rule = Rule::default();
+    let mut engine = on_plane(&pattern, &rule, &Resources::default());
     Twin::new(&pattern, &rule, None).check(&mut engine, &[1500, 1, 601]);
+}
 
-    let glider = Pattern::from_points(
-        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)),
-    );
-    let mut engine = Sparse::new(&glider, &rule, None, &Resources::default()).unwrap();
+#[test]
+fn a_blinker_sleeps_until_the_length_of_a_round_changes() {
+    let mut engine = with_cells(&[(0, 1), (1, 1), (2, 1)]);
+    advance(&mut engine, 12);
+    let visits_when_asleep = engine.visits();
+    advance(&mut engine, 6000);
+    assert_eq!(engine.visits(), visits_when_asleep);
+
+    advance(&mut engine, 1);
+    let cells = cells_of(&engine.pattern().unwrap());
+    assert_eq!(cells, [(1, 0), (1, 1), (1, 2)]);
+}
+
+#[test]
+fn the_tiles_behind_a_glider_are_freed() {
+    let mut engine = with_cells(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
     advance(&mut engine, 60_000);
-    assert!(
-        engine.tiles() <= 9.0,
-        "{} tiles for a glider",
-        engine.tiles()
-    );
+    let tiles = engine.tiles();
+    assert!(tiles <= 9.0, "{tiles} tiles for a glider");
 }
 
 #[test]
 fn threads_change_nothing() {
-    let (pattern, rule) = (Pattern::from(soup(1500, 900, 3)), Rule::default());
-    let [alone, shared] = [1, 3].map(|threads| {
+    let pattern = Pattern::from(soup(1500, 900, 3));
+    let rule = Rule::default();
+    let run_on = |threads| {
         let resources = Resources {
             threads: Some(threads),
             ..Resources::default()
         };
-        let mut engine = Sparse::new(&pattern, &rule, None, &resources).unwrap();
+        let mut engine = on_plane(&pattern, &rule, &resources);
         advance(&mut engine, 6);
         assert_eq!(engine.threads(), threads);
         Twin::new(&pattern, &rule, None).follow(&engine, 6);
         advance(&mut engine, 200);
         cells_of(&engine.pattern().unwrap())
-    });
-    assert!(alone == shared);
+    };
+    // `assert_eq!` would print thousands of cells.
+    assert!(run_on(1) == run_on(3));
 }
 
 #[test]
 fn running_out_of_memory_leaves_a_whole_generation() {
-    let (pattern, rule) = (soup(9, 9, 0).into(), "B12/S".parse().unwrap());
+    let pattern = soup(9, 9, 0).into();
+    let explosive_rule = "B12/S".parse().unwrap();
     let resources = Resources {
         budget: Budget::capped(40_000),
         ..Resources::default()
     };
-    let (mut engine, mut reached) = (Sparse::new(&pattern, &rule, None, &resources).unwrap(), 0);
+    let mut engine = on_plane(&pattern, &explosive_rule, &resources);
+    let mut generation = 0;
     while let Ok(done) = engine.advance_some(&1000.into()) {
-        reached += done.at_most(1000);
+        generation += done.at_most(1000);
     }
-    assert!((10..1000).contains(&reached));
-    Twin::new(&pattern, &rule, None).follow(&engine, reached);
+    assert!((10..1000).contains(&generation));
+    Twin::new(&pattern, &explosive_rule, None).follow(&engine, generation);
 }

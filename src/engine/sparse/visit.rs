@@ -1,306 +1,214 @@
-//! Advancing tiles, one in each lane.
+//! Visiting tiles in *batches*, with one tile in each lane of a vector.
+//!
+//! Everything that handles vectors is `#[inline(always)]`, because only inlined code is compiled
+//! for the chosen instruction set.
 
 use std::cell::Cell;
+use std::ops::Range;
 
-use super::grid::{AROUND, Grid, Map, OWN_BITS, Rows, Site};
-use super::rim::{self, Masks};
-use super::{DEPTH, MARGIN, NOWHERE, TILE_HEIGHT, TILE_WIDTH, Tile, WINDOW_ROWS, Window};
-use crate::base::geometry::Point;
+use super::edge::{self, EdgeMasks};
+use super::grid::GridView;
+use super::tile::{MARGIN, OWN_BITS, Rows, TILE_HEIGHT, TileId};
+use super::wake::{ChangedColumns, PendingWork};
+use super::window::{self, PADDED_MARGIN, WINDOW_ROWS, Windows};
 use crate::base::states::live_plane;
-use crate::kernel::{Isa, Job, MAX_LANES, Stepper, Strip, Vector, per_plane};
+use crate::kernel::{Isa, Job, Kernel, MAX_LANES, Stepper, Strip, Vector, per_plane, with_isa};
 
-/// A tile's cells that its left and its right neighbour see.
-const LEFT_EDGE: u64 = OWN_BITS & !(OWN_BITS << DEPTH);
-const RIGHT_EDGE: u64 = OWN_BITS & !(OWN_BITS >> DEPTH);
-
-/// What a round leaves to be done by one thread.
-#[derive(Default)]
-pub(super) struct Findings {
-    /// The keys of tiles to wake, which may not exist yet.
-    pub(super) wanted: Vec<Point>,
-    /// Tiles that were empty before their visit and after it.
-    pub(super) emptied: Vec<Tile>,
-    /// Visits to tiles at a board's edge.
-    pub(super) rims: u64,
-}
-
-/// The columns in which a tile has changed: in its top rows, anywhere, and in its bottom rows.
-#[derive(Clone, Copy)]
-struct Change {
-    top: u64,
-    anywhere: u64,
-    bottom: u64,
-}
-
-impl Findings {
-    pub(super) fn add(&mut self, other: Self) {
-        self.wanted.extend(other.wanted);
-        self.emptied.extend(other.emptied);
-        self.rims += other.rims;
-    }
-
-    /// Wakes every tile and all that its cells can reach, as if the plane had been empty a round ago.
-    pub(super) fn of_fresh_start(&mut self, grid: &Grid) {
-        let (map, columns) = (grid.map(), |rows: &[u64]| {
-            rows.iter().fold(0, |all, row| all | row)
-        });
-        for &tile in map.index.values() {
-            let rows = &map.cells[tile as usize * map.planes];
-            let (top, bottom) = (
-                columns(&rows[..DEPTH]),
-                columns(&rows[TILE_HEIGHT - DEPTH..]),
-            );
-            self.wake(
-                map,
-                tile,
-                Change {
-                    top,
-                    anywhere: columns(rows),
-                    bottom,
-                },
-            );
-        }
-    }
-
-    /// Wakes a tile, and those that see its change.
-    #[inline(always)]
-    fn wake(
-        &mut self,
-        map: Map,
-        tile: Tile,
-        Change {
-            top,
-            anywhere,
-            bottom,
-        }: Change,
-    ) {
-        let Site {
-            key,
-            neighbours,
-            is_rim,
-        } = &map.sites[tile as usize];
-        let [nw, w, sw] = [top & LEFT_EDGE, anywhere & LEFT_EDGE, bottom & LEFT_EDGE];
-        let [ne, e, se] = [top & RIGHT_EDGE, anywhere & RIGHT_EDGE, bottom & RIGHT_EDGE];
-        let seen = [nw, top, ne, w, e, sw, bottom, se];
-        let mut lowest = tile;
-        map.alarms.ring(tile);
-        for direction in 0..8 {
-            let woken =
-                std::hint::select_unpredictable(seen[direction] != 0, neighbours[direction], tile);
-            map.alarms.ring(woken);
-            lowest = lowest.min(woken);
-        }
-        if lowest == NOWHERE {
-            let missing = (0..8)
-                .filter(|&direction| seen[direction] != 0 && neighbours[direction] == NOWHERE);
-            self.wanted
-                .extend(missing.map(|n| Point::new(key.x + AROUND[n].0, key.y + AROUND[n].1)));
-        }
-        if *is_rim && anywhere != 0 {
-            rim::partners(map, *key, &mut self.wanted);
-        }
-    }
-}
-
-/// One thread's part of a round.
+/// One thread's share of a round.
 pub(super) struct Visits<'a> {
-    pub(super) map: Map<'a>,
-    /// In the order of their numbers.
-    pub(super) tiles: &'a [Tile],
-    /// Where their new cells go, from the first of them on.
-    pub(super) next: &'a mut [Rows],
-    pub(super) depth: usize,
-    pub(super) findings: &'a mut Findings,
+    pub(super) grid: GridView<'a>,
+    /// The tiles to visit, in the order of their ids.
+    pub(super) tiles: &'a [TileId],
+    /// The part of the grid's next cells that starts with the first of `tiles`.
+    pub(super) next_cells: &'a mut [Rows],
+    pub(super) generations: usize,
+    pub(super) pending: &'a mut PendingWork,
 }
 
-#[repr(align(64))]
-struct Windows([Window; MAX_LANES]);
+impl Visits<'_> {
+    pub(super) fn run_with(self, kernel: &Kernel) {
+        with_isa!(kernel.backend(), |isa| isa.enable(
+            #[inline(always)]
+            || kernel.run(isa, self),
+        ));
+    }
+}
 
 impl<I: Isa> Job<I> for Visits<'_> {
     #[inline(always)]
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
         let Self {
-            map,
+            grid,
             tiles,
-            next,
-            depth,
-            findings,
+            next_cells,
+            generations,
+            pending,
         } = self;
-        let (zero, planes) = (isa.splat(0), stepper.planes());
-        let map = Map { planes, ..map };
+        // The stepper has the same number of planes as the grid, but under Conway's rule its
+        // number is a constant, which removes the loops over planes.
+        let planes = stepper.planes();
+        let grid = GridView { planes, ..grid };
+        let zero = isa.splat(0);
         let mut windows = Windows([[0; WINDOW_ROWS]; MAX_LANES]);
         per_plane!(rows = [zero; WINDOW_ROWS]; planes);
         per_plane!(before = [zero; TILE_HEIGHT]; planes);
+
         for batch in tiles.chunks(I::LANES) {
-            let mut masks = None::<Box<Masks>>;
+            let mut masks = None;
             for (plane, (rows, before)) in rows.iter_mut().zip(&mut *before).enumerate() {
-                for (lane, (&tile, window)) in batch.iter().zip(&mut windows.0).enumerate() {
-                    assemble(isa, map, tile, plane, window);
-                    if let Site {
-                        is_rim: true, key, ..
-                    } = map.sites[tile as usize]
-                    {
-                        rim::complete(map, key, plane, window, masks.get_or_insert_default(), lane);
-                        findings.rims += 1;
-                    }
-                }
-                into_lanes(isa, &windows, rows);
-                before.copy_from_slice(&rows[MARGIN..][..TILE_HEIGHT]);
+                fill_windows(isa, grid, batch, plane, &mut windows, &mut masks, pending);
+                window::into_lanes(isa, &windows, rows);
+                before.copy_from_slice(&rows[PADDED_MARGIN..][..TILE_HEIGHT]);
             }
 
-            for reach in (1..depth + 1).rev() {
-                let vectors = Cell::from_mut(rows.as_flattened_mut()).as_slice_of_cells();
-                stepper.step(Strip {
-                    vectors,
-                    rows: &[MARGIN - reach],
-                    length: TILE_HEIGHT + 2 * reach,
-                    plane_size: WINDOW_ROWS,
-                });
-                if let Some(masks) = &masks {
-                    keep(isa, &mut rows[live_plane(planes)], &masks.open);
-                }
-            }
+            step_windows(isa, stepper, rows, generations, masks.as_deref());
 
-            let mut changes = [zero; 4];
+            let mut changes = BatchChanges::new(zero);
             for (plane, (rows, before)) in rows.iter_mut().zip(&mut *before).enumerate() {
-                let after = &mut rows[MARGIN..][..TILE_HEIGHT];
+                let after = &mut rows[PADDED_MARGIN..][..TILE_HEIGHT];
                 if let Some(masks) = &masks {
-                    keep(isa, after, &masks.inside);
-                    keep(isa, before, &masks.inside);
+                    apply_mask(isa, after, &masks.on_board);
+                    apply_mask(isa, before, &masks.on_board);
                 }
-                out_of_lanes(
+                window::out_of_lanes(
                     isa,
                     after,
                     batch,
-                    next,
+                    next_cells,
                     #[inline(always)]
                     |tile| (tile - tiles[0]) as usize * planes + plane,
                 );
-                compare(before, after, &mut changes);
+                changes.add_plane(before, after);
             }
-            let ([top, middle, bottom, alive], own) = (changes, isa.splat(OWN_BITS));
-            let (anywhere, alive) = (
-                ((top | middle | bottom) & own).lanes(),
-                (alive & own).lanes(),
-            );
-            let (top, bottom) = ((top & own).lanes(), (bottom & own).lanes());
-            for (lane, &tile) in batch.iter().enumerate() {
-                if anywhere[lane] != 0 {
-                    findings.wake(
-                        map,
-                        tile,
-                        Change {
-                            top: top[lane],
-                            anywhere: anywhere[lane],
-                            bottom: bottom[lane],
-                        },
-                    );
-                } else if alive[lane] == 0 {
-                    findings.emptied.push(tile);
-                }
-            }
+            report_changes(isa, grid, batch, changes, pending);
         }
     }
 }
 
+/// Copies one plane of each tile's window. `masks` is made when a tile at a board's edge needs it.
 #[inline(always)]
-fn into_lanes<I: Isa>(isa: I, windows: &Windows, rows: &mut [I::Vector; WINDOW_ROWS]) {
-    for start in (spare_rows::<I>()..WINDOW_ROWS - spare_rows::<I>()).step_by(I::LANES) {
-        let mut square = [isa.splat(0); MAX_LANES];
-        for (vector, window) in square[..I::LANES].iter_mut().zip(&windows.0) {
-            *vector = isa.load(&window[start..]);
-        }
-        rows[start..][..I::LANES].copy_from_slice(&isa.transposed(square)[..I::LANES]);
-    }
-}
-
-/// Stores each lane's rows at the `index` for its tile.
-#[inline(always)]
-fn out_of_lanes<I: Isa>(
+fn fill_windows<I: Isa>(
     isa: I,
-    rows: &[I::Vector],
-    batch: &[Tile],
-    cells: &mut [Rows],
-    index: impl Fn(Tile) -> usize,
-) {
-    let own = isa.splat(OWN_BITS);
-    for start in (0..TILE_HEIGHT).step_by(I::LANES) {
-        let mut square = [isa.splat(0); MAX_LANES];
-        square[..I::LANES].copy_from_slice(&rows[start..][..I::LANES]);
-        let square = isa.transposed(square);
-        for (lane, &rows) in square[..I::LANES].iter().enumerate() {
-            if let Some(&tile) = batch.get(lane) {
-                cells[index(tile)][start..][..I::LANES]
-                    .copy_from_slice(&(rows & own).lanes()[..I::LANES]);
-            }
-        }
-    }
-}
-
-/// The rows at each end of a window that need not be moved.
-#[inline(always)]
-fn spare_rows<I: Isa>() -> usize {
-    MARGIN - DEPTH.next_multiple_of(I::LANES)
-}
-
-/// Puts a tile's window together from the nine tiles that it covers.
-#[inline(always)]
-fn assemble<I: Isa>(isa: I, map: Map, tile: Tile, plane: usize, window: &mut Window) {
-    let [nw, n, ne, w, e, sw, s, se] = map.sites[tile as usize].neighbours;
-    let (above, rest) = window.split_at_mut(MARGIN);
-    let (beside, below) = rest.split_at_mut(TILE_HEIGHT);
-    let margin = MARGIN - spare_rows::<I>();
-    join(
-        isa,
-        map,
-        plane,
-        [nw, n, ne],
-        TILE_HEIGHT - margin,
-        &mut above[MARGIN - margin..],
-    );
-    join(isa, map, plane, [w, tile, e], 0, beside);
-    join(isa, map, plane, [sw, s, se], 0, &mut below[..margin]);
-}
-
-/// Fills `target` with the rows, from number `first`, of three tiles side by side.
-#[inline(always)]
-fn join<I: Isa>(
-    isa: I,
-    map: Map,
+    grid: GridView,
+    batch: &[TileId],
     plane: usize,
-    [left, middle, right]: [Tile; 3],
-    first: usize,
-    target: &mut [u64],
+    windows: &mut Windows,
+    masks: &mut Option<Box<EdgeMasks>>,
+    pending: &mut PendingWork,
 ) {
-    let rows_of = |tile: Tile| &map.cells[tile as usize * map.planes + plane];
-    let (left, middle, right) = (rows_of(left), rows_of(middle), rows_of(right));
-    for (target, y) in target
-        .chunks_exact_mut(I::LANES)
-        .zip((first..).step_by(I::LANES))
-    {
-        let sides = isa.load(&left[y..]).shift_down(TILE_WIDTH as u32)
-            | isa.load(&right[y..]).shift_up(TILE_WIDTH as u32);
-        target.copy_from_slice(&(isa.load(&middle[y..]) | sides).lanes()[..I::LANES]);
+    for (lane, (&tile, window)) in batch.iter().zip(&mut windows.0).enumerate() {
+        window::assemble(isa, grid, tile, plane, window);
+        let info = &grid.infos[tile as usize];
+        if info.is_at_edge {
+            let masks = masks.get_or_insert_default();
+            edge::fill_outside(grid, info.key, plane, window, masks, lane);
+            pending.edge_windows += 1;
+        }
     }
 }
 
+/// Advances the windows of a batch. `rows` has all their rows for each plane.
 #[inline(always)]
-fn keep<I: Isa>(isa: I, rows: &mut [I::Vector], masks: &[[u64; MAX_LANES]]) {
+fn step_windows<I: Isa>(
+    isa: I,
+    stepper: &impl Stepper<I>,
+    rows: &mut [[I::Vector; WINDOW_ROWS]],
+    generations: usize,
+    masks: Option<&EdgeMasks>,
+) {
+    // With `reach` generations to go, only that many rows above and below the tile can still
+    // affect it, so each generation steps two rows fewer than the one before.
+    for reach in (1..generations + 1).rev() {
+        let vectors = Cell::from_mut(rows.as_flattened_mut()).as_slice_of_cells();
+        stepper.step(Strip {
+            vectors,
+            rows: &[PADDED_MARGIN - reach],
+            length: TILE_HEIGHT + 2 * reach,
+            plane_size: WINDOW_ROWS,
+        });
+        if let Some(masks) = masks {
+            let live_rows = &mut rows[live_plane(stepper.planes())];
+            apply_mask(isa, live_rows, &masks.can_live);
+        }
+    }
+}
+
+/// Clears the cells of each row that are not in its mask.
+#[inline(always)]
+fn apply_mask<I: Isa>(isa: I, rows: &mut [I::Vector], masks: &[[u64; MAX_LANES]]) {
     for (row, mask) in rows.iter_mut().zip(masks) {
         *row = *row & isa.load(mask);
     }
 }
 
-/// Adds the columns that have changed in the top, middle and bottom rows, and those that hold a cell.
+/// What a visit did to the tiles of a batch. Each lane has a bit for each column of its window.
+#[derive(Clone, Copy)]
+struct BatchChanges<V> {
+    /// The columns that changed in the tile's top [`MARGIN`] rows.
+    top: V,
+    /// The columns that changed between the top and the bottom rows.
+    middle: V,
+    /// The columns that changed in the tile's bottom [`MARGIN`] rows.
+    bottom: V,
+    /// The columns that hold a cell after the visit.
+    occupied: V,
+}
+
+impl<V: Vector> BatchChanges<V> {
+    #[inline(always)]
+    fn new(zero: V) -> Self {
+        Self {
+            top: zero,
+            middle: zero,
+            bottom: zero,
+            occupied: zero,
+        }
+    }
+
+    /// Adds the differences in one plane of the tiles' rows.
+    #[inline(always)]
+    fn add_plane(&mut self, before: &[V], after: &[V]) {
+        const TOP: Range<usize> = 0..MARGIN;
+        const MIDDLE: Range<usize> = MARGIN..TILE_HEIGHT - MARGIN;
+        const BOTTOM: Range<usize> = TILE_HEIGHT - MARGIN..TILE_HEIGHT;
+        let parts = [
+            (&mut self.top, TOP),
+            (&mut self.middle, MIDDLE),
+            (&mut self.bottom, BOTTOM),
+        ];
+        for (changed, rows) in parts {
+            for y in rows {
+                *changed = *changed | (before[y] ^ after[y]);
+                self.occupied = self.occupied | after[y];
+            }
+        }
+    }
+}
+
+/// Wakes the tiles that have changed and their neighbours, and lists the tiles that stayed empty.
 #[inline(always)]
-fn compare<V: Vector>(before: &[V], after: &[V], [top, middle, bottom, alive]: &mut [V; 4]) {
-    for (part, rows) in [
-        (top, 0..DEPTH),
-        (middle, DEPTH..TILE_HEIGHT - DEPTH),
-        (bottom, TILE_HEIGHT - DEPTH..TILE_HEIGHT),
-    ] {
-        for y in rows {
-            (*part, *alive) = (*part | (before[y] ^ after[y]), *alive | after[y]);
+fn report_changes<I: Isa>(
+    isa: I,
+    grid: GridView,
+    batch: &[TileId],
+    changes: BatchChanges<I::Vector>,
+    pending: &mut PendingWork,
+) {
+    let own_bits = isa.splat(OWN_BITS);
+    let anywhere = ((changes.top | changes.middle | changes.bottom) & own_bits).lanes();
+    let occupied = (changes.occupied & own_bits).lanes();
+    let top = (changes.top & own_bits).lanes();
+    let bottom = (changes.bottom & own_bits).lanes();
+    for (lane, &tile) in batch.iter().enumerate() {
+        if anywhere[lane] != 0 {
+            let changed = ChangedColumns {
+                top: top[lane],
+                anywhere: anywhere[lane],
+                bottom: bottom[lane],
+            };
+            pending.wake(grid, tile, changed);
+        } else if occupied[lane] == 0 {
+            pending.empty_tiles.push(tile);
         }
     }
 }
