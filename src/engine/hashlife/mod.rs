@@ -1,44 +1,66 @@
-//! HashLife (Bill Gosper, 1984): the plane as a tree of squares, each of which is worked out once.
+//! HashLife (Bill Gosper, 1984), which works out the future of each distinct square only once.
 //!
-//! # Results
+//! # Nodes and results
 //!
-//! A square 2ⁿ cells wide decides its central half for 2ⁿ⁻² generations. That future, its *result*,
-//! is put together from the results of thirteen squares half as wide, and remembered. Equal squares
-//! are the same entry of a hash table (`table`), so whatever has been seen anywhere, at any time,
-//! costs one look-up, and a pattern with order in it advances 2¹⁰⁰ generations in moments.
+//! The plane is a quadtree. A *node* of *level* `n` is a square 2ⁿ cells wide. The smallest nodes
+//! are *leaves*, which hold 32x32 cells. Every other node is a *branch*, which holds the ids of its
+//! four quarters (`node`). Equal nodes are stored once, and so have the same id (`interner`).
+//!
+//! A cell's influence spreads by at most one cell per generation. So whatever lies around a node,
+//! the node alone decides what its centre will hold 2ⁿ⁻² generations later. That future centre is
+//! a node of level `n - 1`, and is called the *result*.
+//!
+//! ```text
+//!    +-------+-------+
+//!    |  NW   |   NE  |                          +-------+
+//!    |   +---+---+   |    2ⁿ⁻² generations      |       |
+//!    +---| centre|---+   ------------------>    | result|
+//!    |   +---+---+   |                          +-------+
+//!    |  SW   |   SE  |
+//!    +-------+-------+
+//! ```
+//!
+//! A result is put together from the results of thirteen nodes of the level below (`evaluator`),
+//! and is stored in its node. Whatever has been seen before, anywhere and at any time, then costs
+//! one look-up, and a pattern with order in it can advance 2¹⁰⁰ generations in moments.
 //!
 //! # Why it is fast
 //!
-//! HashLife spends its time waiting for memory, so this one keeps less and waits for many things at once.
+//! HashLife spends most of its time waiting for memory. This one stores less than is usual, and
+//! waits for many loads at once.
 //!
-//! - Leaves are 32x32 cells, and a 64x64 square is simply stepped in vector registers (`base`).
-//!   That is quicker than the look-ups that it replaces, and the lowest levels hold most squares.
-//! - A square is 24 bytes, with 32-bit numbers for its quarters, on huge pages.
-//! - Squares of one level are worked out in batches, and all of a batch's look-ups are prefetched
-//!   before the first is waited for (`searcher`).
-//! - Every thread makes the whole search, over shared tables with no locks. It claims the squares that it takes on, and
-//!   leaves for last those that others have claimed, so the threads part wherever there is work for several, and none waits.
-//!
-//! Under a rule of several planes, a leaf is a *bundle*: a small tree of its planes, in the same tables.
+//! - The lowest levels would hold most of the nodes, so they are left out. A square of four leaves
+//!   is simply stepped in vector registers, which is quicker than the look-ups that it replaces
+//!   (`base_case`).
+//! - A branch takes 24 bytes, because ids have 32 bits, and the tables lie on huge pages.
+//! - The nodes of one level are evaluated in batches, and all the look-ups of a batch are
+//!   prefetched before the first is waited for.
+//! - Every thread starts at the root, and they share the tables without locks. A thread *claims*
+//!   each node that it takes on, and leaves for last the nodes that others have claimed. So the
+//!   threads spread out wherever there is work for several, and none of them ever waits.
 //!
 //! # Steps
 //!
-//! A *step* advances a power of two generations, and each is twice the one before until the goal is
-//! near. The search keeps its own stack, so it can pause inside a step while the tree still holds the
-//! generation before it, and the collector of garbage knows all that is in use (`forest`).
+//! A *step* replaces the root with its result, and advances a power of two generations
+//! (`simulation`). Each step is twice as long as the one before, until the goal is near.
+//!
+//! A step can take a long time, so it runs in *time slices* of a few milliseconds. The evaluators
+//! keep explicit stacks in place of recursion, which lets them pause. Between two time slices the
+//! root still holds the generation before the step, the number of threads can change
+//! (`thread_tuner`), and the tables can grow (`node_store`) or have their garbage collected (`gc`).
 
-mod base;
-mod forest;
-mod search;
-mod searcher;
-mod squares;
-mod table;
-mod team;
+mod base_case;
+mod evaluator;
+mod gc;
+mod interner;
+mod node;
+mod node_access;
+mod node_store;
+mod room_maker;
+mod simulation;
 #[cfg(test)]
 mod tests;
-
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+mod thread_tuner;
 
 use num_bigint::BigUint;
 
@@ -50,106 +72,144 @@ use crate::kernel::{Kernel, LONG_JOB};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Quadtree;
-use search::Search;
-use team::Team;
+use crate::store::quadtree::LEAF_SIDE;
+use room_maker::RoomMaker;
+use simulation::Simulation;
+use thread_tuner::ThreadTuner;
 
-/// Making room in more memory than this takes a noticeable time.
-const QUICK_BYTES: u64 = 256 << 20;
+/// From this size on, making room in the tables takes long enough to be noticed, so another thread
+/// does it. That costs a copy of the present cells. The value is an estimate.
+const MIN_BACKGROUND_BYTES: u64 = 256 << 20;
 
-/// A shorter step than 2 to this power costs about as much.
-const FIRST_STRETCH: u32 = 4;
+/// After a load, steps start at 2 to this power or more. The base case advances that many
+/// generations at once, so a shorter step costs about as much.
+const MIN_STARTING_EXPONENT: u32 = 4;
+
+/// Estimates of what a node costs, in the sparse engine's visits to a tile under Conway's rule.
+const VISITS_PER_BASE_NODE: f64 = 3.5;
+const VISITS_PER_UPPER_NODE: f64 = 2.5;
 
 enum State {
-    Ready(Box<Search>),
-    /// Another thread is making room, so that the run can still be stopped and its cells saved.
-    Tidying(Pattern, Option<JoinHandle<(Box<Search>, Result<()>)>>),
+    Ready(Box<Simulation>),
+    /// The simulation is with another thread, which is making room in its tables. Meanwhile the run
+    /// can still be stopped, and this copy of its cells can be saved.
+    MakingRoom {
+        cells: Pattern,
+        /// It is absent if the thread could not be started, or has died.
+        thread: Option<RoomMaker>,
+    },
 }
 
 pub(super) struct HashLife {
     state: State,
     kernel: Kernel,
-    /// The next step is at most 2 to this power.
-    stretch: u32,
-    team: Team,
+    /// The next step advances at most 2 to this power generations.
+    max_exponent: u32,
+    tuner: ThreadTuner,
 }
 
 impl HashLife {
-    /// It starts with an empty plane.
+    /// The engine starts with an empty plane.
     pub(super) fn new(rule: &Rule, resources: &Resources) -> Result<Self> {
-        let state = State::Ready(Box::new(Search::new(
-            rule.planes(),
-            resources.budget.for_growth(),
-        )?));
-        let kernel = resources.kernel(rule, Layout::Narrow)?;
+        let simulation = Simulation::new(rule.planes(), resources.budget.for_growth())?;
         Ok(Self {
-            state,
-            kernel,
-            stretch: 0,
-            team: Team::new(resources.threads),
+            state: State::Ready(Box::new(simulation)),
+            kernel: resources.kernel(rule, Layout::Narrow)?,
+            max_exponent: 0,
+            tuner: ThreadTuner::new(resources.threads),
         })
     }
 
-    /// Takes other cells, and keeps all that it has learnt.
+    /// Replaces the cells, and keeps the results that are known.
     pub(super) fn load(&mut self, tree: &Quadtree) -> Result<()> {
-        self.stretch = self.stretch.saturating_sub(1).max(FIRST_STRETCH);
-        self.search()?.load(tree)
+        let longest_finished = self.max_exponent.saturating_sub(1);
+        self.max_exponent = longest_finished.max(MIN_STARTING_EXPONENT);
+        self.wait_for_simulation()?.load(tree)
     }
 
+    /// The size of the tables. While another thread has them, this is only a lower bound.
     pub(super) fn bytes(&self) -> u64 {
-        if let State::Ready(search) = &self.state {
-            search.bytes()
-        } else {
-            QUICK_BYTES
+        match &self.state {
+            State::Ready(simulation) => simulation.bytes(),
+            State::MakingRoom { .. } => MIN_BACKGROUND_BYTES,
         }
     }
 
-    /// The work so far, in visits of the sparse engine, which take longer under some kernels than others.
+    /// The work so far, in the sparse engine's visits to a tile.
     pub(super) fn work(&self) -> f64 {
-        3.5 * self.team.each.stepped as f64
-            + 2.5 * self.team.each.joined as f64 / self.kernel.slowness()
+        // A slow kernel slows visits and base nodes alike. The upper nodes need no kernel, so they
+        // become cheaper by comparison.
+        let work = self.tuner.work_per_thread();
+        VISITS_PER_BASE_NODE * work.base_nodes as f64
+            + VISITS_PER_UPPER_NODE * work.upper_nodes as f64 / self.kernel.slowness()
     }
 
-    /// The generations in the step that is under way, or 0. `None` while it could not be given up.
+    /// The generations in the step that is under way, or 0 between steps. It is `None` while
+    /// another thread is making room, because the step cannot be abandoned then.
     pub(super) fn pending(&self) -> Option<f64> {
-        let State::Ready(search) = &self.state else {
+        // As in `Count::approximate`, the limit keeps products of the number finite.
+        const MAX_EXPONENT: u32 = 256;
+        let State::Ready(simulation) = &self.state else {
             return None;
         };
-        Some(
-            search
-                .pending_power()
-                .map_or(0.0, |power| f64::from(power.min(256)).exp2()),
-        )
+        match simulation.step_exponent() {
+            Some(exponent) => Some(f64::from(exponent.min(MAX_EXPONENT)).exp2()),
+            None => Some(0.0),
+        }
     }
 
-    /// Waits until no room is being made.
-    fn search(&mut self) -> Result<&mut Search> {
-        if let State::Tidying(_, chore) = &mut self.state
-            && let Some(Ok((search, outcome))) = chore.take().map(JoinHandle::join)
+    /// Returns the simulation, after waiting for any thread that is making room in it.
+    fn wait_for_simulation(&mut self) -> Result<&mut Simulation> {
+        if let State::MakingRoom { thread, .. } = &mut self.state
+            && let Some(finished) = thread.take().and_then(RoomMaker::join)
         {
-            self.state = State::Ready(search);
-            outcome?;
+            self.state = State::Ready(finished.simulation);
+            finished.outcome?;
         }
         match &mut self.state {
-            State::Ready(search) => Ok(search),
-            State::Tidying(..) => Err(Error::limit("the system refused a thread for HashLife")),
+            State::Ready(simulation) => Ok(simulation),
+            State::MakingRoom { .. } => {
+                Err(Error::limit("the system refused a thread for HashLife"))
+            }
         }
     }
 
     fn make_room(&mut self) -> Result<()> {
-        if self.bytes() < QUICK_BYTES {
-            return self.search()?.make_room();
+        if self.bytes() < MIN_BACKGROUND_BYTES {
+            self.wait_for_simulation()?.make_room()
+        } else {
+            self.make_room_in_background()
         }
+    }
+
+    fn make_room_in_background(&mut self) -> Result<()> {
         let cells = self.pattern()?;
-        if let State::Ready(mut search) =
-            std::mem::replace(&mut self.state, State::Tidying(cells.clone(), None))
-        {
-            let chore = thread::Builder::new().spawn(move || {
-                let outcome = search.make_room();
-                (search, outcome)
-            });
-            self.state = State::Tidying(cells, chore.ok());
+        let without_thread = State::MakingRoom {
+            cells: cells.clone(),
+            thread: None,
+        };
+        if let State::Ready(simulation) = std::mem::replace(&mut self.state, without_thread) {
+            let thread = RoomMaker::start(simulation);
+            self.state = State::MakingRoom { cells, thread };
         }
         Ok(())
+    }
+
+    /// Tells the kernel how large the job is, so that it can decide how well to compile the rule.
+    fn prepare_kernel(&mut self, max_generations: &Count) {
+        const LEAF_CELLS: u64 = (LEAF_SIDE * LEAF_SIDE) as u64;
+        let updates_so_far = self.tuner.work_per_thread().base_nodes * base_case::CELL_UPDATES;
+        // The work ahead is unknown, so it is taken to be one leaf in each generation.
+        let updates_ahead = max_generations.at_most(LONG_JOB / LEAF_CELLS) * LEAF_CELLS;
+        self.kernel.prepare(updates_so_far.max(updates_ahead));
+    }
+
+    /// The next step advances 2 to this power generations.
+    fn next_exponent(&self, max_generations: &Count) -> u32 {
+        // The lowest set bit of the count goes first. The steps are still short then anyway, and
+        // the pattern is at its smallest.
+        let lowest_bit = max_generations.0.trailing_zeros().unwrap_or(0);
+        lowest_bit.min(self.max_exponent.into()) as u32
     }
 }
 
@@ -158,38 +218,35 @@ impl Engine for HashLife {
         EngineKind::HashLife
     }
 
-    fn advance_some(&mut self, most: &Count) -> Result<Count> {
-        if matches!(&self.state, State::Tidying(_, Some(chore)) if !chore.is_finished()) {
-            thread::sleep(Duration::from_millis(2));
+    fn advance_some(&mut self, max_generations: &Count) -> Result<Count> {
+        if let State::MakingRoom { thread, .. } = &self.state
+            && let Some(thread) = thread
+            && !thread.is_finished()
+        {
+            thread.wait_briefly();
             return Ok(0.into());
         }
-        self.search()?;
-        self.kernel
-            .prepare((self.team.each.stepped << 16).max(most.at_most(LONG_JOB >> 10) << 10));
-        let Self {
-            state: State::Ready(search),
-            kernel,
-            stretch,
-            team,
-        } = self
-        else {
+        self.wait_for_simulation()?;
+        self.prepare_kernel(max_generations);
+        let exponent = self.next_exponent(max_generations);
+        // The state is matched again so that the other fields can be borrowed beside it.
+        let State::Ready(simulation) = &mut self.state else {
             return Ok(0.into());
         };
-        // The odd generations go first, while the steps are short anyway and the pattern is at its smallest.
-        let power = most
-            .0
-            .trailing_zeros()
-            .map_or(0, |zeros| zeros.min((*stretch).into()) as u32);
-        if search.pending_power() != Some(power) {
-            search.begin(power)?;
+
+        if simulation.step_exponent() != Some(exponent) {
+            simulation.begin_step(exponent)?;
         }
-        let efforts = search.run_leg(kernel, team.size(search.bytes()));
-        team.record(&efforts);
-        if search.pending_power().is_none() {
-            *stretch = (*stretch).max(power + 1);
-            return Ok(Count(BigUint::from(1u8) << power));
+        let threads = self.tuner.next_thread_count(simulation.bytes());
+        let work_by_thread = simulation.run_time_slice(&self.kernel, threads);
+        self.tuner.record(&work_by_thread);
+
+        let is_step_finished = simulation.step_exponent().is_none();
+        if is_step_finished {
+            self.max_exponent = self.max_exponent.max(exponent + 1);
+            return Ok(Count(BigUint::from(1u8) << exponent));
         }
-        if !search.has_room() {
+        if !simulation.has_room() {
             self.make_room()?;
         }
         Ok(0.into())
@@ -197,13 +254,15 @@ impl Engine for HashLife {
 
     fn pattern(&self) -> Result<Pattern> {
         Ok(match &self.state {
-            State::Ready(search) => search.tree().into(),
-            State::Tidying(cells, _) => cells.clone(),
+            State::Ready(simulation) => simulation.to_quadtree().into(),
+            State::MakingRoom { cells, .. } => cells.clone(),
         })
     }
 
     fn summary(&self) -> Summary {
-        self.pattern()
-            .map_or_else(|_| Summary::default(), |pattern| Summary::of(&pattern))
+        match self.pattern() {
+            Ok(pattern) => Summary::of(&pattern),
+            Err(_) => Summary::default(),
+        }
     }
 }

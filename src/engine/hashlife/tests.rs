@@ -1,4 +1,4 @@
-//! HashLife against the reference engine, and over longer times against the sparse engine.
+//! Tests of HashLife against the reference engine, and over longer times against the sparse engine.
 
 use proptest::prelude::*;
 
@@ -7,27 +7,46 @@ use crate::base::budget::Budget;
 use crate::base::geometry::{BigPoint, Point};
 use crate::engine::sparse::Sparse;
 use crate::engine::tests::*;
-use crate::kernel::LONG_JOB;
 
-fn started(pattern: &Pattern, rule: &Rule, resources: &Resources) -> HashLife {
+/// A goal that the tests which stop early never reach.
+const MANY_GENERATIONS: u64 = 1 << 20;
+
+fn start_hashlife(pattern: &Pattern, rule: &Rule, resources: &Resources) -> HashLife {
+    let tree = pattern.to_tree(Budget::default()).unwrap();
     let mut engine = HashLife::new(rule, resources).unwrap();
-    engine
-        .load(&pattern.to_tree(Budget::default()).unwrap())
-        .unwrap();
+    engine.load(&tree).unwrap();
     engine
 }
 
-fn within(bytes: u64) -> Resources {
+fn with_budget(bytes: u64) -> Resources {
     Resources {
         budget: Budget::capped(bytes),
         ..Resources::default()
     }
 }
 
+/// Whether the engine holds what the sparse engine makes of `start` in this many generations.
+fn matches_sparse(engine: &HashLife, start: &Pattern, rule: &Rule, generations: u64) -> bool {
+    let mut sparse = Sparse::new(start, rule, None, &Resources::default()).unwrap();
+    advance(&mut sparse, generations);
+    states_of(&engine.pattern().unwrap()) == states_of(&sparse.pattern().unwrap())
+}
+
+/// Advances until a step needs more than one time slice, and returns the generation before it.
+fn advance_into_a_long_step(engine: &mut HashLife) -> u64 {
+    let mut generation = 0;
+    while engine.pending() == Some(0.0) {
+        let done = engine.advance_some(&MANY_GENERATIONS.into()).unwrap();
+        generation += done.at_most(MANY_GENERATIONS);
+    }
+    assert!(engine.pending() > Some(0.0));
+    generation
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
-    /// Results that were kept for one length of step must not serve another.
+    /// Results that were stored for one length of step must not be used for another.
     #[test]
     fn any_steps_match_the_reference(
         pattern in any_scatter(),
@@ -37,9 +56,13 @@ proptest! {
         threads in 1..=3usize,
     ) {
         let pattern = aged(&pattern, rule.states());
-        let mut engine = started(&pattern, &rule, &Resources { simd, ..Resources::default() });
-        engine.team.fixed = Some(threads);
-        engine.kernel.prepare(strides[0] % 2 * LONG_JOB);
+        let resources = Resources { simd, ..Resources::default() };
+        let mut engine = start_hashlife(&pattern, &rule, &resources);
+        engine.tuner.forced_threads = Some(threads);
+        // About half of the cases run the rule as machine code.
+        if strides[0] % 2 == 1 {
+            engine.kernel.prepare(LONG_JOB);
+        }
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
 }
@@ -49,96 +72,106 @@ proptest! {
 
     #[test]
     fn a_tiny_budget_changes_nothing(pattern in any_scatter(), generations in 1..20_000u64) {
+        const BUDGET: u64 = 450_000;
         let rule = Rule::default();
-        let mut tiles = Sparse::new(&pattern, &rule, None, &Resources::default()).unwrap();
-        let mut tree = started(&pattern, &rule, &within(450_000));
-        advance(&mut tiles, generations);
-        advance(&mut tree, generations);
-        prop_assert!(tree.bytes() <= 450_000);
-        prop_assert_eq!(cells_of(&tree.pattern().unwrap()), cells_of(&tiles.pattern().unwrap()));
+        let mut engine = start_hashlife(&pattern, &rule, &with_budget(BUDGET));
+        advance(&mut engine, generations);
+        prop_assert!(engine.bytes() <= BUDGET);
+        prop_assert!(matches_sparse(&engine, &pattern, &rule, generations));
     }
 }
 
-/// Long runs make the threads meet in the tables, and a tight budget makes them stop for the collector.
+/// Long runs make the threads collide in the tables, and a tight budget makes them stop for the
+/// garbage collector.
 #[test]
 fn threads_change_nothing() {
-    for (seed, threads, bytes) in [
-        (0, 2, 1 << 30),
-        (1, 3, 5 << 20),
-        (2, 7, 5 << 20),
-        (3, 64, 1 << 30),
-    ] {
-        let (pattern, rule) = (Pattern::from(soup(300, 300, seed)), Rule::default());
-        let mut tiles = Sparse::new(&pattern, &rule, None, &Resources::default()).unwrap();
-        let mut tree = started(&pattern, &rule, &within(bytes));
-        tree.team.fixed = Some(threads);
-        advance(&mut tiles, 6001);
-        advance(&mut tree, 6001);
-        assert!(
-            cells_of(&tree.pattern().unwrap()) == cells_of(&tiles.pattern().unwrap()),
-            "{threads} threads"
-        );
+    const AMPLE: u64 = 1 << 30;
+    const TIGHT: u64 = 5 << 20;
+    let cases = [(2, AMPLE), (3, TIGHT), (7, TIGHT), (64, AMPLE)];
+    for (seed, (threads, budget)) in (0..).zip(cases) {
+        let pattern = Pattern::from(soup(300, 300, seed));
+        let rule = Rule::default();
+        let mut engine = start_hashlife(&pattern, &rule, &with_budget(budget));
+        engine.tuner.forced_threads = Some(threads);
+        advance(&mut engine, 6001);
+        let is_right = matches_sparse(&engine, &pattern, &rule, 6001);
+        assert!(is_right, "{threads} threads");
     }
 }
 
+/// The first rule has three planes, which fit one branch. The second has five, which do not.
 #[test]
 fn bundles_of_planes_survive_the_collector() {
-    for rule in ["345/2/4", "345/2/9"].map(|rule| rule.parse::<Rule>().unwrap()) {
+    const BUDGET: u64 = 900_000;
+    for name in ["345/2/4", "345/2/9"] {
+        let rule: Rule = name.parse().unwrap();
         let pattern = aged(&soup(30, 30, 0).into(), rule.states());
-        let mut tiles = Sparse::new(&pattern, &rule, None, &Resources::default()).unwrap();
-        let mut tree = started(&pattern, &rule, &within(900_000));
-        advance(&mut tiles, 700);
-        advance(&mut tree, 700);
-        assert!(states_of(&tree.pattern().unwrap()) == states_of(&tiles.pattern().unwrap()));
+        let mut engine = start_hashlife(&pattern, &rule, &with_budget(BUDGET));
+        advance(&mut engine, 700);
+        assert!(matches_sparse(&engine, &pattern, &rule, 700), "{name}");
+
+        let mut unlimited = start_hashlife(&pattern, &rule, &Resources::default());
+        advance(&mut unlimited, 700);
+        assert!(unlimited.bytes() > BUDGET, "{name} needs no collection");
     }
 }
 
 #[test]
 fn a_glider_flies_beyond_64_bits() {
-    let glider = Pattern::from_points(
-        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)),
-    );
-    let mut engine = started(&glider, &Rule::default(), &Resources::default());
+    let cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let glider = Pattern::from_points(cells.map(|(x, y)| Point::new(x, y)));
+    let mut engine = start_hashlife(&glider, &Rule::default(), &Resources::default());
+
+    // A glider moves one cell diagonally in four generations.
     let distance: BigUint = (BigUint::from(1u8) << 200) + 12_345u32;
-    let mut left = Count(&distance * 4u8);
-    while !left.is_zero() {
-        left = left.saturating_sub(&engine.advance_some(&left).unwrap());
+    let mut remaining = Count(&distance * 4u8);
+    while !remaining.is_zero() {
+        let done = engine.advance_some(&remaining).unwrap();
+        remaining = remaining.saturating_sub(&done);
     }
-    let back = BigPoint::default().minus(&BigPoint::new(distance.clone(), distance));
-    assert_eq!(
-        cells_of(&engine.pattern().unwrap().shifted(&back)),
-        cells_of(&glider)
-    );
+
+    let way_back = BigPoint::default().minus(&BigPoint::new(distance.clone(), distance));
+    let moved_back = engine.pattern().unwrap().shifted(&way_back);
+    assert_eq!(cells_of(&moved_back), cells_of(&glider));
 }
 
 #[test]
-fn a_step_can_be_given_up_halfway() {
-    let (pattern, rule) = (Pattern::from(soup(700, 700, 0)), Rule::default());
-    let (mut tree, mut reached) = (started(&pattern, &rule, &Resources::default()), 0);
-    while tree.pending() == Some(0.0) {
-        reached += tree
-            .advance_some(&(1 << 20).into())
-            .unwrap()
-            .at_most(1 << 20);
-    }
-    let mut tiles = Sparse::new(&pattern, &rule, None, &Resources::default()).unwrap();
-    for generations in [0, 3] {
-        advance(&mut tree, generations);
-        advance(&mut tiles, std::mem::take(&mut reached) + generations);
-        assert!(cells_of(&tree.pattern().unwrap()) == cells_of(&tiles.pattern().unwrap()));
-    }
+fn a_step_can_be_abandoned_halfway() {
+    let pattern = Pattern::from(soup(700, 700, 0));
+    let rule = Rule::default();
+    let mut engine = start_hashlife(&pattern, &rule, &Resources::default());
+    let generation = advance_into_a_long_step(&mut engine);
+    assert!(matches_sparse(&engine, &pattern, &rule, generation));
+
+    advance(&mut engine, 3);
+    assert!(matches_sparse(&engine, &pattern, &rule, generation + 3));
+}
+
+#[test]
+fn the_cells_can_be_read_while_another_thread_makes_room() {
+    let pattern = Pattern::from(soup(700, 700, 0));
+    let rule = Rule::default();
+    let mut engine = start_hashlife(&pattern, &rule, &Resources::default());
+    let generation = advance_into_a_long_step(&mut engine);
+
+    engine.make_room_in_background().unwrap();
+    assert_eq!(engine.pending(), None);
+    assert!(matches_sparse(&engine, &pattern, &rule, generation));
+
+    advance(&mut engine, 16);
+    assert!(matches_sparse(&engine, &pattern, &rule, generation + 16));
 }
 
 #[test]
 fn running_out_of_memory_leaves_a_whole_generation() {
-    let (pattern, rule) = (soup(20, 20, 0).into(), "B2/S".parse().unwrap());
-    let (mut tree, mut reached) = (started(&pattern, &rule, &within(200_000)), 0);
-    while let Ok(done) = tree.advance_some(&(1 << 20).into()) {
-        reached += done.at_most(1 << 20);
+    let pattern = soup(20, 20, 0).into();
+    let explosive_rule = "B2/S".parse().unwrap();
+    let mut engine = start_hashlife(&pattern, &explosive_rule, &with_budget(200_000));
+    let mut generation = 0;
+    while let Ok(done) = engine.advance_some(&MANY_GENERATIONS.into()) {
+        generation += done.at_most(MANY_GENERATIONS);
     }
-    let mut tiles = Sparse::new(&pattern, &rule, None, &Resources::default()).unwrap();
-    advance(&mut tiles, reached);
-    assert!(
-        reached > 50 && cells_of(&tree.pattern().unwrap()) == cells_of(&tiles.pattern().unwrap())
-    );
+    assert!(generation > 50);
+    let is_whole = matches_sparse(&engine, &pattern, &explosive_rule, generation);
+    assert!(is_whole);
 }

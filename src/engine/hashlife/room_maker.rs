@@ -1,0 +1,52 @@
+//! Making room in large tables on another thread, so that the caller is not held up for seconds.
+
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use super::simulation::Simulation;
+use crate::base::error::Result;
+use crate::platform::threads;
+
+/// How long a caller is held up each time that it finds the thread still at work. Polling then
+/// takes next to no processor time, and is about as prompt as a time slice.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+/// A thread that is making room in a simulation's tables.
+///
+/// All of the engine's sleeping and waiting is done by the methods of this type. A value exists
+/// only once a thread has started, so a system without threads never gets that far.
+pub(super) struct RoomMaker(JoinHandle<Finished>);
+
+/// What the thread hands back.
+pub(super) struct Finished {
+    pub(super) simulation: Box<Simulation>,
+    pub(super) outcome: Result<()>,
+}
+
+impl RoomMaker {
+    /// Returns `None` if the system has no thread to give. The simulation is then lost.
+    pub(super) fn start(mut simulation: Box<Simulation>) -> Option<Self> {
+        let thread = threads::spawn(move || {
+            let outcome = simulation.make_room();
+            Finished {
+                simulation,
+                outcome,
+            }
+        });
+        thread.ok().map(Self)
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    /// Gives the thread a moment to get on with its work.
+    pub(super) fn wait_briefly(&self) {
+        std::thread::sleep(POLL_INTERVAL);
+    }
+
+    /// Waits for the thread to finish. Returns `None` if it panicked.
+    pub(super) fn join(self) -> Option<Finished> {
+        self.0.join().ok()
+    }
+}

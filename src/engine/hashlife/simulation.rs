@@ -1,0 +1,238 @@
+//! The present cells as a tree of nodes, and the step that is under way on them.
+
+use std::sync::atomic::AtomicBool;
+
+use super::base_case::BASE_LEVEL;
+use super::evaluator::{Evaluator, MAX_BATCH_NODES, WorkCounts};
+use super::node::{self, BranchKey, EMPTY, LeafKey, NodeCounts};
+use super::node_access::NodeAccess;
+use super::node_store::NodeStore;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::states;
+use crate::kernel::Kernel;
+use crate::platform::threads::Workers;
+use crate::store::Quadtree;
+use crate::store::quadtree::{Id, Quarters};
+
+/// A tree is loaded this many leaves at a time. That is enough for their look-ups to overlap, and
+/// saves making a copy of them all.
+const LEAVES_PER_LOAD_BATCH: usize = 4 * MAX_BATCH_NODES;
+
+/// The node that holds all the cells. Its centre stays at the origin of the plane.
+#[derive(Clone, Copy)]
+struct Root {
+    id: Id,
+    level: u32,
+}
+
+struct Step {
+    /// The step advances 2 to this power generations.
+    exponent: u32,
+    /// There is one for each thread that has taken part so far.
+    evaluators: Vec<Evaluator>,
+}
+
+pub(super) struct Simulation {
+    store: NodeStore,
+    root: Root,
+    step: Option<Step>,
+}
+
+impl Simulation {
+    pub(super) fn new(planes: usize, budget: Budget) -> Result<Self> {
+        Ok(Self {
+            store: NodeStore::new(planes, budget)?,
+            root: Root {
+                id: EMPTY,
+                level: BASE_LEVEL,
+            },
+            step: None,
+        })
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.store.bytes()
+    }
+
+    /// Whether the tables have the room that a time slice needs in order to start.
+    pub(super) fn has_room(&self) -> bool {
+        self.store.has_room(NodeCounts::ZERO)
+    }
+
+    pub(super) fn make_room(&mut self) -> Result<()> {
+        self.make_room_for(NodeCounts::ZERO)
+    }
+
+    fn make_room_for(&mut self, additional: NodeCounts) -> Result<()> {
+        let mut roots = Vec::new();
+        if let Some(step) = &mut self.step {
+            roots.extend(step.evaluators.iter_mut().flat_map(Evaluator::held_ids));
+        }
+        roots.push(std::slice::from_mut(&mut self.root.id));
+        self.store.make_room(additional, &mut roots)
+    }
+
+    /// The exponent of the step that is under way, if there is one.
+    pub(super) fn step_exponent(&self) -> Option<u32> {
+        self.step.as_ref().map(|step| step.exponent)
+    }
+
+    /// Copies the present cells. During a step they are those from before it.
+    pub(super) fn to_quadtree(&self) -> Quadtree {
+        self.store.to_quadtree(self.root.id, self.root.level)
+    }
+
+    /// Replaces the cells, and abandons any step that is under way.
+    pub(super) fn load(&mut self, tree: &Quadtree) -> Result<()> {
+        self.step = None;
+        let planes = self.store.planes();
+        let leaf_count = tree.leaves().len();
+        let branch_count: usize = tree.tiers().iter().map(Vec::len).sum();
+        let estimated_bundles = leaf_count * (planes / 2);
+        self.make_room_for(NodeCounts {
+            branches: branch_count + estimated_bundles,
+            leaves: leaf_count * planes,
+        })?;
+        self.root = intern_tree(&mut self.store.access(), tree);
+        Ok(())
+    }
+
+    /// Starts a step of 2 to the power `exponent` generations, in place of any that is under way.
+    pub(super) fn begin_step(&mut self, exponent: u32) -> Result<()> {
+        self.step = None;
+        // The root's result is its central half. The cells must not grow out of that, so they are
+        // put in the central quarter of the root's width, with an eighth of it to grow into on each
+        // side. That eighth must be at least as many cells as the step has generations.
+        let min_level = exponent + 3;
+
+        // Trimming a level adds one branch, and padding a level adds five.
+        let additional = NodeCounts {
+            branches: 5 * (self.root.level + min_level) as usize,
+            leaves: 0,
+        };
+        if !self.store.has_room(additional) {
+            self.make_room_for(additional)?;
+        }
+
+        let mut nodes = self.store.access();
+        self.root.trim(&mut nodes);
+        let level = min_level.max(self.root.level + 2);
+        while self.root.level < level {
+            self.root.pad(&mut nodes);
+        }
+        self.step = Some(Step {
+            exponent,
+            evaluators: Vec::new(),
+        });
+        Ok(())
+    }
+
+    /// Goes on with the step for a few milliseconds, and returns the work of each thread.
+    ///
+    /// There may be fewer threads than `wanted_threads`. There are none if room must be made first.
+    pub(super) fn run_time_slice(
+        &mut self,
+        kernel: &Kernel,
+        wanted_threads: usize,
+    ) -> Vec<WorkCounts> {
+        let Some(step) = &mut self.step else {
+            return Vec::new();
+        };
+        if wanted_threads > self.store.workers.threads() {
+            self.store.workers = Workers::new(wanted_threads);
+        }
+        if !self.store.has_room(NodeCounts::ZERO) {
+            return Vec::new();
+        }
+        let workers = if wanted_threads > 1 {
+            self.store.workers.clone()
+        } else {
+            Workers::new(1)
+        };
+        let threads = wanted_threads.min(workers.threads());
+        for thread in step.evaluators.len()..threads {
+            let evaluator = Evaluator::new(thread, self.root.id, self.root.level, step.exponent);
+            step.evaluators.push(evaluator);
+        }
+
+        let nodes = self.store.access();
+        let should_stop = AtomicBool::new(false);
+        let work_by_thread = workers.map(step.evaluators[..threads].iter_mut(), |evaluator| {
+            evaluator.run_time_slice(kernel, nodes.clone(), &should_stop)
+        });
+
+        // All evaluators work on the same root, so the first to finish ends the step.
+        if step.evaluators.iter().any(Evaluator::is_done) {
+            self.root.id = nodes.result(self.root.id);
+            self.root.level -= 1;
+            self.step = None;
+        }
+        work_by_thread
+    }
+}
+
+impl Root {
+    /// Replaces the root with its centre, for as long as there are no cells outside that.
+    fn trim(&mut self, nodes: &mut NodeAccess) {
+        while self.level > BASE_LEVEL {
+            let quarters = nodes.quarters(self.id);
+            let centre = nodes.central_quarters(quarters);
+            let is_border_empty = (0..4).all(|quarter| {
+                nodes.quarters(quarters[quarter]) == padded_quarter(centre, quarter)
+            });
+            if !is_border_empty {
+                return;
+            }
+            self.id = nodes.intern_branch(centre);
+            self.level -= 1;
+        }
+    }
+
+    /// Surrounds the root with empty space, so that it becomes the centre of one twice as wide.
+    fn pad(&mut self, nodes: &mut NodeAccess) {
+        let centre = nodes.quarters(self.id);
+        let quarters =
+            std::array::from_fn(|quarter| nodes.intern_branch(padded_quarter(centre, quarter)));
+        self.id = nodes.intern_branch(quarters);
+        self.level += 1;
+    }
+}
+
+/// One quarter of a square that has this centre and is otherwise empty.
+fn padded_quarter(centre: Quarters, quarter: usize) -> Quarters {
+    let mut padded = [EMPTY; 4];
+    padded[node::opposite(quarter)] = centre[quarter];
+    padded
+}
+
+/// Adds all the nodes of a tree, one level at a time. The tables must have room for them.
+fn intern_tree(nodes: &mut NodeAccess, tree: &Quadtree) -> Root {
+    // This maps the tree's own ids, on the level that was added last, to ids in the tables.
+    let mut ids = Vec::new();
+
+    let mut leaves = tree.leaves();
+    let mut leaf_keys: Vec<LeafKey> = Vec::new();
+    while leaves.len() > 0 {
+        leaf_keys.clear();
+        for leaf in leaves.by_ref().take(LEAVES_PER_LOAD_BATCH) {
+            for plane in 0..nodes.planes {
+                leaf_keys.push(bytemuck::cast(states::widened(leaf, plane)));
+            }
+        }
+        nodes.intern_leaves(&leaf_keys, &mut ids);
+    }
+
+    for tier in tree.tiers() {
+        let branch_keys: Vec<BranchKey> = tier
+            .iter()
+            .map(|quarters| node::branch_key(quarters.map(|id| ids[id as usize])))
+            .collect();
+        ids.clear();
+        nodes.intern_branches(&branch_keys, &mut ids);
+    }
+    Root {
+        id: ids.pop().unwrap_or(EMPTY),
+        level: tree.level(),
+    }
+}
