@@ -1,139 +1,225 @@
-//! Alan Hensel's letters for the arrangements of a number of neighbours, as in `B2-a/S12`, and Paul
-//! Callahan's `o`, `m` and `p` for hexagonal cells.
+//! The birth or survival half of a rule of the plane, such as `23` or `2-i34q`.
+//!
+//! Each digit is a number of live neighbours. Letters after a digit pick some arrangements of that
+//! many neighbours, and a minus sign before the letters picks all the other arrangements. A letter
+//! covers every turn and reflection of its arrangement, so these rules are isotropic. The letters
+//! for square cells are Alan Hensel's, and those for hexagonal cells are Paul Callahan's.
 
-use super::table::{CENTRE, Table};
-use super::{Block, Neighbourhood};
+use super::notation::Halves;
+use super::{BLOCKS_2D, Block, CENTRE_2D, Neighbourhood, Table};
 use crate::base::error::{Error, Result};
 
-/// A letter, and one of its arrangements as bits round the ring. The others are its turns and reflections.
-type Letter = (char, u32);
+/// A letter, and one of its arrangements. Bit `n` of that stands for cell `n` of a [`Ring`].
+type Example = (char, u32);
 
-/// For 1 to 4 neighbours. From 5 up, a letter stands for the dead cells' arrangement.
-#[rustfmt::skip]
-const MOORE: [&[Letter]; 4] = [
-    &[('c', 1), ('e', 2)],
-    &[('a', 3), ('c', 5), ('e', 10), ('i', 34), ('k', 9), ('n', 17)],
-    &[('a', 14), ('c', 21), ('e', 42), ('i', 7), ('j', 11), ('k', 41), ('n', 13), ('q', 19), ('r', 35), ('y', 37)],
-    &[
-        ('a', 15), ('c', 85), ('e', 170), ('i', 54), ('j', 43), ('k', 45), ('n', 23),
-        ('q', 57), ('r', 46), ('t', 39), ('w', 27), ('y', 53), ('z', 51),
-    ],
-];
-
-const HEXAGONAL: [&[Letter]; 3] = [
-    &[],
-    &[('m', 5), ('o', 3), ('p', 9)],
-    &[('m', 11), ('o', 7), ('p', 21)],
-];
-
-/// The letters for this many neighbours, each with all its arrangements as blocks.
-fn letters(neighbourhood: Neighbourhood, count: u32) -> Vec<(char, Vec<Block>)> {
-    // The block's cells clockwise from north-west, and how many of them the least turn passes.
-    let (ring, turn, letters): (&[u32], usize, &[&[Letter]]) = match neighbourhood {
-        Neighbourhood::Moore => (&[0, 1, 2, 5, 8, 7, 6, 3], 2, &MOORE),
-        Neighbourhood::Hexagonal => (&[0, 1, 5, 8, 7, 3], 1, &HEXAGONAL),
-        _ => return Vec::new(),
-    };
-    let (length, fewer) = (ring.len(), count.min(ring.len() as u32 - count));
-    let images = |arrangement: u32| {
-        let arrangement = if fewer < count {
-            !arrangement
-        } else {
-            arrangement
-        };
-        let cells = (0..length).filter(move |at| arrangement >> at & 1 == 1);
-        let motions = (0..length)
-            .step_by(turn)
-            .flat_map(|start| [(start, 1), (start, length - 1)]);
-        motions
-            .map(|(start, step)| {
-                cells
-                    .clone()
-                    .map(|at| 1 << ring[(start + step * at) % length])
-                    .sum()
-            })
-            .collect()
-    };
-    let letters = fewer
-        .checked_sub(1)
-        .map_or(&[][..], |index| letters[index as usize]);
-    letters
-        .iter()
-        .map(|&(letter, arrangement)| (letter, images(arrangement)))
-        .collect()
+/// The neighbours of a cell in order round it, and the letters for their arrangements.
+struct Ring {
+    /// The number of each neighbour's bit in a block, clockwise from north-west.
+    cells: &'static [u32],
+    /// How many positions the smallest turn of the grid moves a neighbour along the ring.
+    turn: usize,
+    /// The letters for 0 live neighbours, for 1, and so on up to half of the ring. Beyond half, a
+    /// letter describes the arrangement of the dead neighbours.
+    examples: &'static [&'static [Example]],
 }
 
-/// The condition that a text such as `2-i34q`, in lower case, puts on the neighbours.
-pub(super) fn parse(mut text: &str, neighbourhood: Neighbourhood) -> Result<Table> {
-    let mut allowed = [false; 512];
-    while let Some(digit) = text.chars().next() {
-        let (count, rest) = (neighbourhood.count(digit)?, &text[1..]);
-        let named;
-        (named, text) = rest.split_at(
-            rest.find(|c: char| c.is_ascii_digit())
-                .unwrap_or(rest.len()),
-        );
-        let known = letters(neighbourhood, count);
-        let excepted = named.strip_prefix('-').filter(|rest| !rest.is_empty());
-        let mut listed = Vec::<Block>::new();
-        for letter in excepted.unwrap_or(named).chars() {
-            let names = String::from_iter(known.iter().map(|known| known.0));
-            let choice = if names.is_empty() {
-                "which has none".into()
-            } else {
-                format!("which has {names}")
-            };
-            let wrong = || {
-                Error::invalid(format!(
-                    "'{letter}' is not a letter for the count {count}, {choice}"
-                ))
-            };
-            listed.extend(
-                &known
-                    .iter()
-                    .find(|known| known.0 == letter)
-                    .ok_or_else(wrong)?
-                    .1,
-            );
+#[rustfmt::skip]
+const MOORE: Ring = Ring {
+    cells: &[0, 1, 2, 5, 8, 7, 6, 3],
+    turn: 2,
+    examples: &[
+        &[],
+        &[('c', 0b0000_0001), ('e', 0b0000_0010)],
+        &[
+            ('a', 0b0000_0011), ('c', 0b0000_0101), ('e', 0b0000_1010), ('i', 0b0010_0010),
+            ('k', 0b0000_1001), ('n', 0b0001_0001),
+        ],
+        &[
+            ('a', 0b0000_1110), ('c', 0b0001_0101), ('e', 0b0010_1010), ('i', 0b0000_0111),
+            ('j', 0b0000_1011), ('k', 0b0010_1001), ('n', 0b0000_1101), ('q', 0b0001_0011),
+            ('r', 0b0010_0011), ('y', 0b0010_0101),
+        ],
+        &[
+            ('a', 0b0000_1111), ('c', 0b0101_0101), ('e', 0b1010_1010), ('i', 0b0011_0110),
+            ('j', 0b0010_1011), ('k', 0b0010_1101), ('n', 0b0001_0111), ('q', 0b0011_1001),
+            ('r', 0b0010_1110), ('t', 0b0010_0111), ('w', 0b0001_1011), ('y', 0b0011_0101),
+            ('z', 0b0011_0011),
+        ],
+    ],
+};
+
+const HEXAGONAL: Ring = Ring {
+    cells: &[0, 1, 5, 8, 7, 3],
+    turn: 1,
+    examples: &[
+        &[],
+        &[],
+        &[('m', 0b00_0101), ('o', 0b00_0011), ('p', 0b00_1001)],
+        &[('m', 0b00_1011), ('o', 0b00_0111), ('p', 0b01_0101)],
+    ],
+};
+
+impl Ring {
+    /// Every turn and reflection of an arrangement, as blocks. Some may be repeated.
+    fn symmetric_blocks(&self, arrangement: u32) -> Vec<Block> {
+        let length = self.cells.len();
+        let mut blocks = Vec::new();
+        for start in (0..length).step_by(self.turn) {
+            let mut clockwise = 0;
+            let mut anticlockwise = 0;
+            for position in (0..length).filter(|position| arrangement >> position & 1 == 1) {
+                clockwise |= 1 << self.cells[(start + position) % length];
+                anticlockwise |= 1 << self.cells[(start + length - position) % length];
+            }
+            blocks.push(clockwise);
+            blocks.push(anticlockwise);
         }
-        for block in (0..512).filter(|block: &Block| block.count_ones() == count) {
-            allowed[block as usize] |=
-                listed.contains(&block) != (excepted.is_some() || named.is_empty());
+        blocks
+    }
+}
+
+/// A letter, with all the blocks that it stands for. Their centres are dead.
+struct Letter {
+    name: char,
+    blocks: Vec<Block>,
+}
+
+/// The letters that may follow this count. A count with only one arrangement has none.
+fn letters_for(neighbourhood: Neighbourhood, count: u32) -> Vec<Letter> {
+    let ring = match neighbourhood {
+        Neighbourhood::Moore => &MOORE,
+        Neighbourhood::Hexagonal => &HEXAGONAL,
+        _ => return Vec::new(),
+    };
+    let dead_count = neighbourhood.size() - count;
+    let describes_dead_cells = dead_count < count;
+    let mut letters = Vec::new();
+    for &(name, example) in ring.examples[count.min(dead_count) as usize] {
+        let live_cells = if describes_dead_cells {
+            !example
+        } else {
+            example
+        };
+        let blocks = ring.symmetric_blocks(live_cells);
+        letters.push(Letter { name, blocks });
+    }
+    letters
+}
+
+/// Parses one half of a rule, in lower case. The table that it returns ignores the centre.
+pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Table> {
+    let mut is_picked = [false; BLOCKS_2D as usize];
+    let mut rest = text;
+    while let Some(digit) = rest.chars().next() {
+        let count = parse_count(digit, neighbourhood)?;
+        rest = &rest[digit.len_utf8()..];
+        let next_digit = rest.find(|c: char| c.is_ascii_digit());
+        let (letters, later_counts) = rest.split_at(next_digit.unwrap_or(rest.len()));
+        for block in picked_blocks(count, letters, neighbourhood)? {
+            is_picked[block as usize] = true;
         }
+        rest = later_counts;
     }
     Ok(Table::from_fn(|block| {
-        allowed[(block & neighbourhood.mask()) as usize]
+        is_picked[(block & neighbourhood.mask()) as usize]
     }))
 }
 
-/// The shortest texts for birth and for survival, if the table is the same under every turn and reflection.
-pub(super) fn spell(table: &Table) -> Option<[String; 2]> {
-    let half = |centre: Block| {
-        let counts = (0..=8).map(|count| {
-            let known = letters(Neighbourhood::Moore, count);
-            let mut names = [String::new(), String::new()];
-            for (letter, blocks) in &known {
-                let holds = table.holds(blocks[0] | centre);
-                blocks
-                    .iter()
-                    .all(|block| table.holds(block | centre) == holds)
-                    .then_some(())?;
-                names[usize::from(holds)].push(*letter);
-            }
-            let whole = if count == 0 {
-                0
-            } else {
-                Neighbourhood::Moore.mask()
-            };
-            Some(match names {
-                _ if known.is_empty() && !table.holds(whole | centre) => String::new(),
-                [without, _] if without.is_empty() => count.to_string(),
-                [_, with] if with.is_empty() => String::new(),
-                [without, with] if without.len() + 1 < with.len() => format!("{count}-{without}"),
-                [_, with] => format!("{count}{with}"),
-            })
-        });
-        counts.collect::<Option<String>>()
+fn parse_count(digit: char, neighbourhood: Neighbourhood) -> Result<u32> {
+    let max = neighbourhood.size();
+    match digit.to_digit(10) {
+        Some(count) if count <= max => Ok(count),
+        _ => Err(Error::invalid(format!(
+            "'{digit}' is not a neighbour count (0 to {max})"
+        ))),
+    }
+}
+
+/// The blocks that a count picks, given the letters after it, which may start with a minus sign.
+fn picked_blocks(count: u32, letters: &str, neighbourhood: Neighbourhood) -> Result<Vec<Block>> {
+    let excluded_letters = match letters.strip_prefix('-') {
+        Some(rest) if !rest.is_empty() => rest,
+        // A bare count picks every arrangement, so it excludes no letter.
+        _ if letters.is_empty() => "",
+        _ => return blocks_of_letters(count, letters, neighbourhood),
     };
-    Some([half(0)?, half(CENTRE)?])
+    let excluded = blocks_of_letters(count, excluded_letters, neighbourhood)?;
+    let blocks = (0..BLOCKS_2D)
+        .filter(|block| block.count_ones() == count && !excluded.contains(block))
+        .collect();
+    Ok(blocks)
+}
+
+/// The blocks that any of these letters stands for.
+fn blocks_of_letters(count: u32, names: &str, neighbourhood: Neighbourhood) -> Result<Vec<Block>> {
+    let letters = letters_for(neighbourhood, count);
+    let mut blocks = Vec::new();
+    for name in names.chars() {
+        let Some(letter) = letters.iter().find(|letter| letter.name == name) else {
+            return Err(unknown_letter(name, count, &letters));
+        };
+        blocks.extend_from_slice(&letter.blocks);
+    }
+    Ok(blocks)
+}
+
+fn unknown_letter(name: char, count: u32, letters: &[Letter]) -> Error {
+    let choices: String = if letters.is_empty() {
+        "none".into()
+    } else {
+        letters.iter().map(|letter| letter.name).collect()
+    };
+    Error::invalid(format!(
+        "'{name}' is not a letter for the count {count}, which has {choices}"
+    ))
+}
+
+/// The shortest texts for birth and for survival, or `None` if the table is not isotropic.
+pub(super) fn spell(table: &Table) -> Option<Halves<String>> {
+    let mut birth = String::new();
+    let mut survival = String::new();
+    for count in 0..=Neighbourhood::Moore.size() {
+        birth += &spell_count(count, &|block| table.holds(block))?;
+        survival += &spell_count(count, &|block| table.holds(block | CENTRE_2D))?;
+    }
+    Some(Halves { birth, survival })
+}
+
+/// The shortest text that picks the arrangements of `count` neighbours for which `holds` is true.
+/// It is `None` if `holds` differs among the blocks of one letter.
+fn spell_count(count: u32, holds: &dyn Fn(Block) -> bool) -> Option<String> {
+    let letters = letters_for(Neighbourhood::Moore, count);
+    if letters.is_empty() {
+        // The neighbours are all dead or all alive.
+        let only_block = match count {
+            0 => 0,
+            _ => Neighbourhood::Moore.mask(),
+        };
+        if !holds(only_block) {
+            return Some(String::new());
+        }
+    }
+
+    let mut included = String::new();
+    let mut excluded = String::new();
+    for letter in letters {
+        if letter.blocks.iter().all(|&block| holds(block)) {
+            included.push(letter.name);
+        } else if letter.blocks.iter().any(|&block| holds(block)) {
+            return None;
+        } else {
+            excluded.push(letter.name);
+        }
+    }
+
+    let text = if excluded.is_empty() {
+        count.to_string()
+    } else if included.is_empty() {
+        String::new()
+    } else if "-".len() + excluded.len() < included.len() {
+        format!("{count}-{excluded}")
+    } else {
+        format!("{count}{included}")
+    };
+    Some(text)
 }

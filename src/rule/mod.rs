@@ -1,103 +1,156 @@
 //! Rules: their notations, and what each does to one cell.
+//!
+//! A [`Rule`] is a [`Condition`], which says when a cell is alive in the next generation, and a
+//! number of states. [`Rule::next`] puts the two together, and is the definition of every rule.
+//!
+//! | Module        | Job                                                         |
+//! |---------------|-------------------------------------------------------------|
+//! | `totalistic`  | Conditions that depend only on the number of neighbours     |
+//! | `table`       | Any other condition on the 3x3 block                        |
+//! | `notation`    | The notations of the plane, such as `B3/S23` and `345/2/4`  |
+//! | `hensel`      | The letters of isotropic rules, as in `B2-a/S12`            |
+//! | `map`         | The base-64 text of a `MAP` rule                            |
+//! | `three_d`     | The notations of three dimensions, such as `3D5..7/6`       |
+//! | `names`       | Common names, such as `HighLife`                            |
+//! | `unsupported` | Recognises the families that do not run, for error messages |
+//! | `properties`  | What an engine must know to say whether it can run a rule   |
 
-mod counted;
-mod foreign;
 mod hensel;
+mod map;
 mod names;
 mod notation;
 mod properties;
-mod space;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod three_d;
+mod totalistic;
+mod unsupported;
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::base::error::{Error, Result, quoted};
 use crate::base::states;
-pub(crate) use counted::{Counted, Counts, Neighbourhood};
 pub(crate) use properties::Properties;
 pub(crate) use table::Table;
+pub(crate) use totalistic::{CountSet, Counted, Neighbourhood};
 
-/// A cell and those around it: a bit for each of [`Rule::offsets`], set if that cell is in state 1.
+/// The 3x3 or 3x3x3 cells around a cell, including the cell itself. There is one bit for each of
+/// [`Rule::offsets`], which is set if the cell at that offset is in state 1.
 pub(crate) type Block = u32;
+
+/// The number of different 3x3 blocks.
+const BLOCKS_2D: Block = 1 << 9;
+
+/// The middle cell of a 3x3 block.
+const CENTRE_2D: Block = 1 << 4;
+
+/// The middle cell of a 3x3x3 block.
+const CENTRE_3D: Block = 1 << 13;
 
 /// How a cell's next state follows from its neighbourhood. The default is Conway's, `B3/S23`.
 ///
-/// It parses from the notations for Life-like (`B36/S23`, `23/36`), hexagonal (`B2/S34H`), von Neumann
-/// (`B1/S1V`), isotropic (`B2-a/S12`), MAP, Generations (`345/2/4`, `B2/S/C3`) and 3D (`3D5..7/6`) rules, and from common
-/// names such as `HighLife`. Rules that do the same are equal, and display in one spelling.
+/// It parses from common names such as `HighLife`, and from these notations:
+///
+/// | Family           | Examples                 |
+/// |------------------|--------------------------|
+/// | Life-like        | `B36/S23`, `23/36`       |
+/// | Hexagonal        | `B2/S34H`                |
+/// | Von Neumann      | `B1/S1V`                 |
+/// | Isotropic        | `B2-a/S12`               |
+/// | MAP              | `MAPARYBFg`              |
+/// | Generations      | `345/2/4`, `B2/S/C3`     |
+/// | Three dimensions | `3D5..7/6`               |
+///
+/// Rules that behave the same are equal, and display in the same spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
     condition: Condition,
-    /// Above 2, a live cell that fails the condition passes through the higher states before it is dead.
+    /// With more than 2 states, a live cell that fails the condition passes through each of the
+    /// higher states before it is dead.
     states: u16,
 }
 
-/// When a dead cell is born, and a live one survives.
+/// Says when a dead cell is born, and when a live cell survives.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Condition {
+    /// Only the number of live neighbours matters.
     Counted(Counted),
-    /// One that no count can express.
+    /// The arrangement of the neighbours matters too.
     Table(Table),
 }
 
 impl Rule {
+    /// The rule of the plane with this table. It is stored as a totalistic rule if it is one, so
+    /// that rules which behave the same are equal however they were spelt.
     pub(crate) fn from_table(table: Table, states: u16) -> Self {
-        let counted = Neighbourhood::PLANAR
+        let totalistic = Neighbourhood::ALL_2D
             .into_iter()
-            .find_map(|neighbourhood| table.to_counted(neighbourhood));
-        Self {
-            condition: counted.map_or(Condition::Table(table), Condition::Counted),
-            states,
-        }
+            .find_map(|neighbourhood| table.to_totalistic(neighbourhood));
+        let condition = match totalistic {
+            Some(totalistic) => Condition::Counted(totalistic),
+            None => Condition::Table(table),
+        };
+        Self { condition, states }
     }
 
-    /// The one-cell definition, against which every fast path is checked.
+    /// The next state of a cell that is now in `state`, at the centre of `block`.
+    ///
+    /// This is the definition of the rule. Every faster way to step is checked against it.
     pub(crate) fn next(&self, state: u8, block: Block) -> u8 {
-        let holds = match &self.condition {
-            Condition::Counted(counted) => counted.holds(
-                state == 1,
-                (block & counted.neighbourhood.mask()).count_ones(),
-            ),
+        let condition_holds = match &self.condition {
+            Condition::Counted(totalistic) => {
+                let is_alive = state == 1;
+                totalistic.holds(is_alive, totalistic.neighbourhood.count_in(block))
+            }
             Condition::Table(table) => table.holds(block),
         };
         match state {
-            0 | 1 if holds => 1,
+            0 | 1 if condition_holds => 1,
             0 => 0,
+            // The cell grows one state older, and after the last state it is dead.
             _ => ((u16::from(state) + 1) % self.states) as u8,
         }
     }
 
-    /// The steps in x, y and z to the cells of a [`Block`], in reading order.
+    /// The offsets in x, y and z from a cell to each cell of its [`Block`], in the order of the
+    /// bits. That is reading order: left to right, then top to bottom, then layer by layer.
     pub(crate) fn offsets(&self) -> impl Iterator<Item = [i64; 3]> + Clone + use<> {
-        let reach = i64::from(self.is_3d());
-        (0..9 + 18 * reach).map(move |cell| [cell % 3 - 1, cell / 3 % 3 - 1, cell / 9 - reach])
+        let z_range = i64::from(self.is_3d());
+        let layers = 2 * z_range + 1;
+        (0..9 * layers).map(move |index| {
+            let dx = index % 3 - 1;
+            let dy = index / 3 % 3 - 1;
+            let dz = index / 9 - z_range;
+            [dx, dy, dz]
+        })
     }
 
-    /// The block for which `is_alive` tells the cell at each offset.
+    /// Builds a block by asking `is_alive` about the cell at each offset.
     pub(crate) fn block(&self, mut is_alive: impl FnMut([i64; 3]) -> bool) -> Block {
-        self.offsets()
-            .zip(0..)
-            .map(|(offset, bit)| Block::from(is_alive(offset)) << bit)
-            .sum()
+        let mut block = 0;
+        for (bit, offset) in self.offsets().enumerate() {
+            block |= Block::from(is_alive(offset)) << bit;
+        }
+        block
     }
 
     /// Carter Bays' Life 5766, the default in three dimensions.
     pub fn default_3d() -> Self {
-        Counted {
+        Self::from(Counted {
             neighbourhood: Neighbourhood::Cube,
-            birth: Counts(1 << 6),
-            survival: Counts(0b111 << 5),
-        }
-        .into()
+            birth: CountSet::from_range(6..=6),
+            survival: CountSet::from_range(5..=7),
+        })
     }
 
     /// Whether it is a rule of three dimensions.
-    /// Whether it is a rule of three dimensions.
     pub fn is_3d(&self) -> bool {
-        matches!(self.condition, Condition::Counted(counted) if Neighbourhood::SPATIAL.contains(&counted.neighbourhood))
+        match &self.condition {
+            Condition::Counted(totalistic) => totalistic.neighbourhood.is_3d(),
+            Condition::Table(_) => false,
+        }
     }
 
     pub(crate) fn condition(&self) -> &Condition {
@@ -109,29 +162,32 @@ impl Rule {
         self.states
     }
 
+    /// The number of bit planes that hold a cell's state. See [`states`].
     pub(crate) fn planes(&self) -> usize {
         states::planes_for(self.states)
     }
 
-    /// Whether empty space comes alive, so that no area can be skipped and the plane cannot be held.
+    /// Whether a dead cell with no neighbours is born. Under such a rule no empty area can be
+    /// skipped, and the infinite plane would fill at once.
     pub(crate) fn fills_empty_space(&self) -> bool {
         self.next(0, 0) != 0
     }
 
-    /// The cells of a [`Block`] that can matter, with the centre.
+    /// The bits of a [`Block`] that can affect the outcome, including the centre.
     pub(crate) fn reach(&self) -> Block {
-        let centre = 1 << (self.offsets().count() / 2);
-        if let Condition::Counted(counted) = self.condition {
-            counted.neighbourhood.mask() | centre
-        } else {
-            0x1FF
-        }
+        let centre = if self.is_3d() { CENTRE_3D } else { CENTRE_2D };
+        let neighbourhood = match &self.condition {
+            Condition::Counted(totalistic) => totalistic.neighbourhood,
+            Condition::Table(_) => Neighbourhood::Moore,
+        };
+        neighbourhood.mask() | centre
     }
 
-    /// Whether a pattern that is turned or reflected does the same, turned or reflected.
+    /// Whether a pattern that is turned or reflected has the same future, turned or reflected.
     pub(crate) fn is_isotropic(&self) -> bool {
         match &self.condition {
-            Condition::Counted(counted) => counted.neighbourhood != Neighbourhood::Hexagonal,
+            Condition::Counted(totalistic) => totalistic.neighbourhood != Neighbourhood::Hexagonal,
+            // Hensel's letters can spell exactly the tables that are isotropic.
             Condition::Table(table) => hensel::spell(table).is_some(),
         }
     }
@@ -139,14 +195,14 @@ impl Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Counted::life_like(0b1000, 0b1100).into()
+        Self::from(Counted::life_like(1 << 3, 1 << 2 | 1 << 3))
     }
 }
 
 impl From<Counted> for Rule {
-    fn from(counted: Counted) -> Self {
+    fn from(totalistic: Counted) -> Self {
         Self {
-            condition: Condition::Counted(counted),
+            condition: Condition::Counted(totalistic),
             states: 2,
         }
     }
@@ -156,28 +212,43 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let plain = String::from_iter(names::notation(text).unwrap_or(text).split_whitespace());
-        let rule = space::parse(&plain).map_or_else(
-            || notation::parse(&plain),
-            |counted| counted.map(Self::from),
-        );
-        rule.map_err(|error| match foreign::family(&plain) {
-            Some(_) if names::nearest(&plain).is_some() => {
-                Error::invalid(format!("the rule {} is unknown, or a rule table; did you mean {}?", quoted(text), names::nearest(&plain).unwrap_or_default()))
-            }
-            Some(family) => Error::invalid(format!(
-                "the rule {} is {family}, which Lifewarp does not run; it runs rules such as B36/S23, B2-a/S12 and 345/2/4",
-                quoted(text)
-            )),
-            None => error.at(format!("bad rule {}", quoted(text))),
-        })
+        let spelling = names::notation_for(text).unwrap_or(text);
+        let compact: String = spelling.split_whitespace().collect();
+        let parsed = match three_d::parse(&compact) {
+            Some(totalistic) => totalistic.map(Self::from),
+            None => notation::parse(&compact),
+        };
+        parsed.map_err(|error| explain_failure(text, &compact, error))
     }
+}
+
+/// The error for a rule that did not parse. `compact` is `text` without its blanks.
+///
+/// If the text is not meant as one of our notations, the parser's own error would only mislead.
+fn explain_failure(text: &str, compact: &str, parse_error: Error) -> Error {
+    let rule = quoted(text);
+    let Some(family) = unsupported::family(compact) else {
+        return parse_error.at(format!("bad rule {rule}"));
+    };
+    let message = match names::nearest(compact) {
+        Some(name) => format!("the rule {rule} is unknown, or a rule table; did you mean {name}?"),
+        None => format!(
+            "the rule {rule} is {family}, which Lifewarp does not run; \
+             it runs rules such as B36/S23, B2-a/S12 and 345/2/4"
+        ),
+    };
+    Error::invalid(message)
+}
+
+/// Adds an example of a correct rule to a parser's error.
+fn with_example(error: Error, example: &str) -> Error {
+    error.with_advice(format_args!("a correct rule is {example}"))
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.condition {
-            Condition::Counted(counted) if self.is_3d() => space::write(counted, f),
+            Condition::Counted(totalistic) if self.is_3d() => three_d::write(totalistic, f),
             _ => notation::write(self, f),
         }
     }

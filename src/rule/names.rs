@@ -1,6 +1,6 @@
 //! The common names of rules.
 
-/// Names in lower case and without punctuation.
+/// Each name, in lower case and without punctuation, and the notation that it stands for.
 const NAMES: &[(&str, &str)] = &[
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
@@ -45,19 +45,18 @@ const NAMES: &[(&str, &str)] = &[
     ("starwars", "345/2/4"),
 ];
 
-/// The notation that a name stands for.
-pub(super) fn notation(text: &str) -> Option<&'static str> {
-    let name: String = text
+/// The notation that a name stands for. Case, blanks and punctuation are ignored.
+pub(super) fn notation_for(text: &str) -> Option<&'static str> {
+    let wanted: String = text
         .chars()
         .filter(char::is_ascii_alphanumeric)
         .map(|c| c.to_ascii_lowercase())
         .collect();
-    NAMES
-        .iter()
-        .find(|entry| entry.0 == name)
-        .map(|entry| entry.1)
+    let (_, notation) = NAMES.iter().find(|(name, _)| *name == wanted)?;
+    Some(notation)
 }
 
+/// The name that `text` is most likely a misspelling of, if any is close.
 pub(super) fn nearest(text: &str) -> Option<&'static str> {
-    crate::base::names::nearest(text, NAMES.iter().map(|entry| entry.0))
+    crate::base::names::nearest(text, NAMES.iter().map(|&(name, _)| name))
 }

@@ -1,134 +1,188 @@
-//! Reading and writing the rules of the plane: birth and survival, or a MAP, and perhaps a number of states.
+//! Reads and writes the rules of the plane.
+//!
+//! A rule is either a MAP, or two halves that give the counts for birth and for survival. Either
+//! may come with a number of states. The halves may also come with a letter for the neighbourhood.
 
 use std::fmt;
 
-use super::table::{CENTRE, Table};
-use super::{Condition, Neighbourhood, Rule, hensel};
+use super::{
+    CENTRE_2D, Condition, CountSet, Neighbourhood, Rule, Table, hensel, map, with_example,
+};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::states::MAX_STATES;
 
+/// The characters that may stand between the parts of a rule.
 const SEPARATORS: [char; 2] = ['/', '_'];
 
-/// `text` has no blanks.
+/// The number of states of a rule that gives none.
+const DEFAULT_STATES: &str = "2";
+
+/// The most characters after a MAP's last slash that are taken for a number of states.
+const MAX_STATES_LENGTH: usize = 5;
+
+/// The two halves of a rule's text: `3` and `23` for `B3/S23`.
+pub(super) struct Halves<T> {
+    pub(super) birth: T,
+    pub(super) survival: T,
+}
+
+/// Parses a rule of the plane. `text` has no blanks.
 pub(super) fn parse(text: &str) -> Result<Rule> {
-    if let Some((_, map)) = text
-        .split_at_checked(3)
-        .filter(|(start, _)| start.eq_ignore_ascii_case("MAP"))
-    {
-        // A slash is also a base-64 character.
-        let is_states = |(map, states): &(&str, &str)| {
-            (1..6).contains(&states.len()) && Table::from_map(map).is_ok()
-        };
-        let (map, states) = map.rsplit_once('/').filter(is_states).unwrap_or((map, "2"));
-        let table = Table::from_map(map).map_err(example("MAPARYBFg, which is von Neumann"))?;
-        return Ok(Rule::from_table(table, parse_states(states)?));
+    match text.split_at_checked("MAP".len()) {
+        Some((prefix, rest)) if prefix.eq_ignore_ascii_case("MAP") => parse_map(rest),
+        _ => parse_birth_and_survival(text),
     }
-    let (text, neighbourhood) = without_suffix(text.to_ascii_lowercase());
-    let (text, states) = without_states(&text);
-    let is_counts = |half: &&str| !half.contains(['b', 's', '/']);
-    let [birth, survival] = halves(text)
-        .filter(|halves| halves.iter().all(is_counts))
-        .ok_or_else(|| {
-            Error::invalid(
-                "expected birth and survival counts, as in B3/S23, or a name such as HighLife",
-            )
-        })?;
-    let sample = match neighbourhood {
+}
+
+/// Parses what follows `MAP`.
+fn parse_map(text: &str) -> Result<Rule> {
+    // A slash is also a base-64 digit, so it starts a number of states only after a complete MAP.
+    let (digits, states) = match text.rsplit_once('/') {
+        Some((digits, states))
+            if (1..=MAX_STATES_LENGTH).contains(&states.len()) && map::parse(digits).is_ok() =>
+        {
+            (digits, states)
+        }
+        _ => (text, DEFAULT_STATES),
+    };
+    let table = map::parse(digits)
+        .map_err(|error| with_example(error, "MAPARYBFg, which is von Neumann"))?;
+    Ok(Rule::from_table(table, parse_states(states)?))
+}
+
+fn parse_birth_and_survival(text: &str) -> Result<Rule> {
+    let mut text = text.to_ascii_lowercase();
+    let neighbourhood = take_neighbourhood(&mut text);
+    let (counts, states) = split_off_states(&text);
+    let Some(halves) = split_halves(counts) else {
+        return Err(Error::invalid(
+            "expected birth and survival counts, as in B3/S23, or a name such as HighLife",
+        ));
+    };
+    let birth = parse_half(halves.birth, neighbourhood)?;
+    let survival = parse_half(halves.survival, neighbourhood)?;
+    let table = Table::from_fn(|block| {
+        let is_alive = block & CENTRE_2D != 0;
+        let half = if is_alive { &survival } else { &birth };
+        half.holds(block)
+    });
+    Ok(Rule::from_table(table, parse_states(states)?))
+}
+
+fn parse_half(text: &str, neighbourhood: Neighbourhood) -> Result<Table> {
+    let example = match neighbourhood {
         Neighbourhood::Hexagonal => "B2/S34H",
         Neighbourhood::VonNeumann => "B13/S012V",
         _ => "B36/S23 or B2-a/S12",
     };
-    let [birth, survival] =
-        [birth, survival].map(|half| hensel::parse(half, neighbourhood).map_err(example(sample)));
-    let halves = [birth?, survival?];
-    let table = Table::from_fn(|block| halves[usize::from(block & CENTRE != 0)].holds(block));
-    Ok(Rule::from_table(table, parse_states(states)?))
+    hensel::parse(text, neighbourhood).map_err(|error| with_example(error, example))
 }
 
-pub(super) fn example(rule: &str) -> impl Fn(Error) -> Error {
-    move |error| error.with_advice(format_args!("a correct rule is {rule}"))
+fn parse_states(digits: &str) -> Result<u16> {
+    match digits.parse() {
+        Ok(states @ 2..=MAX_STATES) => Ok(states),
+        _ => {
+            let digits = quoted(digits);
+            let message = format!("{digits} is not a number of states (2 to {MAX_STATES})");
+            Err(with_example(Error::invalid(message), "345/2/4"))
+        }
+    }
 }
 
-/// The letter may end the text or any part of it.
-fn without_suffix(mut text: String) -> (String, Neighbourhood) {
+/// Removes the neighbourhood's letter from the text, if it has one. The letter may end the text, as
+/// in `12/2/256v`, or one part of it, as in `b2/s12v/256`.
+fn take_neighbourhood(text: &mut String) -> Neighbourhood {
     for (letter, neighbourhood) in [
         ('h', Neighbourhood::Hexagonal),
         ('v', Neighbourhood::VonNeumann),
     ] {
-        if let Some(at) = text
-            .find(letter)
-            .filter(|at| text[at + 1..].chars().next().is_none_or(|next| next == '/'))
+        if let Some((before, after)) = text.split_once(letter)
+            && (after.is_empty() || after.starts_with('/'))
         {
-            text.remove(at);
-            return (text, neighbourhood);
+            *text = format!("{before}{after}");
+            return neighbourhood;
         }
     }
-    (text, Neighbourhood::Moore)
+    Neighbourhood::Moore
 }
 
-/// Splits off the number of states, as in `345/2/4`, `b2/s/c3` or `g3b2s`.
-fn without_states(text: &str) -> (&str, &str) {
+/// Splits a rule into the text for its two halves, and the text for its number of states.
+fn split_off_states(text: &str) -> (&str, &str) {
+    // The number may come first, as in `g3b2s`.
     if let Some(rest) = text.strip_prefix('g') {
-        let (states, rest) = rest.split_at(rest.find(['b', 's', '/']).unwrap_or(0));
-        return (rest.trim_start_matches('/'), states);
+        let states_length = rest.find(['b', 's', '/']).unwrap_or(0);
+        let (states, halves) = rest.split_at(states_length);
+        return (halves.trim_start_matches('/'), states);
     }
-    let has_halves = |(start, _): &(&str, &str)| {
-        start.contains(SEPARATORS) || (start.contains('b') && start.contains('s'))
+
+    // Otherwise it follows a separator, as in `345/2/4` and `b2/s/c3`, or a `g`, as in `b2sg3`.
+    let split = match text.rsplit_once(SEPARATORS) {
+        Some((halves, states)) if has_both_halves(halves) => Some((halves, states)),
+        _ => text.rsplit_once('g'),
     };
-    let parts = text
-        .rsplit_once(SEPARATORS)
-        .filter(has_halves)
-        .or(text.rsplit_once('g'));
-    parts.map_or((text, "2"), |(start, states)| {
-        (start, states.strip_prefix(['c', 'g']).unwrap_or(states))
-    })
+    match split {
+        Some((halves, states)) => (halves, states.strip_prefix(['c', 'g']).unwrap_or(states)),
+        None => (text, DEFAULT_STATES),
+    }
 }
 
-fn parse_states(digits: &str) -> Result<u16> {
-    let wrong = || {
-        Error::invalid(format!(
-            "{} is not a number of states (2 to {MAX_STATES})",
-            quoted(digits)
-        ))
-    };
-    let states = digits
-        .parse()
-        .ok()
-        .filter(|states| (2..=MAX_STATES).contains(states));
-    states.ok_or_else(wrong).map_err(example("345/2/4"))
+fn has_both_halves(text: &str) -> bool {
+    text.contains(SEPARATORS) || (text.contains('b') && text.contains('s'))
 }
 
-/// The text for birth and the text for survival.
-fn halves(text: &str) -> Option<[&str; 2]> {
-    fn split(rest: &str, letter: char) -> (&str, &str) {
-        let (first, second) = rest.split_once(letter).unwrap_or((rest, ""));
-        (first.strip_suffix(SEPARATORS).unwrap_or(first), second)
-    }
-    if let Some(rest) = text.strip_prefix('b') {
-        return Some(split(rest, 's').into());
-    }
-    let (survival, birth) = match text.strip_prefix('s') {
-        Some(rest) => split(rest, 'b'),
-        None => text.split_once('/')?,
+/// Splits `b3/s23`, `s23/b3` or `23/3` into its halves.
+fn split_halves(text: &str) -> Option<Halves<&str>> {
+    let halves = if let Some(rest) = text.strip_prefix('b') {
+        let (birth, survival) = split_at_letter(rest, 's');
+        Halves { birth, survival }
+    } else if let Some(rest) = text.strip_prefix('s') {
+        let (survival, birth) = split_at_letter(rest, 'b');
+        Halves { birth, survival }
+    } else {
+        let (survival, birth) = text.split_once('/')?;
+        Halves { birth, survival }
     };
-    Some([birth, survival])
+    let has_extra_part = |half: &str| half.contains(['b', 's', '/']);
+    if has_extra_part(halves.birth) || has_extra_part(halves.survival) {
+        return None;
+    }
+    Some(halves)
 }
 
-/// The spelling that Golly itself writes.
-pub(super) fn write(Rule { condition, states }: &Rule, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let ([birth, survival], suffix) = match condition {
-        Condition::Counted(counted) => (
-            [counted.birth, counted.survival].map(|counts| counts.to_string()),
-            counted.neighbourhood.suffix(),
-        ),
+/// Splits at the letter that starts the second half, and drops any separator before it. If the
+/// letter is missing, the second half is empty.
+fn split_at_letter(text: &str, letter: char) -> (&str, &str) {
+    let (first, second) = text.split_once(letter).unwrap_or((text, ""));
+    (first.strip_suffix(SEPARATORS).unwrap_or(first), second)
+}
+
+/// Writes a rule of the plane as Golly spells it.
+pub(super) fn write(rule: &Rule, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    match &rule.condition {
+        Condition::Counted(totalistic) => {
+            let halves = Halves {
+                birth: spell_counts(totalistic.birth),
+                survival: spell_counts(totalistic.survival),
+            };
+            write_halves(&halves, rule.states, f)?;
+            f.write_str(totalistic.neighbourhood.suffix())
+        }
         Condition::Table(table) => match hensel::spell(table) {
-            Some(halves) => (halves, ""),
-            None if *states == 2 => return write!(f, "MAP{}", table.to_map()),
-            None => return write!(f, "MAP{}/{states}", table.to_map()),
+            Some(halves) => write_halves(&halves, rule.states, f),
+            None if rule.states == 2 => write!(f, "MAP{}", map::spell(table)),
+            None => write!(f, "MAP{}/{}", map::spell(table), rule.states),
         },
-    };
+    }
+}
+
+fn spell_counts(counts: CountSet) -> String {
+    counts.iter().map(|count| count.to_string()).collect()
+}
+
+fn write_halves(halves: &Halves<String>, states: u16, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let Halves { birth, survival } = halves;
     match states {
-        2 => write!(f, "B{birth}/S{survival}{suffix}"),
-        _ => write!(f, "{survival}/{birth}/{states}{suffix}"),
+        2 => write!(f, "B{birth}/S{survival}"),
+        _ => write!(f, "{survival}/{birth}/{states}"),
     }
 }

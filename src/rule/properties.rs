@@ -2,23 +2,24 @@
 
 use super::Rule;
 
-/// The facts about a rule that do not depend on its family.
+/// The facts about a rule that can be stated without naming its family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Properties {
-    /// 2 or 3.
+    /// The number of dimensions, which is 2 or 3.
     pub(crate) dimensions: u8,
     /// How many cells away a cell's farthest neighbour is, along one axis.
     pub(crate) range: u32,
     pub(crate) states: u16,
-    /// Whether a cell sees only which of its neighbours are in state 1.
+    /// Whether all that a cell sees of its neighbours is which of them are in state 1.
     pub(crate) sees_only_live_cells: bool,
     /// Whether empty space comes alive, as it does under birth on 0.
     pub(crate) fills_empty_space: bool,
 }
 
 impl Properties {
-    /// Whether the rule can become a circuit. Every fast engine relies on that: each one keeps a border of one
-    /// cell for each generation, and passes only the plane of live cells to a cell's neighbours.
+    /// Whether the rule can become a circuit. Every fast engine relies on that: each one keeps a
+    /// border of one cell for each generation, and passes only the plane of live cells to a cell's
+    /// neighbours.
     pub(crate) fn has_circuit(self) -> bool {
         self.range == 1 && self.sees_only_live_cells
     }
@@ -26,17 +27,12 @@ impl Properties {
 
 impl Rule {
     pub(crate) fn properties(&self) -> Properties {
-        let range = self
-            .offsets()
-            .flatten()
-            .map(i64::unsigned_abs)
-            .max()
-            .unwrap_or(0);
+        let distances = self.offsets().flatten().map(i64::unsigned_abs);
         Properties {
             dimensions: if self.is_3d() { 3 } else { 2 },
-            range: range as u32,
+            range: distances.max().unwrap_or(0) as u32,
             states: self.states,
-            // A `Block`, which is all that `Rule::next` is told about the neighbours, has one bit for each.
+            // `Rule::next` is given only one bit about each neighbour.
             sees_only_live_cells: true,
             fills_empty_space: self.fills_empty_space(),
         }

@@ -1,75 +1,102 @@
-//! Spellings, and random rules of every family for all the tests.
+//! Tests of the notations, and random rules of every family for the tests of other modules.
 
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::geometry::{Orientation, Point};
 use crate::base::random;
 use crate::engine::tests::seeded;
 
-/// The block after one of the square's eight motions.
-fn moved(block: Block, motion: u32) -> Block {
-    let place = |cell: u32| {
-        let [x, y] = [cell % 3, cell / 3];
-        let [x, y] = [
-            if motion & 1 == 1 { 2 - x } else { x },
-            if motion & 2 == 2 { 2 - y } else { y },
-        ];
-        if motion & 4 == 4 {
-            3 * x + y
-        } else {
-            3 * y + x
+/// The 3x3 block, turned or reflected about its centre.
+fn reoriented(block: Block, orientation: Orientation) -> Block {
+    let mut result = 0;
+    for cell in 0..9 {
+        let offset = orientation.apply(Point::new(cell % 3 - 1, cell / 3 - 1));
+        let new_cell = 3 * (offset.y + 1) + offset.x + 1;
+        result |= (block >> cell & 1) << new_cell;
+    }
+    result
+}
+
+/// The kinds of condition that a random rule of the plane can have.
+#[derive(Clone, Copy)]
+enum Family {
+    Totalistic(Neighbourhood),
+    Isotropic,
+    HexagonalMap,
+    Map,
+}
+
+impl Family {
+    /// A number that is shared by the blocks that no rule of this family can distinguish. It is 0
+    /// for the empty block.
+    fn class_of(self, block: Block) -> u32 {
+        match self {
+            Self::Totalistic(neighbourhood) => neighbourhood.count_in(block) + (block & CENTRE_2D),
+            Self::Isotropic => {
+                let images = Orientation::ALL.map(|orientation| reoriented(block, orientation));
+                images.into_iter().min().unwrap()
+            }
+            Self::HexagonalMap => block & (Neighbourhood::Hexagonal.mask() | CENTRE_2D),
+            Self::Map => block,
         }
-    };
-    (0..9).map(|cell| (block >> cell & 1) << place(cell)).sum()
+    }
 }
 
-/// Blocks of one class have one fate, which is drawn from the seed.
-fn drawn(family: u32, seed: u64, states: u16, may_fill: bool) -> Rule {
-    let counted = |block: Block, around: Neighbourhood| {
-        (block & around.mask()).count_ones() + (block & table::CENTRE)
-    };
-    let class = |block: Block| match family {
-        0..3 => counted(block, Neighbourhood::PLANAR[family as usize]),
-        3 => (0..8).map(|motion| moved(block, motion)).min().unwrap(),
-        4 => block & (Neighbourhood::Hexagonal.mask() | table::CENTRE),
-        _ => block,
-    };
-    let holds =
-        |block| (may_fill || class(block) != 0) && random::word(seed, class(block).into()) % 5 < 2;
-    Rule::from_table(Table::from_fn(holds), states)
-}
-
+/// Random rules of the plane, of every family. They have birth on 0 only if `may_fill` allows it.
 pub(crate) fn rules(
     states: impl Strategy<Value = u16>,
     may_fill: bool,
 ) -> impl Strategy<Value = Rule> {
-    (0..9u32, any::<u64>(), states).prop_map(move |(family, seed, states)| match family {
-        6 | 7 => Rule::default(),
-        _ => drawn(family % 8, seed, states, may_fill),
+    (0..9u32, any::<u64>(), states).prop_map(move |(choice, seed, states)| {
+        // Conway's rule and the Life-like rules are the most used, so each gets two chances.
+        let family = match choice {
+            0 | 8 => Family::Totalistic(Neighbourhood::Moore),
+            1 => Family::Totalistic(Neighbourhood::Hexagonal),
+            2 => Family::Totalistic(Neighbourhood::VonNeumann),
+            3 => Family::Isotropic,
+            4 => Family::HexagonalMap,
+            5 => Family::Map,
+            _ => return Rule::default(),
+        };
+        // The condition holds for about two classes in five.
+        let table = Table::from_fn(|block| {
+            let class = family.class_of(block);
+            (may_fill || class != 0) && random::word(seed, class.into()) % 5 < 2
+        });
+        Rule::from_table(table, states)
     })
 }
 
+/// Random rules of three dimensions. They have birth on 0 only if `may_fill` allows it.
 pub(crate) fn spatial_rules(may_fill: bool) -> impl Strategy<Value = Rule> {
-    (0..6usize, any::<u32>(), any::<u32>()).prop_map(move |(kind, birth, survival)| {
-        let neighbourhood = Neighbourhood::SPATIAL[kind.saturating_sub(2)];
-        let counts = |bits: u32| Counts(bits & ((2 << neighbourhood.mask().count_ones()) - 1));
-        Counted {
+    (0..6usize, any::<u32>(), any::<u32>()).prop_map(move |(choice, birth, survival)| {
+        let neighbourhood = match choice {
+            0..=2 => Neighbourhood::Cube,
+            3 => Neighbourhood::Faces,
+            4 => Neighbourhood::Edges,
+            _ => Neighbourhood::Corners,
+        };
+        let min_birth = if may_fill { 0 } else { 1 };
+        let allowed_birth = CountSet::from_range(min_birth..=neighbourhood.size());
+        let allowed_survival = CountSet::from_range(0..=neighbourhood.size());
+        Rule::from(Counted {
             neighbourhood,
-            birth: counts(birth & !u32::from(!may_fill)),
-            survival: counts(survival),
-        }
-        .into()
+            birth: CountSet(birth & allowed_birth.0),
+            survival: CountSet(survival & allowed_survival.0),
+        })
     })
 }
 
+/// A number of states. It is usually small, as it is in the rules that people run.
 pub(crate) fn any_states() -> impl Strategy<Value = u16> {
     prop_oneof![4 => Just(2u16), 3 => 3..=7u16, 1 => 8..=256u16]
 }
 
 #[test]
 fn a_rule_has_one_spelling() {
-    const LIFE_MAP: &str =
-        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    const LIFE_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAW\
+                            aH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
     for (spellings, canonical) in [
         (
             &[
@@ -115,17 +142,14 @@ fn a_rule_has_one_spelling() {
         (&["MAPDw8PDw==/4"], "012345678//4"),
     ] {
         for text in spellings {
-            assert_eq!(
-                text.parse::<Rule>().unwrap().to_string(),
-                canonical,
-                "{text}"
-            );
+            let rule: Rule = text.parse().unwrap();
+            assert_eq!(rule.to_string(), canonical, "{text}");
         }
     }
 }
 
 #[test]
-fn a_bad_rule_is_named_with_a_correct_one() {
+fn the_error_for_a_bad_rule_gives_the_cause() {
     for (text, cause) in [
         ("", "as in B3/S23"),
         ("B3/B4", "as in B3/S23"),
@@ -163,9 +187,16 @@ proptest! {
 
     #[test]
     fn a_spelling_reads_back(rule in rules(any_states(), true)) {
-        prop_assert_eq!(&rule.to_string().parse::<Rule>().unwrap(), &rule);
-        let holds = |block: Block| rule.next((block >> 4 & 1) as u8, block);
-        let is_symmetric = (0..512).all(|block| (0..8).all(|motion| holds(block) == holds(moved(block, motion))));
+        let read_back: Rule = rule.to_string().parse().unwrap();
+        prop_assert_eq!(read_back, rule);
+    }
+
+    #[test]
+    fn a_rule_is_isotropic_if_no_turn_or_reflection_matters(rule in rules(any_states(), true)) {
+        let next = |block: Block| rule.next(u8::from(block & CENTRE_2D != 0), block);
+        let is_symmetric = Orientation::ALL.into_iter().all(|orientation| {
+            (0..BLOCKS_2D).all(|block| next(block) == next(reoriented(block, orientation)))
+        });
         prop_assert_eq!(rule.is_isotropic(), is_symmetric);
     }
 }
