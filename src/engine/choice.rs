@@ -9,31 +9,35 @@ use crate::base::error::{Error, Reason, Result};
 use crate::pattern::{self, Pattern};
 use crate::rule::{Properties, Rule};
 use crate::store::Bitmap;
-use crate::world::{Edges, World, WorldKind};
+use crate::world::{Board, Edges, World, WorldKind};
 
-/// An engine's answer to the question "can you run this rule in this world, and in how much memory?".
+/// An engine's answer to the question "can you run this rule in this world, and in how much
+/// memory?".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Support {
-    /// The bytes are for each plane of states. They are 0 for an engine that grows with its pattern.
     Yes {
-        bytes: u64,
+        /// It is 0 for an engine whose memory grows with its pattern.
+        bytes_per_plane: u64,
     },
     NotThisRule,
     NotThreeDimensions,
     NotThisWorld,
 }
 
-type Start = fn(Pattern, Rule, &World, &Resources) -> Result<Box<dyn Engine>>;
+type SupportFn = fn(Properties, &World, &Resources) -> Result<Support>;
+type StartFn = fn(Pattern, Rule, &World, &Resources) -> Result<Box<dyn Engine>>;
 
 /// One row of the list of engines.
 struct Entry {
     kind: EngineKind,
-    support: fn(Properties, &World, &Resources) -> Result<Support>,
-    start: Start,
+    support: SupportFn,
+    /// It is called only after `support` has said yes. Engines that hand their cells to each other
+    /// share one function, which reads the user's choice from the resources.
+    start: StartFn,
 }
 
-/// The automatic choice is the first engine that says yes. While it runs, that engine may hand its cells to a later
-/// one: the dense engine to the GPU, and the sparse engine to HashLife.
+/// The automatic choice is the first engine that says yes. While it runs, that engine may hand its
+/// cells to a later one: the dense engine to the GPU, and the sparse engine to HashLife.
 const ENGINES: [Entry; 5] = [
     Entry {
         kind: EngineKind::Dense,
@@ -66,26 +70,29 @@ fn dense_support(rule: Properties, world: &World, resources: &Resources) -> Resu
     let Some(board) = world.board else {
         return Ok(Support::NotThisWorld);
     };
-    let bytes = match (world.depth, board.edges()) {
-        _ if !rule.has_circuit() => return Ok(Support::NotThisRule),
-        (Some(depth), _) => space::box_bytes(board.size, depth, resources)?,
-        (None, Some(_)) => dense::bytes(board.size, resources)?,
-        // Golly's other grids run on tiles.
-        (None, None) => {
-            (board.size.cells() as f64 / sparse::TILE_CELLS * sparse::TILE_BYTES) as u64
-        }
+    if !rule.has_circuit() {
+        return Ok(Support::NotThisRule);
+    }
+    let bytes_per_plane = if let Some(depth) = world.depth {
+        space::box_bytes(board.size, depth, resources)?
+    } else if board.edges().is_some() {
+        dense::bytes(board.size, resources)?
+    } else {
+        // Golly's other grids run on tiles, which may come to cover the board.
+        let tiles = board.size.cells() as f64 / sparse::TILE_CELLS;
+        (tiles * sparse::TILE_BYTES) as u64
     };
-    Ok(Support::Yes { bytes })
+    Ok(Support::Yes { bytes_per_plane })
 }
 
 fn sparse_support(rule: Properties, world: &World, _: &Resources) -> Result<Support> {
-    Ok(if world.board.is_some() {
-        Support::NotThisWorld
-    } else if !rule.has_circuit() || rule.fills_empty_space {
-        Support::NotThisRule
-    } else {
-        Support::Yes { bytes: 0 }
-    })
+    if world.board.is_some() {
+        return Ok(Support::NotThisWorld);
+    }
+    if !rule.has_circuit() || rule.fills_empty_space {
+        return Ok(Support::NotThisRule);
+    }
+    Ok(Support::Yes { bytes_per_plane: 0 })
 }
 
 fn hashlife_support(rule: Properties, world: &World, resources: &Resources) -> Result<Support> {
@@ -101,18 +108,17 @@ fn gpu_support(rule: Properties, world: &World, resources: &Resources) -> Result
     }
     match world.board.and_then(|board| board.edges()) {
         None | Some(Edges::Reflect) => Ok(Support::NotThisWorld),
-        // The dense engine takes over if the device fails, so the run needs as much memory as that does.
+        // The dense engine takes over if the device fails, so the run needs that engine's memory.
         Some(_) => dense_support(rule, world, resources),
     }
 }
 
 fn reference_support(_: Properties, world: &World, _: &Resources) -> Result<Support> {
-    let layers = world.depth.unwrap_or(1) as u64;
-    let bytes = world
-        .finite_size()
-        .map_or(0, Bitmap::bytes)
-        .saturating_mul(layers);
-    Ok(Support::Yes { bytes })
+    let bytes_per_plane = match world.finite_size() {
+        Some(size) => Bitmap::bytes(size).saturating_mul(size.layers() as u64),
+        None => 0,
+    };
+    Ok(Support::Yes { bytes_per_plane })
 }
 
 fn start_on_board(
@@ -121,29 +127,31 @@ fn start_on_board(
     world: &World,
     resources: &Resources,
 ) -> Result<Box<dyn Engine>> {
-    let Some(board) = world.board.filter(|_| !rule.is_3d()) else {
-        return space::start(&pattern, &rule, world, resources);
+    let board = match world.board {
+        Some(board) if !rule.is_3d() => board,
+        _ => return space::start(&pattern, &rule, world, resources),
     };
     if board.edges() == Some(Edges::Reflect) {
         let engine = Reflecting::new(pattern, rule, board.size, resources);
         return Ok(Box::new(Skipping::new(engine, resources.budget)));
     }
-    let may_use_gpu = match resources.engine {
-        EngineKind::Gpu => true,
-        EngineKind::Auto => {
-            resources.gpu.could_pay(board)
-                && matches!(
-                    gpu_support(rule.properties(), world, resources)?,
-                    Support::Yes { .. }
-                )
-        }
-        _ => false,
-    };
-    if may_use_gpu {
+    if may_use_gpu(&rule, world, board, resources)? {
         return gpu::start(pattern, rule, board, resources);
     }
     let engine = OnBoard::new(pattern, rule, board, resources);
     Ok(Box::new(Skipping::new(engine, resources.budget)))
+}
+
+/// Whether the user asked for the GPU, or left the choice to us and the GPU might be faster.
+fn may_use_gpu(rule: &Rule, world: &World, board: Board, resources: &Resources) -> Result<bool> {
+    match resources.engine {
+        EngineKind::Gpu => Ok(true),
+        EngineKind::Auto if resources.gpu.could_pay(board) => {
+            let support = gpu_support(rule.properties(), world, resources)?;
+            Ok(matches!(support, Support::Yes { .. }))
+        }
+        _ => Ok(false),
+    }
 }
 
 fn start_on_plane(
@@ -176,30 +184,29 @@ fn start_reference(
 fn check_world(rule: &Rule, world: &World) -> Result<()> {
     let properties = rule.properties();
     let kind = world.kind();
+
     if properties.fills_empty_space && world.finite_size().is_none() {
-        return Err(Error::invalid(format!(
-            "{rule} has birth on 0, which would fill the {kind} world at once"
-        ))
-        .with_reason(Reason::SizeNeeded));
+        let message = format!("{rule} has birth on 0, which would fill the {kind} world at once");
+        return Err(Error::invalid(message).with_reason(Reason::SizeNeeded));
     }
-    if kind == WorldKind::plain(Edges::Reflect)
-        && (properties.fills_empty_space || properties.states > 2)
-    {
-        let fault = if properties.states > 2 {
-            "more than two states"
-        } else {
-            "birth on 0"
+
+    if kind.edges() == Some(Edges::Reflect) {
+        let refuse = |feature: &str| {
+            Err(Error::invalid(format!(
+                "the reflect world cannot run {rule}, which has {feature}; try flat"
+            )))
         };
-        return Err(Error::invalid(format!(
-            "the reflect world cannot run {rule}, which has {fault}; try flat"
-        )));
+        if properties.states > 2 {
+            return refuse("more than two states");
+        }
+        if properties.fills_empty_space {
+            return refuse("birth on 0");
+        }
     }
-    let spatial_worlds = [
-        WorldKind::INFINITE,
-        WorldKind::plain(Edges::Torus),
-        WorldKind::plain(Edges::Flat),
-    ];
-    if properties.dimensions == 3 && !spatial_worlds.contains(&kind) {
+
+    let exists_in_3d =
+        kind == WorldKind::INFINITE || matches!(kind.edges(), Some(Edges::Torus | Edges::Flat));
+    if properties.dimensions == 3 && !exists_in_3d {
         return Err(Error::invalid(format!(
             "in three dimensions the worlds are infinite, torus and flat, not {kind}"
         )));
@@ -207,49 +214,50 @@ fn check_world(rule: &Rule, world: &World) -> Result<()> {
     Ok(())
 }
 
-/// Refuses a bounded world whose cells, together with the engine's own bytes for each plane, exceed the budget.
+/// Refuses a bounded world if the budget cannot hold both the engine and one copy of the cells.
 fn check_memory(
-    engine_bytes: u64,
+    engine_bytes_per_plane: u64,
     rule: &Rule,
     world: &World,
     resources: &Resources,
 ) -> Result<()> {
-    let Some(volume) = world.finite_size() else {
+    let Some(size) = world.finite_size() else {
         return Ok(());
     };
-    let plane_bytes = engine_bytes.saturating_add(pattern::bitmap_bytes(volume));
-    resources.budget.check(
-        plane_bytes.saturating_mul(rule.planes() as u64),
-        format_args!("a {volume} board"),
-    )
+    let bytes_per_plane = engine_bytes_per_plane.saturating_add(pattern::bitmap_bytes(size));
+    let bytes = bytes_per_plane.saturating_mul(rule.planes() as u64);
+    let budget = resources.budget;
+    budget.check(bytes, format_args!("a {size} board"))
 }
 
 /// The engine that the user asked for, or else the first that can run this rule in this world.
 fn choose(rule: &Rule, world: &World, resources: &Resources) -> Result<&'static Entry> {
     check_world(rule, world)?;
-    let mut refused = String::new();
-    for entry in ENGINES
-        .iter()
-        .filter(|entry| [EngineKind::Auto, entry.kind].contains(&resources.engine))
-    {
-        refused = match (entry.support)(rule.properties(), world, resources)? {
-            Support::Yes { bytes } => {
-                return check_memory(bytes, rule, world, resources).map(|()| entry);
+    let wanted = resources.engine;
+    let mut unsupported = String::new();
+    for entry in &ENGINES {
+        if wanted != EngineKind::Auto && wanted != entry.kind {
+            continue;
+        }
+        match (entry.support)(rule.properties(), world, resources)? {
+            Support::Yes { bytes_per_plane } => {
+                check_memory(bytes_per_plane, rule, world, resources)?;
+                return Ok(entry);
             }
-            Support::NotThisRule => rule.to_string(),
-            Support::NotThreeDimensions => "three dimensions".into(),
-            Support::NotThisWorld => format!("the {} world", world.kind()),
-        };
+            Support::NotThisRule => unsupported = rule.to_string(),
+            Support::NotThreeDimensions => unsupported = "three dimensions".into(),
+            Support::NotThisWorld => unsupported = format!("the {} world", world.kind()),
+        }
     }
     Err(Error::invalid(format!(
-        "the {} engine does not run {refused}",
-        resources.engine
+        "the {wanted} engine does not run {unsupported}"
     )))
 }
 
 /// Refuses a run that cannot be made, before any cell is allocated.
 pub(crate) fn check(rule: &Rule, world: &World, resources: &Resources) -> Result<()> {
-    choose(rule, world, resources).map(|_| ())
+    choose(rule, world, resources)?;
+    Ok(())
 }
 
 /// Starts the engine that `resources` asks for. The pattern must lie inside the world.
@@ -281,17 +289,13 @@ mod tests {
     ];
 
     fn accepting_engines(rule: Properties, world: &World) -> Vec<EngineKind> {
-        let accepts = |entry: &&Entry| {
-            matches!(
-                (entry.support)(rule, world, &Resources::default()),
-                Ok(Support::Yes { .. })
-            )
-        };
-        ENGINES
-            .iter()
-            .filter(accepts)
-            .map(|entry| entry.kind)
-            .collect()
+        let mut engines = Vec::new();
+        for entry in &ENGINES {
+            if let Ok(Support::Yes { .. }) = (entry.support)(rule, world, &Resources::default()) {
+                engines.push(entry.kind);
+            }
+        }
+        engines
     }
 
     #[test]
@@ -302,23 +306,38 @@ mod tests {
             accepting_engines(conway, &torus),
             [EngineKind::Dense, EngineKind::Gpu, EngineKind::Reference]
         );
-        for rule in [
-            Properties { range: 5, ..conway },
-            Properties {
-                sees_only_live_cells: false,
-                ..conway
-            },
-        ] {
+
+        let long_range = Properties { range: 5, ..conway };
+        let sees_all_states = Properties {
+            sees_only_live_cells: false,
+            ..conway
+        };
+        for rule in [long_range, sees_all_states] {
             for world in [&torus, &World::infinite()] {
                 assert_eq!(accepting_engines(rule, world), [EngineKind::Reference]);
             }
         }
     }
 
+    /// Runs a pattern on each fast engine that accepts the world, beside the reference engine.
+    /// The GPU is left to its own tests, because it needs a driver.
+    fn check_accepting_engines(pattern: &Pattern, rule: &Rule, world: &World) {
+        let mut kinds = accepting_engines(rule.properties(), world);
+        kinds.retain(|kind| !matches!(kind, EngineKind::Gpu | EngineKind::Reference));
+        assert!(!kinds.is_empty(), "no fast engine runs {rule} in {world}");
+        for kind in kinds {
+            let resources = Resources {
+                engine: kind,
+                ..Resources::default()
+            };
+            let mut engine = start(pattern.clone(), rule.clone(), world, &resources).unwrap();
+            Twin::in_world(pattern, rule, world.clone()).check(&mut *engine, &[1, 4]);
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(40))]
 
-        /// The GPU is left to its own tests, because it needs a driver.
         #[test]
         fn every_engine_is_right_in_every_world_that_it_accepts(
             rule in prop_oneof![4 => any_rule(), 1 => spatial_rules(true)],
@@ -332,14 +351,9 @@ mod tests {
             } else {
                 worlds.extend(ALL_EDGES.map(|edges| World::bounded(edges, 21, 13).unwrap()));
             }
-            for world in worlds.iter().filter(|world| check_world(&rule, world).is_ok()) {
-                let mut engines = accepting_engines(rule.properties(), world);
-                engines.retain(|engine| ![EngineKind::Gpu, EngineKind::Reference].contains(engine));
-                prop_assert!(!engines.is_empty());
-                for engine in engines {
-                    let resources = Resources { engine, ..Resources::default() };
-                    let mut engine = start(pattern.clone(), rule.clone(), world, &resources).unwrap();
-                    Twin::in_world(&pattern, &rule, world.clone()).check(&mut *engine, &[1, 4]);
+            for world in &worlds {
+                if check_world(&rule, world).is_ok() {
+                    check_accepting_engines(&pattern, &rule, world);
                 }
             }
         }

@@ -1,11 +1,13 @@
-//! The one detector of cycles, and skipping ahead once it has found one.
+//! Detects that a run has become periodic, and then skips whole periods.
 //!
-//! It looks at the cells only now and then, and remembers a hash of each look. A hash that comes again
-//! is a hint: the cells are then copied, and compared after the same number of generations once more.
+//! The detector samples the cells only now and then, and remembers a hash of each sample. A hash
+//! that comes again is only a hint. The cells are then copied, and the period is proven by
+//! comparing them after the same number of generations has passed once more.
 //!
-//! Looks that are a *gap* apart find a period only after its least common multiple with the gap. So
-//! each time that a long run doubles its age, it is looked at in every generation of one gap, after
-//! which the looks cannot step over the period (Shanks's baby steps and giant steps).
+//! Samples that are a fixed *interval* apart find a period only after its least common multiple
+//! with the interval. So each time that a long run doubles its age, the detector makes a *sweep*:
+//! it samples every generation of one interval. The later samples then cannot step over the period.
+//! This is Shanks's method of baby steps and giant steps.
 
 use std::hash::Hasher;
 
@@ -18,176 +20,232 @@ use crate::base::error::Result;
 use crate::pattern::Pattern;
 use crate::store::Words;
 
-/// The least gap when skipping. Every engine's passes divide it, and so do the common periods.
-const GAP: u64 = 480;
+/// The shortest interval between samples for [`Skipping`]. It is a multiple of the generations in
+/// every engine's pass, so sampling cuts no pass short, and also of the common periods.
+const MIN_SKIPPING_INTERVAL: u64 = 480;
 
-/// Looking takes at most about one part in this many of the time.
-const THRIFT: f64 = 60.0;
+/// A run spends at least about this many times as long on stepping as on sampling. A higher ratio
+/// finds periods later. This one is an estimate, which keeps the cost of sampling below 2%.
+const STEPPING_TO_SAMPLING_RATIO: f64 = 60.0;
 
+/// The most hashes that are remembered. It is a round number that keeps the table to about 2 MiB.
 const MAX_HASHES: usize = 1 << 16;
 
-/// Cells that can be compared from one time to another.
+/// Cells that can be compared from one generation to another.
+///
+/// Their *trace* is a sequence of words that identifies them, in whatever layout the engine has.
 pub(crate) trait Traced {
-    /// Passes words to `visit` that are the same at two times only if the cells are, and then nearly always.
+    /// Passes the trace to `visit`, part by part. Equal traces must mean equal cells. Equal cells
+    /// should nearly always give equal traces, or periods will be missed.
     fn trace(&self, visit: &mut dyn FnMut(&[u64]));
 
-    /// As [`Traced::trace`], but the words may also be the same for other cells, if that is much quicker.
+    /// As [`Traced::trace`], but different cells may give the same words, if that is much quicker.
+    /// These words are only hashed, and never taken as proof.
     fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
         self.trace(visit);
     }
 
-    /// About how many generations take as long as a trace.
+    /// About how many generations can be stepped in the time that one trace takes.
     fn trace_cost(&self) -> f64;
 }
 
-/// Cells that may come again.
-struct Suspect {
+/// A period that the hashes suggest, and that is not yet proven.
+struct Candidate {
+    period: u64,
+    /// The trace that must come again after `period` generations.
     trace: Words,
-    lag: u64,
 }
 
+/// The detector of cycles. Its owner advances the cells by no more than [`Cycles::patience`] at a
+/// time, and calls [`Cycles::observe`] after each advance.
 pub(crate) struct Cycles {
     budget: Budget,
-    /// The generations that it has been told of, and the age of its next look.
+    /// The number of generations that have been reported.
     age: u64,
-    due: u64,
-    gap: u64,
-    least_gap: u64,
-    /// The age at which the gap is next chosen, and the end of the looks at every generation.
-    epoch_end: u64,
-    baby_steps_end: u64,
-    /// The age at which each hash was seen.
-    seen: FxHashMap<u64, u64>,
-    suspect: Option<Suspect>,
+    next_sample_age: u64,
+    /// The generations between samples, outside a sweep. It is a multiple of `min_interval`.
+    interval: u64,
+    min_interval: u64,
+    /// The age at which the interval is next chosen.
+    next_review_age: u64,
+    /// Until this age, every generation is sampled.
+    sweep_end_age: u64,
+    age_by_hash: FxHashMap<u64, u64>,
+    candidate: Option<Candidate>,
     period: Option<u64>,
 }
 
 impl Cycles {
-    pub(crate) fn new(least_gap: u64, budget: Budget) -> Self {
-        let (seen, suspect, period) = Default::default();
+    pub(crate) fn new(min_interval: u64, budget: Budget) -> Self {
         Self {
             budget,
             age: 0,
-            due: least_gap,
-            gap: least_gap,
-            least_gap,
-            epoch_end: 0,
-            baby_steps_end: 0,
-            seen,
-            suspect,
-            period,
+            next_sample_age: min_interval,
+            interval: min_interval,
+            min_interval,
+            next_review_age: 0,
+            sweep_end_age: 0,
+            age_by_hash: FxHashMap::default(),
+            candidate: None,
+            period: None,
         }
     }
 
-    /// A number of generations after which the cells are proven to repeat. It need not be the least.
+    /// A number of generations after which the cells are proven to repeat. It may be a multiple of
+    /// the shortest period.
     pub(crate) fn period(&self) -> Option<u64> {
         self.period
     }
 
-    /// The most generations that may pass before it is told of them.
+    /// The most generations that may pass before the next call of [`Cycles::observe`].
     pub(crate) fn patience(&self) -> u64 {
-        self.due - self.age
+        self.next_sample_age - self.age
     }
 
-    /// Has it look at every generation of one gap, if that is no more than `most`. Any period that has
-    /// already come round once is then found.
-    pub(crate) fn sweep(&mut self, most: u64) {
-        if self.gap <= most {
-            self.baby_steps_end = self.due + self.gap;
+    /// Starts a sweep at the next sample, unless it would last more than `max_generations`. The
+    /// sweep finds any period that has already come round once.
+    pub(crate) fn sweep(&mut self, max_generations: u64) {
+        if self.interval <= max_generations {
+            self.sweep_end_age = self.next_sample_age + self.interval;
         }
     }
 
-    /// Whether it is in a sweep, or waiting to confirm a hint.
+    /// Whether it is in a sweep, or is waiting to prove a period.
     pub(crate) fn is_busy(&self) -> bool {
-        self.suspect.is_some() || self.age < self.baby_steps_end
+        self.candidate.is_some() || self.is_sweeping()
     }
 
-    /// Takes note that `engine` has advanced. It spares the work that could not pay within `left` more generations.
-    pub(crate) fn observe(&mut self, engine: &impl Traced, generations: u64, left: u64) {
+    fn is_sweeping(&self) -> bool {
+        self.age < self.sweep_end_age
+    }
+
+    /// Records that the cells have advanced by `generations`, and samples them if that is due. Work
+    /// that could not pay for itself within `generations_left` is left out.
+    pub(crate) fn observe(&mut self, cells: &impl Traced, generations: u64, generations_left: u64) {
         self.age += generations;
-        if self.age < self.due {
+        if self.age < self.next_sample_age {
             return;
         }
-        if let Some(suspect) = self.suspect.take() {
-            self.period = has_trace(engine, &suspect.trace).then_some(suspect.lag);
-        } else if left >= 2 * self.gap {
-            self.look(engine, left);
+
+        if let Some(candidate) = self.candidate.take() {
+            let is_proven = has_trace(cells, &candidate.trace);
+            self.period = is_proven.then_some(candidate.period);
+        } else if generations_left >= 2 * self.interval {
+            self.sample(cells, generations_left);
         }
-        let stride = if self.age < self.baby_steps_end {
-            1
-        } else {
-            self.gap
+
+        let wait = match &self.candidate {
+            Some(candidate) => candidate.period,
+            None if self.is_sweeping() => 1,
+            None => self.interval,
         };
-        self.due = self.age + self.suspect.as_ref().map_or(stride, |suspect| suspect.lag);
+        self.next_sample_age = self.age + wait;
     }
 
-    fn look(&mut self, engine: &impl Traced, left: u64) {
-        let mut hasher = FxHasher::default();
-        engine.sketch(&mut |part| hasher.write(bytemuck::cast_slice(part)));
-        let length = || {
-            let mut words = 0;
-            engine.trace(&mut |part| words += part.len());
-            words
-        };
-        if let Some(earlier) = self.seen.remove(&hasher.finish())
-            && self.age - earlier <= left / 2
-            && let words = length()
-            && self.budget.allows(2 * 8 * words as u64)
-            && let Ok(mut trace) = Words::zeroed(words)
-        {
-            let mut rest = &mut *trace;
-            // A device that fails between the two traces gives them different lengths.
-            let mut fits = true;
-            engine.trace(&mut |part| match rest.split_off_mut(..part.len()) {
-                Some(place) => place.copy_from_slice(part),
-                None => fits = false,
-            });
-            if fits && rest.is_empty() {
-                self.suspect = Some(Suspect {
-                    trace,
-                    lag: self.age - earlier,
-                });
+    fn sample(&mut self, cells: &dyn Traced, generations_left: u64) {
+        let hash = hash_of(cells);
+        if let Some(earlier_age) = self.age_by_hash.remove(&hash) {
+            let period = self.age - earlier_age;
+            // The proof takes one period, and there must be another left to skip.
+            if period <= generations_left / 2
+                && let Some(trace) = copy_trace(cells, self.budget)
+            {
+                self.candidate = Some(Candidate { period, trace });
             }
         }
-        if self.age >= self.epoch_end {
-            let affordable = engine.trace_cost() * THRIFT;
-            (self.epoch_end, self.gap) = (
-                2 * self.age,
-                (affordable as u64)
-                    .next_multiple_of(self.least_gap)
-                    .max(self.least_gap),
-            );
-            if self.age as f64 >= 2.0 * affordable * self.gap as f64 {
-                self.baby_steps_end = self.age + self.gap;
-            }
-            if self.seen.len() > MAX_HASHES / 2 {
-                self.seen.clear();
-            }
+        if self.age >= self.next_review_age {
+            self.review(cells.trace_cost());
         }
-        if self.seen.len() < MAX_HASHES {
-            self.seen.insert(hasher.finish(), self.age);
+        if self.age_by_hash.len() < MAX_HASHES {
+            self.age_by_hash.insert(hash, self.age);
+        }
+    }
+
+    /// Fits the interval to what a trace costs now, and starts a sweep if the run can afford one.
+    fn review(&mut self, trace_cost: f64) {
+        self.next_review_age = 2 * self.age;
+
+        let generations_per_sample = trace_cost * STEPPING_TO_SAMPLING_RATIO;
+        self.interval = (generations_per_sample as u64)
+            .next_multiple_of(self.min_interval)
+            .max(self.min_interval);
+
+        // A sweep takes `interval` samples. The run so far must have paid for them twice over.
+        if self.age as f64 >= 2.0 * generations_per_sample * self.interval as f64 {
+            self.sweep_end_age = self.age + self.interval;
+        }
+
+        // This leaves room for the samples up to the next review.
+        if self.age_by_hash.len() > MAX_HASHES / 2 {
+            self.age_by_hash.clear();
         }
     }
 }
 
-fn has_trace(engine: &impl Traced, mut expected: &[u64]) -> bool {
-    let mut same = true;
-    engine.trace(&mut |part| same &= expected.split_off(..part.len()) == Some(part));
-    same && expected.is_empty()
+fn hash_of(cells: &dyn Traced) -> u64 {
+    let mut hasher = FxHasher::default();
+    cells.sketch(&mut |part| hasher.write(bytemuck::cast_slice(part)));
+    hasher.finish()
 }
 
-/// Runs a board, and once it repeats, leaves out whole periods.
+/// A copy of the cells' trace, or `None` if one cannot be made now.
+fn copy_trace(cells: &dyn Traced, budget: Budget) -> Option<Words> {
+    let mut length = 0;
+    cells.trace(&mut |part| length += part.len());
+
+    // The engine itself holds about as much as the copy.
+    let copy_bytes = length as u64 * size_of::<u64>() as u64;
+    if !budget.allows(2 * copy_bytes) {
+        return None;
+    }
+    let mut copy = Words::zeroed(length).ok()?;
+
+    // If a GPU fails after the length was measured, the second trace has a different length.
+    let mut unfilled = &mut *copy;
+    let mut has_overflowed = false;
+    cells.trace(&mut |part| match unfilled.split_off_mut(..part.len()) {
+        Some(destination) => destination.copy_from_slice(part),
+        None => has_overflowed = true,
+    });
+    let is_complete = !has_overflowed && unfilled.is_empty();
+    is_complete.then_some(copy)
+}
+
+fn has_trace(cells: &dyn Traced, expected: &[u64]) -> bool {
+    let mut unmatched = expected;
+    let mut is_same = true;
+    cells.trace(&mut |part| {
+        if unmatched.split_off(..part.len()) != Some(part) {
+            is_same = false;
+        }
+    });
+    is_same && unmatched.is_empty()
+}
+
+/// Wraps the engine of a bounded world, and skips whole periods once its cells repeat.
 pub(super) struct Skipping<E> {
     engine: E,
-    cycles: Cycles,
+    detector: Cycles,
 }
 
 impl<E> Skipping<E> {
     pub(super) fn new(engine: E, budget: Budget) -> Self {
         Self {
             engine,
-            cycles: Cycles::new(GAP, budget),
+            detector: Cycles::new(MIN_SKIPPING_INTERVAL, budget),
         }
+    }
+}
+
+impl<E: BoardEngine> Skipping<E> {
+    /// Advances no farther than the detector's next sample.
+    fn advance_and_observe(&mut self, max_generations: &Count) -> Result<Count> {
+        let limit = max_generations.at_most(self.detector.patience());
+        let done = self.engine.advance_some(&limit.into())?;
+        let generations = done.at_most(u64::MAX);
+        let left = max_generations.saturating_sub(&done).at_most(u64::MAX);
+        self.detector.observe(&self.engine, generations, left);
+        Ok(done)
     }
 }
 
@@ -196,22 +254,16 @@ impl<E: BoardEngine> Engine for Skipping<E> {
         self.engine.kind()
     }
 
-    fn advance_some(&mut self, most: &Count) -> Result<Count> {
-        match self.cycles.period() {
-            Some(period) if *most >= period.into() => Ok(Count(&most.0 - &most.0 % period)),
-            Some(_) => self.engine.advance_some(most),
-            None => {
-                let done = self
-                    .engine
-                    .advance_some(&most.at_most(self.cycles.patience()).into())?;
-                self.cycles.observe(
-                    &self.engine,
-                    done.at_most(u64::MAX),
-                    most.saturating_sub(&done).at_most(u64::MAX),
-                );
-                Ok(done)
-            }
+    fn advance_some(&mut self, max_generations: &Count) -> Result<Count> {
+        let Some(period) = self.detector.period() else {
+            return self.advance_and_observe(max_generations);
+        };
+        if *max_generations < period.into() {
+            return self.engine.advance_some(max_generations);
         }
+        // Whole periods leave the cells as they are, so they pass without any work.
+        let remainder = &max_generations.0 % period;
+        Ok(Count(&max_generations.0 - remainder))
     }
 
     fn expect(&mut self, generations: &Count) {

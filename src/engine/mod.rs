@@ -1,4 +1,7 @@
-//! Engines: each holds cells in its own way and advances them. All give the same cells.
+//! Engines. Each holds cells in its own way and advances them, and all give the same cells.
+//!
+//! `reference` defines what those cells are. `choice` lists the engines and starts one, `auto`
+//! moves a run from one engine to another, and `cycles` skips ahead once a board repeats.
 
 mod auto;
 mod choice;
@@ -34,36 +37,42 @@ pub use gpu::Gpu;
 pub(crate) use gpu::time_designs;
 pub use gpu_info::{DesignTiming, GpuInfo};
 
+/// Some cells, and a way to advance them under one rule in one world.
 pub(crate) trait Engine: Send + Sync {
+    /// The engine that is reported to the user as running.
     fn kind(&self) -> EngineKind;
 
-    /// Advances by at most `most` generations, which is not 0, and returns how many. It comes back
-    /// within moments, with 0 if need be, so that the caller may show progress or stop. After an error
-    /// the cells are as they were.
-    fn advance_some(&mut self, most: &Count) -> Result<Count>;
+    /// Advances by at most `max_generations`, which is not 0, and returns how far it got.
+    ///
+    /// One call is a *stride*. It returns within a few milliseconds, with 0 if need be, so that the
+    /// caller can show progress or stop. After an error the cells are as they were before the call.
+    fn advance_some(&mut self, max_generations: &Count) -> Result<Count>;
 
-    /// Tells the engine that the caller is about to advance by this many generations, in however many strides.
+    /// Announces that the caller is about to advance by this many generations, in any number of
+    /// strides. An engine can use this to judge whether a costly preparation will pay.
     fn expect(&mut self, _generations: &Count) {}
 
+    /// The cells as they are now.
     fn pattern(&self) -> Result<Pattern>;
 
     fn summary(&self) -> Summary;
 
-    /// For an engine that has this more quickly than its summary.
+    /// An engine overrides this if it can count its cells faster than it can find their bounds.
     fn population(&self) -> Count {
         self.summary().population
     }
 }
 
-/// An engine for bounded worlds, whose cells can be compared from one time to another.
+/// An engine for bounded worlds, whose cells can be compared from one generation to another.
 pub(crate) trait BoardEngine: Engine + Traced {}
 
 impl<E: Engine + Traced> BoardEngine for E {}
 
-/// How many cells live, and where.
+/// The population of a pattern, and the smallest rectangle around it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Summary {
     pub(crate) population: Count,
+    /// It is `None` if there are no live cells.
     pub(crate) bounds: Option<Bounds>,
 }
 
@@ -118,13 +127,13 @@ impl FromStr for EngineKind {
     }
 }
 
-/// What a run may use. These change time and memory, and never the cells.
+/// What a run may use. These choices affect its time and memory, but never its cells.
 #[derive(Clone, Debug)]
 #[cfg_attr(test, derive(Default))]
 pub(crate) struct Resources {
     pub(crate) engine: EngineKind,
     pub(crate) simd: Simd,
-    /// The most threads. By default there is one for each core.
+    /// The limit on the number of threads. `None` allows one for each core.
     pub(crate) threads: Option<usize>,
     pub(crate) budget: Budget,
     pub(crate) gpu: Gpu,
@@ -134,17 +143,15 @@ pub(crate) struct Resources {
 impl Resources {
     /// The rule, compiled for the chosen instruction set.
     pub(crate) fn kernel(&self, rule: &Rule, layout: Layout) -> Result<Kernel> {
-        Ok(Kernel::new(
-            rule,
-            layout,
-            self.simd.backend()?,
-            &self.kernels,
-        ))
+        let backend = self.simd.backend()?;
+        Ok(Kernel::new(rule, layout, backend, &self.kernels))
     }
 }
 
-/// Whether the cells beyond a board's edges can be stepped like any others, for many generations on end.
-/// Where they are turned or reflected, that takes a rule that does not mind.
+/// Whether the *halo*, which is the copy of the cells just beyond a board's edges, can be stepped
+/// like any other cells for many generations. If not, it must be copied afresh in each generation.
+///
+/// A halo that is a turned or reflected copy of the board stays one only under an isotropic rule.
 fn has_deep_surroundings(board: Board, rule: &Rule) -> bool {
-    !board.turns_cells() || rule.is_isotropic()
+    !board.has_reoriented_copies() || rule.is_isotropic()
 }

@@ -1,6 +1,13 @@
 //! The reference engine: the definition of a generation, one cell at a time.
 //!
-//! It is slow and plainly right, and every fast path is tested against it.
+//! A cell's next state is [`Rule::next`] of its own state and of the block of cells around it.
+//! [`World::locate`] says which cell each neighbouring point stands for. Every other engine is
+//! tested against this one, so it must stay simple enough to be checked by reading.
+//!
+//! A finite board of two dimensions is stepped by visiting all its cells. Any other world may be
+//! infinite, so there only the cells that can change are visited.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -8,80 +15,19 @@ use super::{Engine, EngineKind, Summary, reflect};
 use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::error::Result;
-use crate::base::geometry::{BigPoint, Point, Rect, Size};
-use crate::base::states;
+use crate::base::geometry::{BigPoint, Point, Size};
+use crate::base::states::{self, MAX_PLANES};
 use crate::pattern::{Pattern, PatternBuilder};
 use crate::rule::{Block, Rule};
-use crate::store::{Bitmap, bits};
+use crate::store::Bitmap;
 use crate::world::{Board, Edges, World};
 
+/// What error messages call this engine.
 const NAME: &str = "the reference engine";
 
-/// About the memory for a live cell and its neighbours.
-const CELL_BYTES: u64 = 400;
-
-pub(super) fn step(pattern: &Pattern, rule: &Rule, board: Board) -> Result<Pattern> {
-    let planes = pattern.windows(&BigPoint::default(), board.size, rule.planes())?;
-    let is_alive =
-        |at: Point| planes[states::live_plane(planes.len())].get(at.x as usize, at.y as usize);
-    let mut next = planes
-        .iter()
-        .map(|_| Bitmap::empty(board.size))
-        .collect::<Result<Vec<_>>>()?;
-    let mut words = vec![0; planes.len()];
-    for (x, y) in (0..board.size.height).flat_map(|y| (0..board.size.width).map(move |x| (x, y))) {
-        let block = rule.block(|[dx, dy, _]| {
-            board
-                .locate(Point::new(x as i64 + dx, y as i64 + dy))
-                .is_some_and(is_alive)
-        });
-        words
-            .iter_mut()
-            .zip(&planes)
-            .for_each(|(word, plane)| *word = plane.get(x, y).into());
-        let code = states::encode(rule.next(states::decode(&words, 0), block));
-        bits::ones(code)
-            .take_while(|&plane| plane < planes.len())
-            .for_each(|plane| next[plane].set(x, y));
-    }
-    Ok(next.into())
-}
-
-/// For the worlds that are no finite board of the plane. In those, a cell sees the cells that see it.
-fn step_scattered(
-    cells: &[(Point, u8)],
-    rule: &Rule,
-    world: &World,
-    budget: Budget,
-) -> Result<Pattern> {
-    let mut seen = FxHashMap::<Point, (u8, Block)>::from_iter(
-        cells.iter().map(|&(at, state)| (at, (state, 0))),
-    );
-    if let Some(Rect { high, .. }) = world
-        .size()
-        .filter(|_| rule.fills_empty_space())
-        .map(Size::rect)
-    {
-        let rows = (0..=high.z).flat_map(|z| (0..=high.y).map(move |y| (y, z)));
-        rows.flat_map(|(y, z)| (0..=high.x).map(move |x| Point { x, y, z }))
-            .for_each(|at| _ = seen.entry(at).or_default());
-    }
-    for &(at, _) in cells.iter().filter(|cell| cell.1 == 1) {
-        for ([dx, dy, dz], bit) in rule.offsets().zip(0..) {
-            if let Some(watcher) = world.locate(Point {
-                x: at.x - dx,
-                y: at.y - dy,
-                z: at.z - dz,
-            }) {
-                seen.entry(watcher).or_default().1 |= 1 << bit;
-            }
-        }
-    }
-    let mut next = PatternBuilder::new(budget);
-    seen.into_iter()
-        .try_for_each(|(at, (state, block))| next.run(at, 1, rule.next(state, block)))?;
-    Ok(next.into())
-}
+/// The memory that [`step_listed_cells`] takes for each live cell. It is an estimate, for the
+/// entries of the cell and its neighbours in a hash map.
+const BYTES_PER_LISTED_CELL: u64 = 400;
 
 pub(super) struct Reference {
     pub(super) pattern: Pattern,
@@ -95,38 +41,10 @@ impl Engine for Reference {
         EngineKind::Reference
     }
 
-    fn advance_some(&mut self, _: &Count) -> Result<Count> {
-        let Self {
-            pattern,
-            rule,
-            world,
-            budget,
-        } = self;
-        *pattern = if let Some(board) = world
-            .board
-            .filter(|board| board.is_finite() && !rule.is_3d())
-        {
-            if board.edges() == Some(Edges::Reflect) {
-                reflect::bounce(pattern.make_bitmap(board.size)?, board.size, rule)?;
-            }
-            step(pattern, rule, board)?
-        } else {
-            let whole = world
-                .size()
-                .filter(|_| rule.fills_empty_space())
-                .map(|all| all.cells().saturating_mul(all.layers() as u64));
-            budget.for_growth().check(
-                whole
-                    .unwrap_or(pattern.population().at_most(u64::MAX))
-                    .saturating_mul(CELL_BYTES),
-                NAME,
-            )?;
-            let corner = if world.board.is_some() {
-                BigPoint::default()
-            } else {
-                pattern.corner_for(NAME, *budget)?
-            };
-            step_scattered(&pattern.cells(&corner)?, rule, world, *budget)?.shifted(&corner)
+    fn advance_some(&mut self, _max_generations: &Count) -> Result<Count> {
+        self.pattern = match self.world.board {
+            Some(board) if board.is_finite() && !self.rule.is_3d() => self.next_on_board(board)?,
+            _ => self.next_in_any_world()?,
         };
         Ok(1.into())
     }
@@ -137,5 +55,142 @@ impl Engine for Reference {
 
     fn summary(&self) -> Summary {
         Summary::of(&self.pattern)
+    }
+}
+
+impl Reference {
+    fn next_on_board(&mut self, board: Board) -> Result<Pattern> {
+        // The reflect world first turns round whatever is about to leave, and then steps as a flat
+        // world does.
+        if board.edges() == Some(Edges::Reflect) {
+            let cells = self.pattern.make_bitmap(board.size)?;
+            reflect::bounce(cells, board.size, &self.rule)?;
+        }
+        step(&self.pattern, &self.rule, board)
+    }
+
+    fn next_in_any_world(&self) -> Result<Pattern> {
+        self.check_memory_for_list()?;
+        // On the infinite plane a pattern may lie beyond the range of an `i64`, so its cells are
+        // listed relative to its own corner.
+        let origin = match self.world.board {
+            Some(_) => BigPoint::default(),
+            None => self.pattern.corner_for(NAME, self.budget)?,
+        };
+        let cells = self.pattern.cells(&origin)?;
+        let next = step_listed_cells(&cells, &self.rule, &self.world, self.budget)?;
+        Ok(next.shifted(&origin))
+    }
+
+    fn check_memory_for_list(&self) -> Result<()> {
+        let cells = match self.world.size() {
+            Some(size) if self.rule.fills_empty_space() => {
+                size.cells().saturating_mul(size.layers() as u64)
+            }
+            _ => self.pattern.population().at_most(u64::MAX),
+        };
+        let bytes = cells.saturating_mul(BYTES_PER_LISTED_CELL);
+        self.budget.for_growth().check(bytes, NAME)
+    }
+}
+
+/// The next generation of a finite board of two dimensions.
+pub(super) fn step(pattern: &Pattern, rule: &Rule, board: Board) -> Result<Pattern> {
+    let planes = pattern.windows(&BigPoint::default(), board.size, rule.planes())?;
+    let live_cells = &planes[states::live_plane(planes.len())];
+    let is_alive = |point: Point| match board.locate(point) {
+        Some(cell) => live_cells.get(cell.x as usize, cell.y as usize),
+        None => false,
+    };
+
+    let mut next_planes = Vec::new();
+    for _ in 0..planes.len() {
+        next_planes.push(Bitmap::empty(board.size)?);
+    }
+    for y in 0..board.size.height {
+        for x in 0..board.size.width {
+            let state = read_state(&planes, x, y);
+            let block =
+                rule.block(|[dx, dy, _]| is_alive(Point::new(x as i64 + dx, y as i64 + dy)));
+            write_state(&mut next_planes, x, y, rule.next(state, block));
+        }
+    }
+    Ok(next_planes.into())
+}
+
+/// Reads a cell's state from its bit in each plane. See [`states`] for the code.
+fn read_state(planes: &[Arc<Bitmap>], x: usize, y: usize) -> u8 {
+    let mut bits = [0; MAX_PLANES];
+    for (index, plane) in planes.iter().enumerate() {
+        bits[index] = u64::from(plane.get(x, y));
+    }
+    states::decode(&bits[..planes.len()], 0)
+}
+
+/// Writes the state of a cell that is still empty in every plane.
+fn write_state(planes: &mut [Bitmap], x: usize, y: usize, state: u8) {
+    let code = states::encode(state);
+    for (index, plane) in planes.iter_mut().enumerate() {
+        if code >> index & 1 == 1 {
+            plane.set(x, y);
+        }
+    }
+}
+
+/// The arguments of [`Rule::next`] for one cell. By default the cell and its neighbours are dead.
+#[derive(Default)]
+struct Inputs {
+    state: u8,
+    block: Block,
+}
+
+/// The next generation of any world, given each cell that is not in state 0, with its state.
+///
+/// Each live cell marks itself in the blocks of the cells around it. That gives the same blocks as
+/// looking around from each cell, because in these worlds no edge turns or reflects the cells.
+fn step_listed_cells(
+    cells: &[(Point, u8)],
+    rule: &Rule,
+    world: &World,
+    budget: Budget,
+) -> Result<Pattern> {
+    // This holds every cell that may be in some state other than 0 in the next generation.
+    let mut candidates: FxHashMap<Point, Inputs> = FxHashMap::default();
+    for &(cell, state) in cells {
+        candidates.insert(cell, Inputs { state, block: 0 });
+    }
+    if rule.fills_empty_space()
+        && let Some(size) = world.size()
+    {
+        add_every_cell(&mut candidates, size);
+    }
+
+    for &(cell, state) in cells {
+        if state != 1 {
+            continue;
+        }
+        for (bit, [dx, dy, dz]) in rule.offsets().enumerate() {
+            // From this point, the offset leads to the live cell.
+            let point = Point::new(cell.x - dx, cell.y - dy).with_z(cell.z - dz);
+            if let Some(neighbour) = world.locate(point) {
+                candidates.entry(neighbour).or_default().block |= 1 << bit;
+            }
+        }
+    }
+
+    let mut next = PatternBuilder::new(budget);
+    for (cell, Inputs { state, block }) in candidates {
+        next.run(cell, 1, rule.next(state, block))?;
+    }
+    Ok(next.into())
+}
+
+fn add_every_cell(candidates: &mut FxHashMap<Point, Inputs>, size: Size) {
+    for z in 0..size.layers() as i64 {
+        for y in 0..size.height as i64 {
+            for x in 0..size.width as i64 {
+                candidates.entry(Point { x, y, z }).or_default();
+            }
+        }
     }
 }

@@ -1,19 +1,25 @@
-//! What the engines' tests share, and the tests that go through `start`.
+//! Helpers that the tests of all engines share, and tests of engines as [`start`] makes them.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::reference::Reference;
-use super::*;
+use super::reference::{self, Reference};
+use super::{Engine, EngineKind, Resources, Summary, start};
+use crate::base::budget::Budget;
+use crate::base::count::Count;
 use crate::base::geometry::{BigPoint, Point, Size};
-use crate::pattern::{PatternBuilder, Seed};
+use crate::base::random;
+use crate::kernel::Simd;
+use crate::pattern::{Pattern, PatternBuilder, Seed};
+use crate::rule::Rule;
 use crate::rule::tests::{any_states, rules};
 use crate::store::Bitmap;
-use crate::world::{Edges, World};
+use crate::world::{Board, Edges, World};
 
-/// The same cases on every run.
+/// Settings for a property test that tries the same cases on every run.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config {
         cases,
@@ -24,116 +30,123 @@ pub(crate) fn seeded(cases: u32) -> Config {
     }
 }
 
+/// Any rule of the plane.
 pub(super) fn any_rule() -> impl Strategy<Value = Rule> {
-    rules(any_states(), true)
+    let may_fill = true;
+    rules(any_states(), may_fill)
 }
 
+/// Any rule that can run on the infinite plane.
 pub(super) fn rule_without_birth_on_0() -> impl Strategy<Value = Rule> {
-    rules(any_states(), false)
+    let may_fill = false;
+    rules(any_states(), may_fill)
 }
 
-pub(crate) fn soup(width: usize, height: usize, seed: u64) -> Bitmap {
-    let density = [0.5, 0.35, 0.2, 0.02][seed as usize % 4];
-    crate::pattern::soup(
-        Size::new(width, height),
-        density,
-        Seed {
-            series: seed,
-            number: 0,
-        },
-    )
-    .unwrap()
+/// Any instruction set that this processor has.
+pub(super) fn any_simd() -> impl Strategy<Value = Simd> {
+    let available: Vec<Simd> = Simd::available().collect();
+    prop::sample::select(available)
 }
 
-pub(super) fn assert_same(engine: &dyn Engine, expected: &Pattern, case: impl fmt::Display) {
-    let (found, corner) = (engine.pattern().unwrap(), BigPoint::default());
-    let far = expected
-        .bounds()
-        .map_or(Point::default(), |bounds| bounds.to_rect().unwrap().high);
-    let planes = |cells: &Pattern| {
-        cells.windows(
-            &corner,
-            Size::new(far.x as usize + 1, far.y as usize + 1),
-            expected.planes(),
-        )
-    };
-    assert_eq!(planes(&found).unwrap(), planes(expected).unwrap(), "{case}");
-    assert_eq!(
-        [engine.summary(), Summary::of(&found)],
-        [Summary::of(expected), Summary::of(expected)],
-        "{case}"
-    );
-}
-
-pub(super) fn advance(engine: &mut dyn Engine, generations: u64) {
-    let mut left = Count::from(generations);
-    while !left.is_zero() {
-        left = left.saturating_sub(&engine.advance_some(&left).unwrap());
-    }
-}
-
-pub(super) fn stepped(cells: &Pattern, rule: &Rule, board: Board, generations: u64) -> Pattern {
-    (0..generations).fold(cells.clone(), |cells, _| {
-        reference::step(&cells, rule, board).unwrap()
+/// Up to three small soups with empty space between them, around and across the axes.
+pub(super) fn any_scatter() -> impl Strategy<Value = Pattern> {
+    let left = -150..150i64;
+    let top = -100..100i64;
+    let side = 1..40usize;
+    let placed_soup = (left, top, side.clone(), side, any::<u64>());
+    prop::collection::vec(placed_soup, 0..4).prop_map(|soups| {
+        let mut points = Vec::new();
+        for (left, top, width, height, seed) in soups {
+            for (x, y) in cells_of(&soup(width, height, seed).into()) {
+                points.push(Point::new(left + x, top + y));
+            }
+        }
+        Pattern::from_points(points)
     })
 }
 
-pub(crate) fn states_of(pattern: &Pattern) -> Vec<(Point, u8)> {
-    pattern.cells(&BigPoint::default()).unwrap()
+/// Random cells. The seed also chooses their density, which is a half for seed 0.
+pub(crate) fn soup(width: usize, height: usize, seed: u64) -> Bitmap {
+    const DENSITIES: [f64; 4] = [0.5, 0.35, 0.2, 0.02];
+    let density = DENSITIES[seed as usize % DENSITIES.len()];
+    let seed = Seed {
+        series: seed,
+        number: 0,
+    };
+    crate::pattern::soup(Size::new(width, height), density, seed).unwrap()
 }
 
-pub(crate) fn cells_of(pattern: &Pattern) -> Vec<(i64, i64)> {
-    states_of(pattern)
-        .into_iter()
-        .map(|(at, _)| (at.x, at.y))
-        .collect()
-}
-
-/// The same cells, half of them in any state that is below `states`.
+/// The same cells, with about half of them in a random state from 1 to `states - 1`.
 pub(crate) fn aged(pattern: &Pattern, states: u16) -> Pattern {
     let mut builder = PatternBuilder::new(Budget::default());
-    for ((at, _), n) in states_of(pattern).into_iter().zip(0..) {
-        let chance = crate::base::random::word(0, n);
-        builder
-            .run(
-                at,
-                1,
-                1 + (chance % 2 * (chance >> 8) % u64::from(states - 1)) as u8,
-            )
-            .unwrap();
+    for (index, (cell, _)) in states_of(pattern).into_iter().enumerate() {
+        let bits = random::word(0, index as u64);
+        let mut state = 1;
+        if bits & 1 == 1 {
+            state += (bits >> 8) % u64::from(states - 1);
+        }
+        builder.run(cell, 1, state as u8).unwrap();
     }
     builder.into()
 }
 
-/// Some small soups with empty space between them, around and across the axes.
-pub(super) fn any_scatter() -> impl Strategy<Value = Pattern> {
-    let patch = (
-        -150..150i64,
-        -100..100i64,
-        1..40usize,
-        1..40usize,
-        any::<u64>(),
-    );
-    prop::collection::vec(patch, 0..4).prop_map(|patches| {
-        let cells = patches
-            .into_iter()
-            .flat_map(|(left, top, width, height, seed)| {
-                cells_of(&soup(width, height, seed).into())
-                    .into_iter()
-                    .map(move |(x, y)| Point::new(left + x, top + y))
-            });
-        Pattern::from_points(cells)
-    })
+/// Each cell that is not in state 0, with its state, in reading order.
+pub(crate) fn states_of(pattern: &Pattern) -> Vec<(Point, u8)> {
+    pattern.cells(&BigPoint::default()).unwrap()
 }
 
-pub(super) fn any_simd() -> impl Strategy<Value = Simd> {
-    prop::sample::select(Vec::from_iter(Simd::available()))
+/// The column and row of each cell that is not in state 0, in reading order.
+pub(crate) fn cells_of(pattern: &Pattern) -> Vec<(i64, i64)> {
+    states_of(pattern)
+        .into_iter()
+        .map(|(cell, _)| (cell.x, cell.y))
+        .collect()
 }
 
-/// The reference engine, run beside another.
+/// Advances by exactly this many generations, in as many strides as that takes.
+pub(super) fn advance(engine: &mut dyn Engine, generations: u64) {
+    let mut left = Count::from(generations);
+    while !left.is_zero() {
+        let done = engine.advance_some(&left).unwrap();
+        left = left.saturating_sub(&done);
+    }
+}
+
+/// What the reference engine makes of a finite board after this many generations.
+pub(super) fn stepped(cells: &Pattern, rule: &Rule, board: Board, generations: u64) -> Pattern {
+    let mut cells = cells.clone();
+    for _ in 0..generations {
+        cells = reference::step(&cells, rule, board).unwrap();
+    }
+    cells
+}
+
+/// Asserts that an engine on a board holds the expected cells, and summarises them correctly.
+pub(super) fn assert_same(engine: &dyn Engine, expected: &Pattern, case: impl fmt::Display) {
+    let found = engine.pattern().unwrap();
+
+    // Bitmaps compare much faster than lists of cells. The summaries catch any cell outside them.
+    let bottom_right = match expected.bounds() {
+        Some(bounds) => bounds.to_rect().unwrap().high,
+        None => Point::default(),
+    };
+    let size = Size::new(bottom_right.x as usize + 1, bottom_right.y as usize + 1);
+    let bitmaps = |cells: &Pattern| {
+        let planes = cells.windows(&BigPoint::default(), size, expected.planes());
+        planes.unwrap()
+    };
+    assert_eq!(bitmaps(&found), bitmaps(expected), "{case}");
+
+    let expected_summary = Summary::of(expected);
+    assert_eq!(Summary::of(&found), expected_summary, "{case}");
+    assert_eq!(engine.summary(), expected_summary, "{case}");
+}
+
+/// The reference engine, run beside another engine in order to check it.
 pub(super) struct Twin(Reference);
 
 impl Twin {
+    /// Starts on a board, or on the infinite plane if there is none.
     pub(super) fn new(pattern: &Pattern, rule: &Rule, board: Option<Board>) -> Self {
         Self::in_world(pattern, rule, World { board, depth: None })
     }
@@ -147,16 +160,16 @@ impl Twin {
         })
     }
 
-    /// Catches up with an engine that has advanced, and compares.
+    /// Catches up with an engine that has advanced by `generations`, and asserts that they agree.
     pub(super) fn follow(&mut self, engine: &dyn Engine, generations: u64) {
-        advance(&mut self.0, generations);
-        assert_eq!(
-            states_of(&engine.pattern().unwrap()),
-            states_of(&self.0.pattern)
-        );
-        assert_eq!(engine.summary(), self.0.summary());
+        let reference = &mut self.0;
+        advance(reference, generations);
+        let found = engine.pattern().unwrap();
+        assert_eq!(states_of(&found), states_of(&reference.pattern));
+        assert_eq!(engine.summary(), reference.summary());
     }
 
+    /// Advances both engines by each number of generations in turn, and compares them after each.
     pub(super) fn check(&mut self, engine: &mut dyn Engine, strides: &[u64]) {
         for &generations in strides {
             advance(engine, generations);
@@ -165,117 +178,131 @@ impl Twin {
     }
 }
 
-fn started(cells: &Bitmap, rule: &Rule, edges: Edges, resources: &Resources) -> Box<dyn Engine> {
-    let world = World::from(Board::new(edges, cells.size()));
-    start(
-        cells.try_clone().unwrap().into(),
-        rule.clone(),
-        &world,
-        resources,
-    )
-    .unwrap()
+fn start_on(board: Board, cells: &Pattern, rule: &Rule, resources: &Resources) -> Box<dyn Engine> {
+    start(cells.clone(), rule.clone(), &board.into(), resources).unwrap()
 }
 
+/// The dense engine's own tests force odd plans on small boards. This board is large enough for it
+/// to choose a plan with several threads.
 #[test]
 fn chosen_plans_match_the_reference_on_every_thread_count() {
-    let worlds = [
-        Edges::Torus,
-        Edges::Flat,
-        Edges::Cylinder,
-        Edges::Klein,
-        Edges::Mirror,
-    ];
-    for (edges, rule) in
-        worlds
-            .into_iter()
-            .zip(["B3/S23", "B036/S125", "345/2/4", "B3/S23", "B2/S34H"])
-    {
-        let (rule, cells) = (rule.parse().unwrap(), soup(4099, 401, 1));
-        let expected = stepped(
-            &soup(4099, 401, 1).into(),
-            &rule,
-            Board::new(edges, cells.size()),
-            19,
-        );
-        for (simd, threads) in
-            Simd::available().flat_map(|simd| [1, 2, 3].map(|threads| (simd, threads)))
-        {
-            let mut engine = started(
-                &cells,
-                &rule,
-                edges,
-                &Resources {
+    const GENERATIONS: u64 = 19;
+    let size = Size::new(4099, 401);
+    let cells = Pattern::from(soup(size.width, size.height, 1));
+    for (edges, rule) in [
+        (Edges::Torus, "B3/S23"),
+        (Edges::Flat, "B036/S125"),
+        (Edges::Cylinder, "345/2/4"),
+        (Edges::Klein, "B3/S23"),
+        (Edges::Mirror, "B2/S34H"),
+    ] {
+        let rule: Rule = rule.parse().unwrap();
+        let board = Board::new(edges, size);
+        let expected = stepped(&cells, &rule, board, GENERATIONS);
+        for simd in Simd::available() {
+            for threads in 1..=3 {
+                let resources = Resources {
                     simd,
                     threads: Some(threads),
                     ..Resources::default()
-                },
-            );
-            advance(&mut *engine, 19);
-            assert_same(
-                &*engine,
-                &expected,
-                format_args!("{edges:?} {simd} {threads}"),
-            );
+                };
+                let mut engine = start_on(board, &cells, &rule, &resources);
+                advance(&mut *engine, GENERATIONS);
+                assert_same(&*engine, &expected, format!("{edges:?} {simd} {threads}"));
+            }
         }
     }
 }
 
-type Cells = BTreeSet<(i64, i64)>;
+// The reference engine shares its code for the reflect world's flips with the fast engine. So the
+// functions below define that world a second time, as the manual words it, on sets of cells.
 
-fn near(&(x, y): &(i64, i64), reach: i64) -> impl Iterator<Item = (i64, i64)> + use<> {
-    (-reach..=reach).flat_map(move |dy| (-reach..=reach).map(move |dx| (x + dx, y + dy)))
+/// A column and a row.
+type Cell = (i64, i64);
+
+/// The cells that are no more than `distance` away along each axis, including the cell itself.
+fn cells_near((x, y): Cell, distance: i64) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for dy in -distance..=distance {
+        for dx in -distance..=distance {
+            cells.push((x + dx, y + dy));
+        }
+    }
+    cells
 }
 
-/// The `reflect` world's flips as the manual words them, on sets of cells.
-fn bounced(cells: &Pattern, size: Size, rule: &Rule) -> Pattern {
-    let cells = cells.window(&BigPoint::default(), size).unwrap();
-    let (width, height) = (cells.size().width as i64, cells.size().height as i64);
-    let everywhere = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-    let mut left: Cells = everywhere
-        .filter(|&(x, y)| cells.get(x as usize, y as usize))
-        .collect();
-    let mut result = Bitmap::empty(cells.size()).unwrap();
-    while let Some(first) = left.pop_first() {
-        let (mut cluster, mut pending) = (Cells::new(), vec![first]);
+/// Splits cells into clusters. Two cells that are at most 2 apart are in the same cluster.
+fn clusters_of(mut cells: BTreeSet<Cell>) -> Vec<BTreeSet<Cell>> {
+    let mut clusters = Vec::new();
+    while let Some(first) = cells.pop_first() {
+        let mut cluster = BTreeSet::new();
+        let mut pending = vec![first];
         while let Some(cell) = pending.pop() {
             cluster.insert(cell);
-            pending.extend(near(&cell, 2).filter(|other| left.remove(other)));
+            for other in cells_near(cell, 2) {
+                if cells.remove(&other) {
+                    pending.push(other);
+                }
+            }
         }
-        let outside = cluster.iter().flat_map(|cell| near(cell, 1));
-        let outside = outside.filter(|&(x, y)| !cells.size().contains(Point::new(x, y)));
-        let is_born = |&(x, y): &(i64, i64)| {
-            rule.next(
-                0,
-                rule.block(|[dx, dy, _]| cluster.contains(&(x + dx, y + dy))),
-            ) == 1
-        };
-        let born: Cells = outside.filter(is_born).collect();
-        let flip = |axis: fn(&(i64, i64)) -> i64, length: i64| {
-            let span =
-                cluster.iter().map(axis).min().unwrap() + cluster.iter().map(axis).max().unwrap();
-            born.iter()
-                .any(|cell| !(0..length).contains(&axis(cell)))
-                .then_some(span)
-        };
-        let (flip_x, flip_y) = (flip(|cell| cell.0, width), flip(|cell| cell.1, height));
-        for &(x, y) in &cluster {
-            result.set(
-                flip_x.map_or(x, |span| span - x) as usize,
-                flip_y.map_or(y, |span| span - y) as usize,
-            );
+        clusters.push(cluster);
+    }
+    clusters
+}
+
+/// The cells outside the board that this cluster, on its own, would give birth to.
+fn births_outside(cluster: &BTreeSet<Cell>, size: Size, rule: &Rule) -> Vec<Cell> {
+    let mut births = Vec::new();
+    for &cell in cluster {
+        for (x, y) in cells_near(cell, 1) {
+            if size.contains(Point::new(x, y)) {
+                continue;
+            }
+            let block = rule.block(|[dx, dy, _]| cluster.contains(&(x + dx, y + dy)));
+            if rule.next(0, block) == 1 {
+                births.push((x, y));
+            }
+        }
+    }
+    births
+}
+
+/// Flips each cluster within its bounding box, along each axis on which it is about to leave.
+fn bounced(cells: &Pattern, size: Size, rule: &Rule) -> Pattern {
+    let columns = 0..size.width as i64;
+    let rows = 0..size.height as i64;
+    let mut result = Bitmap::empty(size).unwrap();
+    for cluster in clusters_of(cells_of(cells).into_iter().collect()) {
+        let births = births_outside(&cluster, size, rule);
+        let flips_x = births.iter().any(|(x, _)| !columns.contains(x));
+        let flips_y = births.iter().any(|(_, y)| !rows.contains(y));
+        let left = cluster.iter().map(|&(x, _)| x).min().unwrap();
+        let right = cluster.iter().map(|&(x, _)| x).max().unwrap();
+        let top = cluster.iter().map(|&(_, y)| y).min().unwrap();
+        let bottom = cluster.iter().map(|&(_, y)| y).max().unwrap();
+        for (x, y) in cluster {
+            let new_x = if flips_x { left + right - x } else { x };
+            let new_y = if flips_y { top + bottom - y } else { y };
+            result.set(new_x as usize, new_y as usize);
         }
     }
     result.into()
 }
 
-fn reflected(cells: &Bitmap, rule: &Rule, generations: u64) -> Pattern {
-    let (board, start) = (
-        Board::new(Edges::Flat, cells.size()),
-        cells.try_clone().unwrap().into(),
-    );
-    (0..generations).fold(start, |cells, _| {
-        stepped(&bounced(&cells, board.size, rule), rule, board, 1)
-    })
+/// In each generation of the reflect world the clusters bounce, and then step as on a flat board.
+fn stepped_with_bounces(cells: &Pattern, size: Size, rule: &Rule, generations: u64) -> Pattern {
+    let flat_board = Board::new(Edges::Flat, size);
+    let mut cells = cells.clone();
+    for _ in 0..generations {
+        cells = stepped(&bounced(&cells, size, rule), rule, flat_board, 1);
+    }
+    cells
+}
+
+/// Any rule that the reflect world accepts.
+fn any_reflect_rule() -> impl Strategy<Value = Rule> {
+    let may_fill = false;
+    rules(Just(2), may_fill)
 }
 
 proptest! {
@@ -284,34 +311,37 @@ proptest! {
     #[test]
     fn reflect_follows_its_definition(
         (width, height) in (prop_oneof![1..20usize, 60..140usize], 1..24usize),
-        rule in rules(Just(2), false),
+        rule in any_reflect_rule(),
         generations in 1..12u64,
         seed: u64,
     ) {
-        let cells = soup(width, height, seed);
-        let expected = reflected(&cells, &rule, generations);
-        for engine in [EngineKind::Auto, EngineKind::Reference] {
-            let mut engine = started(&cells, &rule, Edges::Reflect, &Resources { engine, ..Resources::default() });
+        let board = Board::new(Edges::Reflect, Size::new(width, height));
+        let cells = Pattern::from(soup(width, height, seed));
+        let expected = stepped_with_bounces(&cells, board.size, &rule, generations);
+        for kind in [EngineKind::Auto, EngineKind::Reference] {
+            let resources = Resources { engine: kind, ..Resources::default() };
+            let mut engine = start_on(board, &cells, &rule, &resources);
             advance(&mut *engine, generations);
-            assert_same(&*engine, &expected, engine.kind());
+            assert_same(&*engine, &expected, kind);
         }
     }
 }
 
 #[test]
 fn a_glider_keeps_bouncing() {
-    let mut expected = Bitmap::empty(Size::new(70, 31)).unwrap();
-    [(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)]
-        .into_iter()
-        .for_each(|(x, y)| expected.set(x, y));
-    let mut engine = started(
-        &expected,
-        &Rule::default(),
-        Edges::Reflect,
-        &Resources::default(),
-    );
-    let expected = reflected(&expected, &Rule::default(), 1000);
-    advance(&mut *engine, 1000);
-    assert_same(&*engine, &expected, "glider");
+    const GENERATIONS: u64 = 1000;
+    let conway = Rule::default();
+    let board = Board::new(Edges::Reflect, Size::new(70, 31));
+    let mut glider = Bitmap::empty(board.size).unwrap();
+    for (x, y) in [(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)] {
+        glider.set(x, y);
+    }
+    let glider = Pattern::from(glider);
+
+    let expected = stepped_with_bounces(&glider, board.size, &conway, GENERATIONS);
     assert_eq!(expected.population(), 5.into());
+
+    let mut engine = start_on(board, &glider, &conway, &Resources::default());
+    advance(&mut *engine, GENERATIONS);
+    assert_same(&*engine, &expected, "glider");
 }
