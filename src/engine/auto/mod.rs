@@ -1,9 +1,17 @@
-//! Watching a run, and moving its cells to whichever engine suits them.
+//! Watches a run, and moves its cells to whichever of the processor's engines suits them.
 //!
-//! The engines count their work, and no clock is read, so a run makes the same moves every time. No
-//! engine is started before the first generation is asked for: converting a file needs none.
+//! The engines count their work and no clock is read, so a run makes the same moves every time.
+//! The unit of work is a *visit*, in which the sparse engine advances one tile by a few
+//! generations. The *pace* of an engine is the number of visits that one generation costs on it.
+//!
+//! No engine is started until the first generation is asked for, because converting a file needs
+//! none.
+//!
+//! The constants here are estimates, unless their comments say otherwise. The `auto` group in
+//! docs/performance.md measures how well they do together on the plane.
 
 mod board;
+mod ledger;
 mod plane;
 #[cfg(test)]
 mod tests;

@@ -1,19 +1,22 @@
-//! Moves between engines, forced and chosen, and skipping whole periods.
+//! Tests of moves between engines, both forced and chosen, and of skipping whole periods.
 
 use proptest::prelude::*;
 
-use super::*;
+use super::{OnBoard, OnPlane};
 use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::geometry::{BigPoint, Point, Size};
-use crate::engine::tests::*;
+use crate::engine::tests::{
+    Twin, advance, aged, any_scatter, assert_same, cells_of, rule_without_birth_on_0, seeded, soup,
+    stepped,
+};
 use crate::engine::{self, Engine, EngineKind, Resources, dense};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Board, Edges, World};
 
-fn drawn(cells: &[(i64, i64)]) -> Pattern {
-    Pattern::from_points(cells.iter().map(|&(x, y)| Point::new(x, y)))
+fn start_automatic(pattern: &Pattern, rule: &Rule, world: &World) -> Box<dyn Engine> {
+    engine::start(pattern.clone(), rule.clone(), world, &Resources::default()).unwrap()
 }
 
 proptest! {
@@ -24,13 +27,21 @@ proptest! {
         pattern in any_scatter(),
         rule in rule_without_birth_on_0(),
         moves in prop::collection::vec((any::<bool>(), 1..20u64), 1..5),
-        budget in prop::option::of(300_000..2_000_000u64),
+        bytes_per_plane in prop::option::of(300_000..2_000_000u64),
     ) {
-        let (pattern, budget) = (aged(&pattern, rule.states()), budget.map(|bytes| bytes * rule.planes() as u64));
-        let mut engine = OnPlane::new(pattern.clone(), rule.clone(), &Resources { budget: budget.map_or_else(Budget::default, Budget::capped), ..Resources::default() });
+        let pattern = aged(&pattern, rule.states());
+        let mut resources = Resources::default();
+        if let Some(bytes) = bytes_per_plane {
+            resources.budget = Budget::capped(bytes * rule.planes() as u64);
+        }
+        let mut engine = OnPlane::new(pattern.clone(), rule.clone(), &resources);
         let mut twin = Twin::new(&pattern, &rule, None);
         for (to_tree, generations) in moves {
-            if to_tree { engine.move_to_tree(f64::INFINITY) } else { engine.move_to_tiles(&engine.pattern().unwrap()) }.unwrap();
+            if to_tree {
+                engine.move_to_tree(f64::INFINITY).unwrap();
+            } else {
+                engine.move_to_tiles(&engine.pattern().unwrap()).unwrap();
+            }
             prop_assert_eq!(engine.kind() == EngineKind::HashLife, to_tree);
             twin.check(&mut engine, &[generations]);
         }
@@ -38,98 +49,146 @@ proptest! {
 }
 
 #[test]
-fn chaos_runs_on_tiles_and_its_ash_on_a_tree() {
+fn a_soup_runs_on_tiles_and_moves_to_a_tree_for_a_long_run() {
     let start = |engine| {
-        OnPlane::new(
-            soup(200, 200, 0).into(),
-            Rule::default(),
-            &Resources {
-                engine,
-                ..Resources::default()
-            },
-        )
+        let resources = Resources {
+            engine,
+            ..Resources::default()
+        };
+        OnPlane::new(soup(200, 200, 0).into(), Rule::default(), &resources)
     };
-    let (mut auto, mut tree) = (start(EngineKind::Auto), start(EngineKind::HashLife));
+    let mut automatic = start(EngineKind::Auto);
+    let mut hashlife = start(EngineKind::HashLife);
     for (generations, kind) in [(1000, EngineKind::Sparse), (1 << 40, EngineKind::HashLife)] {
-        advance(&mut auto, generations);
-        advance(&mut tree, generations);
-        assert_eq!(auto.kind(), kind);
-        assert!(cells_of(&auto.pattern().unwrap()) == cells_of(&tree.pattern().unwrap()));
+        advance(&mut automatic, generations);
+        advance(&mut hashlife, generations);
+        assert_eq!(automatic.kind(), kind);
+        // `assert_eq!` would print thousands of cells.
+        assert!(cells_of(&automatic.pattern().unwrap()) == cells_of(&hashlife.pattern().unwrap()));
     }
 }
 
-/// The first board starts on tiles and fills up; the second starts whole and empties.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum BoardMode {
+    Tiles,
+    Whole,
+}
+
+/// Runs a soup in the corner of a board, and returns the modes that the board passed through.
+///
+/// The reference engine is too slow for the whole run, so the dense engine runs beside the board.
+/// The reference engine repeats each stride in which the board has moved, from the dense engine's
+/// cells.
+fn modes_of_checked_run(board: Board, rule: &str, soup_size: Size) -> Vec<BoardMode> {
+    /// A move happens at the start of a stride, so short strides keep the reference's work small.
+    const MAX_STRIDE: u64 = 12;
+
+    let rule: Rule = rule.parse().unwrap();
+    let resources = Resources::default();
+    let pattern = Pattern::from(soup(soup_size.width, soup_size.height, 0));
+    let planes = pattern
+        .windows(&BigPoint::default(), board.size, 1)
+        .unwrap();
+    let edges = board.edges().unwrap();
+    let mut always_whole = dense::start(&planes, &rule, edges, &resources).unwrap();
+    let mut automatic = OnBoard::new(pattern, rule.clone(), board, &resources);
+
+    let mut modes = Vec::new();
+    let mut age = 0;
+    for checkpoint in [100, 1100, 8100] {
+        while age < checkpoint {
+            let limit = MAX_STRIDE.min(checkpoint - age);
+            let done = automatic.advance_some(&limit.into()).unwrap();
+            let generations = done.to_u64().unwrap();
+            let mode = if automatic.is_on_tiles() {
+                BoardMode::Tiles
+            } else {
+                BoardMode::Whole
+            };
+            if modes.last() != Some(&mode) {
+                modes.push(mode);
+                let before_move = always_whole.pattern().unwrap();
+                let expected = stepped(&before_move, &rule, board, generations);
+                let case = format!("{rule} after moving to {mode:?} at age {age}");
+                assert_same(&automatic, &expected, case);
+            }
+            advance(&mut *always_whole, generations);
+            age += generations;
+        }
+        let case = format!("{rule} at age {age}");
+        assert_same(&automatic, &always_whole.pattern().unwrap(), case);
+    }
+    modes
+}
+
 #[test]
 fn a_board_moves_between_tiles_and_whole() {
+    use BoardMode::{Tiles, Whole};
     let size = Size::new(1400, 1100);
-    for (edges, rule, patch) in [
-        (Edges::Klein, "B234/S", Size::new(30, 30)),
-        (Edges::Mirror, "B37/S238", size),
-        (Edges::Torus, "B36/S125", size),
-    ] {
-        let (rule, pattern) = (
-            rule.parse().unwrap(),
-            Pattern::from(soup(patch.width, patch.height, 0)),
-        );
-        let mut whole = dense::start(
-            &pattern.windows(&BigPoint::default(), size, 1).unwrap(),
-            &rule,
-            edges,
-            &Resources::default(),
-        )
-        .unwrap();
-        let mut auto = OnBoard::new(
-            pattern,
-            rule,
-            Board::new(edges, size),
-            &Resources::default(),
-        );
-        for generations in [100, 1000, 7000] {
-            advance(&mut *whole, generations);
-            advance(&mut auto, generations);
-            assert_same(&auto, &whole.pattern().unwrap(), generations);
-        }
+
+    // A small soup starts on tiles, and outgrows them. Tiles are tried again once the board is old
+    // enough to have settled, but under this rule it never does.
+    let modes = modes_of_checked_run(Board::new(Edges::Klein, size), "B234/S", Size::new(30, 30));
+    assert_eq!(modes, [Tiles, Whole, Tiles, Whole]);
+
+    // A full board starts whole, and moves to tiles once it is old enough to have settled.
+    for (edges, rule) in [(Edges::Mirror, "B37/S238"), (Edges::Torus, "B36/S125")] {
+        let modes = modes_of_checked_run(Board::new(edges, size), rule, size);
+        assert!(modes.starts_with(&[Whole, Tiles]), "{rule}: {modes:?}");
     }
 }
 
+/// The run is far too long to be stepped, so it ends only if whole periods are skipped.
 #[test]
 fn a_glider_laps_any_board_without_being_stepped() {
-    let glider = drawn(&[(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)]);
+    const EXTRA_GENERATIONS: u64 = 6;
+    let laps: Count = "1e40".parse().unwrap();
+    let conway = Rule::default();
+    let cells = [(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)];
+    let glider = Pattern::from_points(cells.map(|(x, y)| Point::new(x, y)));
+
     for (edges, width, height, period) in [
         (Edges::Torus, 80, 24, 960u32),
         (Edges::Torus, 5000, 5000, 20_000),
         (Edges::Klein, 37, 41, 8 * 37 * 41),
     ] {
         let world = World::bounded(edges, width, height).unwrap();
-        let mut engine = engine::start(
-            glider.clone(),
-            Rule::default(),
-            &world,
-            &Resources::default(),
-        )
-        .unwrap();
-        let mut left = Count("1e40".parse::<Count>().unwrap().0 * period + 6u8);
+        let mut engine = start_automatic(&glider, &conway, &world);
+        let mut left = Count(&laps.0 * period + EXTRA_GENERATIONS);
         while !left.is_zero() {
-            left = left.saturating_sub(&engine.advance_some(&left).unwrap());
+            let done = engine.advance_some(&left).unwrap();
+            left = left.saturating_sub(&done);
         }
-        Twin::new(&glider, &Rule::default(), None).follow(&*engine, 6);
+        Twin::new(&glider, &conway, None).follow(&*engine, EXTRA_GENERATIONS);
     }
+}
+
+fn any_edges() -> impl Strategy<Value = Edges> {
+    prop::sample::select(vec![
+        Edges::Torus,
+        Edges::Flat,
+        Edges::Klein,
+        Edges::Mirror,
+        Edges::Reflect,
+    ])
 }
 
 proptest! {
     #![proptest_config(seeded(60))]
 
+    /// Boards this small usually repeat long before the run ends.
     #[test]
     fn skipping_ends_where_stepping_does(
         (width, height) in (1..14usize, 1..14usize),
-        edges in prop::sample::select(vec![Edges::Torus, Edges::Flat, Edges::Klein, Edges::Mirror, Edges::Reflect]),
+        edges in any_edges(),
         rule in rule_without_birth_on_0(),
         generations in 2000..6000u64,
         seed: u64,
     ) {
         prop_assume!(edges != Edges::Reflect || rule.states() == 2);
-        let (pattern, world) = (Pattern::from(soup(width, height, seed)), World::bounded(edges, width as u64, height as u64).unwrap());
-        let mut engine = engine::start(pattern.clone(), rule.clone(), &world, &Resources::default()).unwrap();
-        Twin::new(&pattern, &rule, world.board).check(&mut *engine, &[generations, 1]);
+        let pattern = Pattern::from(soup(width, height, seed));
+        let world = World::bounded(edges, width as u64, height as u64).unwrap();
+        let mut engine = start_automatic(&pattern, &rule, &world);
+        Twin::in_world(&pattern, &rule, world).check(&mut *engine, &[generations, 1]);
     }
 }

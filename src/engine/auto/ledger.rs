@@ -1,0 +1,165 @@
+//! The accounts that decide when HashLife is tried, and when it is given up.
+//!
+//! The cost of the sparse engine can be read from its pace. The cost of HashLife cannot be known
+//! without trying it, and HashLife is at its slowest while it learns a pattern. So it gets *trials*
+//! on *credit*. In a trial it earns what the sparse engine would have spent on the generations that
+//! it advances, and it pays for its own work. The trial ends if the credit runs out.
+//!
+//! All the trials together may lose only a small share of what the whole run would cost on tiles,
+//! so a run that suits tiles is never slowed by much. All amounts are in visits to a tile.
+
+use crate::engine::sparse::{self, Sparse};
+use crate::pattern::Pattern;
+use crate::store::Quadtree;
+
+/// The share of the whole run's cost on tiles that trials may lose. A larger share finds order
+/// sooner, and slows chaotic runs more.
+const MAX_LOSS_SHARE_OF_RUN: f64 = 1.0 / 12.0;
+
+/// What trials may lose for each visit that tiles have made so far. This second limit keeps a very
+/// long run from spending its whole allowance at the start, when its pattern is often still chaos.
+const MAX_LOSS_PER_VISIT: f64 = 0.125;
+
+/// The same limit for an orderly pattern, on which HashLife is likely to win. See [`is_orderly`].
+const MAX_LOSS_PER_VISIT_IF_ORDERLY: f64 = 6.0;
+
+/// The same limit when the goal is so far off that only HashLife is likely to reach it.
+const MAX_LOSS_PER_VISIT_IF_FAR: f64 = 2.0;
+
+/// The goal is far off if tiles have this many times their work so far still to do.
+const FAR_GOAL_RATIO: f64 = 1e5;
+
+/// A trial's credit is at least this many times the cost of moving the cells there and back. A
+/// shorter trial would spend too much of its credit on moving.
+const MIN_CREDIT_IN_MOVES: f64 = 8.0;
+
+/// The cost of moving the cells to HashLife and back: a fixed part, and a part for each tile.
+const MOVE_FIXED_VISITS: f64 = 500.0;
+const MOVE_VISITS_PER_TILE: f64 = 30.0;
+
+/// After a review, HashLife's work must grow by this factor before the next. A review reads the
+/// whole tree, so it must not come after every stride.
+const WORK_GROWTH_BETWEEN_REVIEWS: f64 = 1.25;
+
+/// A pattern is orderly if its distinct leaves occur more than this many times each, on average.
+const MIN_ORDERLY_REPEATS: f64 = 2.0;
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    /// The work that tiles have done, divided among their threads.
+    work_on_tiles: f64,
+    /// What the trials that were given up have lost in all.
+    lost_in_trials: f64,
+    /// The cost of one generation on tiles, as it was last measured or estimated.
+    tile_pace: f64,
+    /// The number of cells that tiles covered at that time.
+    tile_area: f64,
+    /// Whether the pattern was orderly when it was last seen as a tree.
+    is_orderly: bool,
+    /// The credit that the latest trial was granted.
+    granted_credit: f64,
+    /// The credit that the latest trial has left.
+    credit: f64,
+    /// The trial is not reviewed again until HashLife has done this much work.
+    next_review_work: f64,
+}
+
+impl Ledger {
+    pub(super) fn is_orderly(&self) -> bool {
+        self.is_orderly
+    }
+
+    /// Estimates the pace of tiles for a pattern that is not running on them.
+    pub(super) fn estimate_tiles(&mut self, pattern: &Pattern) {
+        self.tile_area = pattern.occupied_area();
+        self.tile_pace = Sparse::pace_for(self.tile_area);
+    }
+
+    /// Records a stride in which `tiles` made this many visits.
+    pub(super) fn record_tile_stride(&mut self, tiles: &Sparse, visits: f64) {
+        let threads = tiles.threads() as f64;
+        self.work_on_tiles += visits / threads;
+        self.tile_pace = tiles.pace() / threads;
+        self.tile_area = tiles.tiles() * sparse::TILE_CELLS;
+    }
+
+    /// The credit that a trial could have now. It is negative if trials have lost too much already.
+    pub(super) fn available_credit(&self, generations_left: f64) -> f64 {
+        let work_left = self.tile_pace * generations_left;
+        let limit_for_run = MAX_LOSS_SHARE_OF_RUN * (self.work_on_tiles + work_left);
+
+        let loss_per_visit = if self.is_orderly {
+            MAX_LOSS_PER_VISIT_IF_ORDERLY
+        } else if work_left > FAR_GOAL_RATIO * self.work_on_tiles {
+            MAX_LOSS_PER_VISIT_IF_FAR
+        } else {
+            MAX_LOSS_PER_VISIT
+        };
+        // The second term lets a long run have its first trial at once.
+        let limit_so_far = loss_per_visit * self.work_on_tiles + 2.0 * self.min_credit();
+
+        limit_for_run.min(limit_so_far) - self.lost_in_trials
+    }
+
+    /// Whether a trial with this credit is worth starting. It must have no less than the last had.
+    pub(super) fn is_enough_for_trial(&self, credit: f64) -> bool {
+        credit >= self.granted_credit.max(self.min_credit())
+    }
+
+    /// Records that `cells` have moved to HashLife.
+    pub(super) fn begin_trial(&mut self, credit: f64, cells: &Quadtree) {
+        self.granted_credit = credit;
+        self.credit = credit - self.moving_cost();
+        self.next_review_work = 0.0;
+        self.is_orderly = is_orderly(cells);
+    }
+
+    /// Records a stride of HashLife, given its total work before and after.
+    pub(super) fn record_trial_stride(&mut self, generations: f64, before: f64, after: f64) {
+        let earned = self.tile_pace * generations;
+        let spent = after - before;
+        self.credit += earned - spent;
+        // Order can give way to chaos, so old gains must not keep a trial going for ever.
+        self.credit = self.credit.min(self.granted_credit + after);
+    }
+
+    /// Whether the trial would be in debt even after it earned the generations of the step that
+    /// HashLife is in the middle of, and was spared the cost of moving.
+    pub(super) fn is_trial_failing(&self, pending_generations: f64) -> bool {
+        self.credit + self.tile_pace * pending_generations + self.moving_cost() < 0.0
+    }
+
+    pub(super) fn is_review_due(&self, hashlife_work: f64) -> bool {
+        hashlife_work >= self.next_review_work
+    }
+
+    /// Updates the estimates for tiles, because the pattern may have grown since it left them.
+    pub(super) fn review_trial(&mut self, pattern: &Pattern, hashlife_work: f64) {
+        let area = pattern.occupied_area().max(sparse::TILE_CELLS);
+        // The old area may be 0, and the growth must stay finite.
+        let growth = (area / self.tile_area).clamp(1.0, f64::MAX);
+        self.tile_pace *= growth;
+        self.tile_area = area;
+        self.is_orderly = pattern.as_tree().is_some_and(is_orderly);
+        self.next_review_work = WORK_GROWTH_BETWEEN_REVIEWS * hashlife_work;
+    }
+
+    /// Records the loss of a trial that is given up.
+    pub(super) fn give_up_trial(&mut self) {
+        self.lost_in_trials += self.granted_credit - self.credit;
+    }
+
+    fn moving_cost(&self) -> f64 {
+        MOVE_FIXED_VISITS + MOVE_VISITS_PER_TILE * self.tile_area / sparse::TILE_CELLS
+    }
+
+    fn min_credit(&self) -> f64 {
+        MIN_CREDIT_IN_MOVES * self.moving_cost()
+    }
+}
+
+/// Whether a pattern repeats itself in space, which is what HashLife gains from.
+fn is_orderly(tree: &Quadtree) -> bool {
+    let distinct_leaves = tree.leaves().len() as f64;
+    MIN_ORDERLY_REPEATS * distinct_leaves < tree.leaf_places()
+}
