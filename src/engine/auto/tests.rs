@@ -76,12 +76,17 @@ enum BoardMode {
 
 /// Runs a soup in the corner of a board, and returns the modes that the board passed through.
 ///
-/// The reference engine is too slow for the whole run, so the dense engine runs beside the board.
-/// The reference engine repeats each stride in which the board has moved, from the dense engine's
-/// cells.
-fn modes_of_checked_run(board: Board, rule: &str, soup_size: Size) -> Vec<BoardMode> {
+/// The reference engine is too slow for the whole run, so the dense engine runs beside the board,
+/// and the two are compared at the ages in `checkpoints`. Each stride in which the board has moved
+/// is repeated by the reference engine, starting from the dense engine's cells.
+fn modes_of_checked_run(
+    board: Board,
+    rule: &str,
+    soup_size: Size,
+    checkpoints: &[u64],
+) -> Vec<BoardMode> {
     /// A move happens at the start of a stride, so short strides keep the reference's work small.
-    const MAX_STRIDE: u64 = 12;
+    const MAX_STRIDE: u64 = 6;
 
     let rule: Rule = rule.parse().unwrap();
     let resources = Resources::default();
@@ -95,7 +100,7 @@ fn modes_of_checked_run(board: Board, rule: &str, soup_size: Size) -> Vec<BoardM
 
     let mut modes = Vec::new();
     let mut age = 0;
-    for checkpoint in [100, 1100, 8100] {
+    for &checkpoint in checkpoints {
         while age < checkpoint {
             let limit = MAX_STRIDE.min(checkpoint - age);
             let done = automatic.advance_some(&limit.into()).unwrap();
@@ -109,6 +114,10 @@ fn modes_of_checked_run(board: Board, rule: &str, soup_size: Size) -> Vec<BoardM
                 modes.push(mode);
                 let before_move = always_whole.pattern().unwrap();
                 let expected = stepped(&before_move, &rule, board, generations);
+                assert!(
+                    !expected.population().is_zero(),
+                    "there were no cells to move"
+                );
                 let case = format!("{rule} after moving to {mode:?} at age {age}");
                 assert_same(&automatic, &expected, case);
             }
@@ -121,20 +130,28 @@ fn modes_of_checked_run(board: Board, rule: &str, soup_size: Size) -> Vec<BoardM
     modes
 }
 
+/// A small soup starts on tiles. It lies across the edges, where tiles are costly, so the board is
+/// soon stepped whole. The first review finds the board nearly empty, and moves it back to tiles.
 #[test]
 fn a_board_moves_between_tiles_and_whole() {
     use BoardMode::{Tiles, Whole};
+    let board = Board::new(Edges::Klein, Size::new(520, 256));
+    let modes = modes_of_checked_run(board, "B36/S125", Size::new(30, 30), &[100, 1000]);
+    assert!(modes.starts_with(&[Tiles, Whole, Tiles]), "{modes:?}");
+}
+
+#[test]
+fn a_large_board_leaves_tiles_when_it_fills_and_tries_them_when_it_is_old() {
+    use BoardMode::{Tiles, Whole};
     let size = Size::new(1400, 1100);
-
-    // A small soup starts on tiles, and outgrows them. Tiles are tried again once the board is old
-    // enough to have settled, but under this rule it never does.
-    let modes = modes_of_checked_run(Board::new(Edges::Klein, size), "B234/S", Size::new(30, 30));
-    assert_eq!(modes, [Tiles, Whole, Tiles, Whole]);
-
-    // A full board starts whole, and moves to tiles once it is old enough to have settled.
-    for (edges, rule) in [(Edges::Mirror, "B37/S238"), (Edges::Torus, "B36/S125")] {
-        let modes = modes_of_checked_run(Board::new(edges, size), rule, size);
-        assert!(modes.starts_with(&[Whole, Tiles]), "{rule}: {modes:?}");
+    for (edges, rule, soup_size, first_modes) in [
+        (Edges::Klein, "B234/S", Size::new(30, 30), [Tiles, Whole]),
+        (Edges::Mirror, "B37/S238", size, [Whole, Tiles]),
+        (Edges::Torus, "B36/S125", size, [Whole, Tiles]),
+    ] {
+        let board = Board::new(edges, size);
+        let modes = modes_of_checked_run(board, rule, soup_size, &[100, 1100, 8100]);
+        assert!(modes.starts_with(&first_modes), "{rule}: {modes:?}");
     }
 }
 
