@@ -1,7 +1,7 @@
-//! Random boards that repeat.
+//! Soups, which are random patterns that can be made again from a seed.
 //!
-//! The cells of a soup depend only on its size, density, symmetry and seed, on every machine and in every
-//! release. `docs/formats.md` states the recipe, and a test pins it.
+//! A soup's cells depend only on its size, density, symmetry and seed, on every machine and in
+//! every release. `docs/formats.md` states the recipe, and a test pins it.
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
@@ -14,9 +14,13 @@ use crate::base::random;
 use crate::platform::threads::{Workers, thread_count};
 use crate::store::Bitmap;
 
-/// The words that a thread makes at a time. They fill one huge page, so no two threads wait for the same page to be
-/// cleared, and they take several times as long to make as a thread takes to start.
+/// The number of words that a thread makes at a time. They fill one huge page, so no two threads
+/// wait for the same page to be cleared. Making them also takes several times as long as starting a
+/// thread does.
 const CHUNK_WORDS: usize = 1 << 18;
+
+/// [`Seed::random`] picks a series below this, so that it has at most nine digits.
+const RANDOM_SERIES_LIMIT: u64 = 1_000_000_000;
 
 /// A recipe for random cells. `UniverseBuilder::soup` starts a run from one.
 ///
@@ -61,7 +65,7 @@ impl Soup {
         }
     }
 
-    /// Makes the cells, at a size that the caller has settled.
+    /// Makes the cells. The caller has worked out `size` from the soup's own size and the world's.
     pub(crate) fn generate(&self, size: Size, max_threads: Option<usize>) -> Result<Pattern> {
         if !(0.0..=1.0).contains(&self.density) {
             return Err(Error::invalid(format!(
@@ -73,7 +77,8 @@ impl Soup {
     }
 }
 
-/// Names one soup: a series of soups, and a number in that series. A search runs through a series.
+/// Identifies one soup, by a series of soups and a number in that series. A search runs through the
+/// soups of one series.
 ///
 /// It parses from, and displays as, `S:N`, or just `S` for soup number 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,12 +103,11 @@ impl Seed {
         self.number
     }
 
-    /// The first soup of a fresh series, whose seed is short enough to type.
+    /// The first soup of a random series. The seed is short enough to type.
     pub fn random() -> Self {
-        Self {
-            series: RandomState::new().hash_one(()) % 1_000_000_000,
-            number: 0,
-        }
+        // The standard library gives each hasher random keys, which saves a dependency.
+        let entropy = RandomState::new().hash_one(());
+        Self::new(entropy % RANDOM_SERIES_LIMIT, 0)
     }
 }
 
@@ -131,131 +135,141 @@ impl fmt::Display for Seed {
     }
 }
 
+/// A soup in two dimensions with no symmetry.
 #[cfg(test)]
 pub(crate) fn soup(size: Size, density: f64, seed: Seed) -> Result<Bitmap> {
     soup_rows(size, density, seed, 0, None)
 }
 
-/// A soup in two dimensions or three. Each cell is alive with chance `density`, which is from 0 to 1.
+/// A soup in two dimensions or three. `density` is the chance, from 0 to 1, that a cell is alive.
 pub(crate) fn soup_of(
-    volume: Size,
+    size: Size,
     density: f64,
     symmetry: Symmetry,
     seed: Seed,
     max_threads: Option<usize>,
 ) -> Result<Pattern> {
-    symmetry.check(volume)?;
-    let Some(depth) = volume.depth else {
-        return symmetry
-            .impose(soup_rows(volume.flat(), density, seed, 0, max_threads)?)
-            .map(Pattern::from);
+    symmetry.check(size)?;
+    let Some(depth) = size.depth else {
+        let cells = soup_rows(size, density, seed, 0, max_threads)?;
+        return Ok(symmetry.impose(cells)?.into());
     };
-    let layers = (0..depth).map(|z| {
-        Ok((
-            z as i64,
-            soup_rows(
-                volume.flat(),
-                density,
-                seed,
-                (z * volume.height) as u64,
-                max_threads,
-            )?
-            .into(),
-        ))
-    });
-    Ok(Pattern::from_layers(layers.collect::<Result<Vec<_>>>()?))
+    // The layers are cut one after another from a tall soup in two dimensions.
+    let mut layers = Vec::new();
+    for z in 0..depth {
+        let first_row = z as u64 * size.height as u64;
+        let cells = soup_rows(size.flat(), density, seed, first_row, max_threads)?;
+        layers.push((z as i64, cells.into()));
+    }
+    Ok(Pattern::from_layers(layers))
 }
 
-/// The rows from `first` on of any soup that is as wide.
+/// The `size.height` rows from `first_row` on of a soup that is `size.width` wide. A row does not
+/// depend on the height of its soup.
 pub(crate) fn soup_rows(
     size: Size,
     density: f64,
     seed: Seed,
-    first: u64,
+    first_row: u64,
     max_threads: Option<usize>,
 ) -> Result<Bitmap> {
-    let key = random::word(random::word(seed.series, 0), seed.number);
-    let digit_keys: [u64; 32] = std::array::from_fn(|digit| random::word(key, digit as u64));
-    let threshold = (density * (1u64 << 32) as f64).round() as u64;
+    let generator = CellGenerator::new(density, seed);
     let mut cells = Bitmap::empty(size)?;
-    let first_index = first * cells.pitch() as u64;
+    let first_index = first_row * cells.pitch() as u64;
     let chunks = cells.words_mut().chunks_mut(CHUNK_WORDS);
+    // Asking the system for its number of cores would take longer than making a small soup.
     let threads = if chunks.len() > 1 {
         chunks.len().min(thread_count(max_threads))
     } else {
         1
     };
-    Workers::new(threads).map(
-        chunks.zip((first_index..).step_by(CHUNK_WORDS)),
-        |(chunk, start)| {
-            for (word, index) in chunk.iter_mut().zip(start..) {
-                *word = u32::try_from(threshold)
-                    .map_or(!0, |threshold| below(threshold, &digit_keys, index));
-            }
-        },
-    );
+    let chunk_starts = (first_index..).step_by(CHUNK_WORDS);
+    Workers::new(threads).map(chunks.zip(chunk_starts), |(chunk, start)| {
+        for (word, index) in chunk.iter_mut().zip(start..) {
+            *word = generator.word(index);
+        }
+    });
     cells.trim();
     Ok(cells)
 }
 
-/// Which of 64 random numbers are below `threshold`. They are drawn a binary digit at a time, from
-/// the top, and only until every comparison is decided.
-#[inline]
-fn below(mut threshold: u32, digit_keys: &[u64; 32], index: u64) -> u64 {
-    let (mut less, mut tied) = (0, !0);
-    for &key in digit_keys {
-        if threshold == 0 || tied == 0 {
-            break;
+/// Makes any word of a soup. Each cell has a random 32-bit number, and is alive if that number is
+/// below a threshold.
+struct CellGenerator {
+    /// The density times 2³². It is `None` if that is above every 32-bit number.
+    threshold: Option<u32>,
+    /// Each binary digit of the cells' numbers comes from a random stream of its own. These are the
+    /// streams' keys, with the top digit's first.
+    digit_keys: [u64; 32],
+}
+
+impl CellGenerator {
+    fn new(density: f64, seed: Seed) -> Self {
+        let series_key = random::word(seed.series, 0);
+        let soup_key = random::word(series_key, seed.number);
+        let threshold = (density * (1u64 << 32) as f64).round() as u64;
+        Self {
+            threshold: u32::try_from(threshold).ok(),
+            digit_keys: std::array::from_fn(|digit| random::word(soup_key, digit as u64)),
         }
-        let digits = random::word(key, index);
-        if threshold >> 31 == 1 {
-            less |= tied & !digits;
-            tied &= digits;
-        } else {
-            tied &= !digits;
-        }
-        threshold <<= 1;
     }
-    less
+
+    /// The 64 cells of word number `index`.
+    ///
+    /// All 64 numbers are compared with the threshold at once, one digit at a time from the top.
+    /// Digits are drawn only until every comparison is decided, so a density of one half takes a
+    /// single random word.
+    #[inline]
+    fn word(&self, index: u64) -> u64 {
+        let Some(mut threshold) = self.threshold else {
+            return !0;
+        };
+        let mut below = 0;
+        // These cells' numbers have had the same digits as the threshold so far.
+        let mut tied = !0;
+        for &key in &self.digit_keys {
+            // Once the threshold has only zeros left, no tied number can turn out to be below it.
+            if threshold == 0 || tied == 0 {
+                break;
+            }
+            let digits = random::word(key, index);
+            if threshold >> 31 == 1 {
+                below |= tied & !digits;
+                tied &= digits;
+            } else {
+                tied &= !digits;
+            }
+            threshold <<= 1;
+        }
+        below
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The words come from a separate, cell-by-cell reading of the documented recipe.
+    /// The expected words come from a separate, cell-by-cell reading of the documented recipe.
     #[test]
     fn soups_never_change() {
-        for (density, seed, words) in [
-            (
-                0.5,
-                "1",
-                [0x1D7E_6A22_2611_B6A9, 0x26, 0x2967_7858_6CC4_7552, 0x29],
-            ),
-            (
-                0.37,
-                "7:1200",
-                [0xA1C7_EAA6_167A_9343, 0x34, 0x1E40_3054_95B9_2206, 0x20],
-            ),
-        ] {
-            assert_eq!(
-                soup(Size::new(70, 2), density, seed.parse().unwrap())
-                    .unwrap()
-                    .words_mut(),
-                words
-            );
-        }
+        let words = |density: f64, seed: &str| {
+            let mut cells = soup(Size::new(70, 2), density, seed.parse().unwrap()).unwrap();
+            cells.words_mut().to_vec()
+        };
+        assert_eq!(
+            words(0.5, "1"),
+            [0x1D7E_6A22_2611_B6A9, 0x26, 0x2967_7858_6CC4_7552, 0x29]
+        );
+        assert_eq!(
+            words(0.37, "7:1200"),
+            [0xA1C7_EAA6_167A_9343, 0x34, 0x1E40_3054_95B9_2206, 0x20]
+        );
     }
 
     #[test]
-    fn a_large_soup_is_its_rows_made_one_by_one() {
-        let (size, seed) = (
-            Size::new(20_000, 2000),
-            Seed {
-                series: 5,
-                number: 0,
-            },
-        );
+    fn a_soup_made_by_several_threads_equals_its_rows_made_one_by_one() {
+        let size = Size::new(20_000, 2000);
+        let seed = Seed::new(5, 0);
         let whole = soup_rows(size, 0.37, seed, 0, Some(3)).unwrap();
         assert!(whole.pitch() * size.height > 2 * CHUNK_WORDS);
         for y in 0..size.height {
@@ -265,24 +279,14 @@ mod tests {
     }
 
     #[test]
-    fn density_is_kept() {
+    fn the_population_matches_the_density() {
         let size = Size::new(1001, 1000);
         for density in [0.0, 0.001, 0.37, 0.5, 1.0] {
+            let population = soup(size, density, Seed::new(1, 0)).unwrap().population();
             let expected = density * size.cells() as f64;
-            let population = soup(
-                size,
-                density,
-                Seed {
-                    series: 1,
-                    number: 0,
-                },
-            )
-            .unwrap()
-            .population() as f64;
-            assert!(
-                (population - expected).abs() <= 4.0 * (expected * (1.0 - density)).sqrt(),
-                "{density}"
-            );
+            let standard_deviation = (expected * (1.0 - density)).sqrt();
+            let error = (population as f64 - expected).abs();
+            assert!(error <= 4.0 * standard_deviation, "{density}");
         }
     }
 }

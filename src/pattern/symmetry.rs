@@ -1,4 +1,5 @@
-//! Symmetric soups, under Catagolue's names.
+//! The symmetries that a soup can have. Their names are those of Catagolue, the online census of
+//! soups.
 
 use std::fmt;
 use std::str::FromStr;
@@ -15,87 +16,98 @@ use crate::store::Bitmap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(&'static [Orientation]);
 
+const ASYMMETRIC: Symmetry = Symmetry(&[Orientation::NONE]);
+const HALF_TURNS: Symmetry = Symmetry(&[Orientation::NONE, Orientation::HALF_TURN]);
+const QUARTER_TURNS: Symmetry = Symmetry(&[
+    Orientation::NONE,
+    Orientation::HALF_TURN,
+    Orientation::CLOCKWISE,
+    Orientation::ANTICLOCKWISE,
+]);
+const ONE_MIRROR: Symmetry = Symmetry(&[Orientation::NONE, Orientation::UP_DOWN]);
+const TWO_MIRRORS: Symmetry = Symmetry(&[
+    Orientation::NONE,
+    Orientation::HALF_TURN,
+    Orientation::UP_DOWN,
+    Orientation::LEFT_RIGHT,
+]);
+const FOUR_MIRRORS: Symmetry = Symmetry(&Orientation::ALL);
+
 const NAMES: [(Symmetry, &str); 6] = [
-    (Symmetry(&[Orientation::NONE]), "C1"),
-    (
-        Symmetry(&[Orientation::NONE, Orientation::HALF_TURN]),
-        "C2_4",
-    ),
-    (
-        Symmetry(&[
-            Orientation::NONE,
-            Orientation::HALF_TURN,
-            Orientation::CLOCKWISE,
-            Orientation::ANTICLOCKWISE,
-        ]),
-        "C4_4",
-    ),
-    (
-        Symmetry(&[Orientation::NONE, Orientation::UP_DOWN]),
-        "D2_+2",
-    ),
-    (
-        Symmetry(&[
-            Orientation::NONE,
-            Orientation::HALF_TURN,
-            Orientation::UP_DOWN,
-            Orientation::LEFT_RIGHT,
-        ]),
-        "D4_+4",
-    ),
-    (Symmetry(&Orientation::ALL), "D8_4"),
+    (ASYMMETRIC, "C1"),
+    (HALF_TURNS, "C2_4"),
+    (QUARTER_TURNS, "C4_4"),
+    (ONE_MIRROR, "D2_+2"),
+    (TWO_MIRRORS, "D4_+4"),
+    (FOUR_MIRRORS, "D8_4"),
 ];
 
 impl Symmetry {
-    /// The names promise a middle that lies between cells.
-    pub(crate) fn check(self, volume: Size) -> Result<()> {
-        let Size { width, height, .. } = volume.flat();
-        let need = match self.0 {
-            [_] => return Ok(()),
-            _ if volume.depth.is_some() => "two dimensions",
-            motions if width != height && motions.iter().any(|motion| motion.swaps_axes()) => {
-                "a square"
-            }
-            motions
-                if height % 2 == 1
-                    || (width % 2 == 1 && motions.contains(&Orientation::HALF_TURN)) =>
-            {
-                "even sides"
-            }
-            _ => return Ok(()),
+    /// Refuses a size at which a soup cannot have this symmetry.
+    pub(crate) fn check(self, size: Size) -> Result<()> {
+        let Some(requirement) = self.unmet_requirement(size) else {
+            return Ok(());
         };
-        Err(Error::invalid(format!(
-            "the symmetry {self} needs {need}, but the soup is {volume}"
-        ))
-        .with_reason(Reason::SoupShape))
+        let message = format!("the symmetry {self} needs {requirement}, but the soup is {size}");
+        Err(Error::invalid(message).with_reason(Reason::SoupShape))
     }
 
-    /// Gives each cell the state of the first, in reading order, of those that it is moved to.
+    fn unmet_requirement(self, size: Size) -> Option<&'static str> {
+        if self == ASYMMETRIC {
+            return None;
+        }
+        if size.depth.is_some() {
+            return Some("two dimensions");
+        }
+        let swaps_axes = self.0.iter().any(|orientation| orientation.swaps_axes());
+        if swaps_axes && size.width != size.height {
+            return Some("a square");
+        }
+        // The last digit of each name says that the middle lies between cells, and not on one. All
+        // the symmetries reverse the rows, but only those with a half turn reverse the columns.
+        let reverses_columns = self.0.contains(&Orientation::HALF_TURN);
+        if size.height % 2 == 1 || (reverses_columns && size.width % 2 == 1) {
+            return Some("even sides");
+        }
+        None
+    }
+
+    /// Makes some cells symmetric. Each cell copies the first of its images, in reading order.
     pub(super) fn impose(self, cells: Bitmap) -> Result<Bitmap> {
-        if self == Self::default() {
+        if self == ASYMMETRIC {
             return Ok(cells);
         }
-        let (mut result, far) = (Bitmap::empty(cells.size())?, cells.size().rect().high);
-        for (x, y) in (0..=far.y).flat_map(|y| (0..=far.x).map(move |x| (x, y))) {
-            let images = self
-                .0
-                .iter()
-                .map(|motion| motion.apply(Point::new(2 * x - far.x, 2 * y - far.y)));
-            let (first_y, first_x) = images
-                .map(|at| ((at.y + far.y) / 2, (at.x + far.x) / 2))
-                .min()
-                .unwrap_or((y, x));
-            if cells.get(first_x as usize, first_y as usize) {
-                result.set(x as usize, y as usize);
+        let mut symmetric = Bitmap::empty(cells.size())?;
+        let last_cell = cells.size().rect().high;
+        for y in 0..=last_cell.y {
+            for x in 0..=last_cell.x {
+                let source = self.first_image(Point::new(x, y), last_cell);
+                if cells.get(source.x as usize, source.y as usize) {
+                    symmetric.set(x as usize, y as usize);
+                }
             }
         }
-        Ok(result)
+        Ok(symmetric)
+    }
+
+    /// The first, in reading order, of the cells that the symmetry maps `cell` to. The soup reaches
+    /// from (0, 0) to `last_cell`.
+    fn first_image(self, cell: Point, last_cell: Point) -> Point {
+        // The middle lies between cells, so distances from it are counted in half cells.
+        let from_middle = Point::new(2 * cell.x - last_cell.x, 2 * cell.y - last_cell.y);
+        let first = self
+            .0
+            .iter()
+            .map(|orientation| orientation.apply(from_middle))
+            .min_by_key(|image| (image.y, image.x))
+            .unwrap_or(from_middle);
+        Point::new((first.x + last_cell.x) / 2, (first.y + last_cell.y) / 2)
     }
 }
 
 impl Default for Symmetry {
     fn default() -> Self {
-        NAMES[0].0
+        ASYMMETRIC
     }
 }
 

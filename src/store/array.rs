@@ -1,31 +1,19 @@
-//! Zeroed arrays that start on a cache line, on huge pages when they are large.
+//! Zeroed arrays that start on a cache line, and whose allocation can fail without aborting.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use bytemuck::{Pod, Zeroable};
-use memmap2::MmapMut;
+use bytemuck::Pod;
 
 use crate::base::budget::allocation_failed;
 use crate::base::error::Result;
+use crate::platform::pages::Block;
 
-const HUGE_PAGE: usize = 2 << 20;
-
-/// From here up, clearing one huge page costs less than faulting in the small ones.
-const MAPPED_FROM: usize = HUGE_PAGE / 4;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u64; 8]);
-
-enum Backing {
-    Heap(Vec<CacheLine>),
-    Mapped { pages: MmapMut, start: usize },
-}
-
-/// Getting at the items costs a few instructions, so hot loops take the slice once.
+/// An array of plain data. A large one lies on huge pages where the system has them.
+///
+/// Dereferencing it costs a few instructions, so a hot loop should take the slice once.
 pub(crate) struct Array<T> {
-    backing: Backing,
+    block: Block,
     len: usize,
     items: PhantomData<T>,
 }
@@ -33,66 +21,39 @@ pub(crate) struct Array<T> {
 pub(crate) type Words = Array<u64>;
 
 impl<T: Pod> Array<T> {
-    /// Fails, where a `Vec` would abort, if the system refuses the memory.
+    /// An array of `len` zeros. It fails if the system refuses the memory.
     pub(crate) fn zeroed(len: usize) -> Result<Self> {
-        let bytes = len.saturating_mul(size_of::<T>());
-        let backing = if bytes < MAPPED_FROM {
-            let mut lines = Vec::new();
-            lines
-                .try_reserve_exact(bytes.div_ceil(64))
-                .map_err(|_| allocation_failed(bytes))?;
-            lines.resize(bytes.div_ceil(64), CacheLine::zeroed());
-            Backing::Heap(lines)
-        } else {
-            // Huge pages only back aligned ranges, so leave room to round both ends.
-            let pages = MmapMut::map_anon(bytes.saturating_add(2 * HUGE_PAGE))
-                .map_err(|_| allocation_failed(bytes))?;
-            #[cfg(target_os = "linux")]
-            let _ = pages.advise(memmap2::Advice::HugePage);
-            Backing::Mapped {
-                start: pages.as_ptr().align_offset(HUGE_PAGE),
-                pages,
-            }
-        };
+        let bytes = Self::bytes_for(len);
+        let block = Block::zeroed(bytes).ok_or_else(|| allocation_failed(bytes))?;
         Ok(Self {
-            backing,
+            block,
             len,
             items: PhantomData,
         })
     }
 
-    /// Keeps the items that still fit, and adds zeros. On failure nothing changes.
+    /// Keeps the items that still fit, and fills the rest with zeros. On failure nothing changes.
     pub(crate) fn resize(&mut self, len: usize) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        if len > self.len && self.extend_mapping(len.saturating_mul(size_of::<T>())) {
+        if len > self.len && self.block.try_grow(Self::bytes_for(len)) {
             self.len = len;
             return Ok(());
         }
-        let (mut resized, kept) = (Self::zeroed(len)?, len.min(self.len));
+        let mut resized = Self::zeroed(len)?;
+        let kept = len.min(self.len);
         resized[..kept].copy_from_slice(&self[..kept]);
         *self = resized;
         Ok(())
     }
 
-    /// Grows without copying, and says whether it could. A kernel that did not align the mapping by itself would
-    /// split its huge pages in moving them.
-    #[cfg(target_os = "linux")]
-    #[allow(unsafe_code)]
-    fn extend_mapping(&mut self, bytes: usize) -> bool {
-        let Backing::Mapped { pages, start: 0 } = &mut self.backing else {
-            return false;
-        };
-        let options = memmap2::RemapOptions::new().may_move(true);
-        // SAFETY: no file is behind the mapping, so all of it can be used, and nothing borrows it.
-        bytes.is_multiple_of(HUGE_PAGE)
-            && unsafe { pages.remap(bytes.saturating_add(2 * HUGE_PAGE), options) }.is_ok()
+    fn bytes_for(len: usize) -> usize {
+        len.saturating_mul(size_of::<T>())
     }
 }
 
 impl<T> Default for Array<T> {
     fn default() -> Self {
         Self {
-            backing: Backing::Heap(Vec::new()),
+            block: Block::default(),
             len: 0,
             items: PhantomData,
         }
@@ -104,21 +65,42 @@ impl<T: Pod> Deref for Array<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        let bytes: &[u8] = match &self.backing {
-            Backing::Heap(lines) => bytemuck::cast_slice(lines),
-            Backing::Mapped { pages, start } => &pages[*start..],
-        };
-        bytemuck::cast_slice(&bytes[..self.len * size_of::<T>()])
+        bytemuck::cast_slice(&self.block.bytes()[..self.len * size_of::<T>()])
     }
 }
 
 impl<T: Pod> DerefMut for Array<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        let bytes: &mut [u8] = match &mut self.backing {
-            Backing::Heap(lines) => bytemuck::cast_slice_mut(lines),
-            Backing::Mapped { pages, start } => &mut pages[*start..],
-        };
-        bytemuck::cast_slice_mut(&mut bytes[..self.len * size_of::<T>()])
+        bytemuck::cast_slice_mut(&mut self.block.bytes_mut()[..self.len * size_of::<T>()])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resizing_keeps_items_and_adds_zeros() {
+        // The lengths go from the heap to mapped memory, grow there by whole and by partial huge
+        // pages, and come back.
+        let mut array = Words::default();
+        for len in [3, 1000, 1 << 18, 1 << 19, (1 << 19) + 1, 1 << 17, 5, 9, 0] {
+            let kept = len.min(array.len());
+            array.resize(len).unwrap();
+            assert_eq!(array.len(), len);
+            assert_eq!(array.as_ptr().addr() % 64, 0, "{len} words");
+            assert!(array[..kept].iter().all(|&word| word == 7), "{len} words");
+            assert!(array[kept..].iter().all(|&word| word == 0), "{len} words");
+            array.fill(7);
+        }
+    }
+
+    #[test]
+    fn a_refused_resize_changes_nothing() {
+        let mut array = Words::zeroed(2).unwrap();
+        array.fill(7);
+        assert!(array.resize(usize::MAX).is_err());
+        assert_eq!(*array, [7, 7]);
     }
 }

@@ -1,19 +1,24 @@
-//! Plain words, lent to several threads at once.
+//! Views of plain integers as atomic ones, so that several threads can share them for a while.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-pub(crate) fn words(words: &mut [u32]) -> &[AtomicU32] {
-    // SAFETY: the types have the same size and values, `whole` checks the alignment, and the borrow is exclusive.
-    whole(unsafe { words.align_to_mut() })
+/// Views 32-bit integers as atomic ones.
+pub(crate) fn words(integers: &mut [u32]) -> &[AtomicU32] {
+    // SAFETY: The two types have the same size and the same valid values. The borrow is exclusive,
+    // so nothing accesses the integers non-atomically while the view is alive.
+    expect_aligned(unsafe { integers.align_to_mut() })
 }
 
-pub(crate) fn longs(longs: &mut [u64]) -> &[AtomicU64] {
-    // SAFETY: as in `words`.
-    whole(unsafe { longs.align_to_mut() })
+/// Views 64-bit integers as atomic ones. It panics unless they are aligned to 8 bytes, which on
+/// some 32-bit systems is more than a `u64` guarantees. An [`Array`](super::Array) always is.
+pub(crate) fn longs(integers: &mut [u64]) -> &[AtomicU64] {
+    // SAFETY: The reasons given in `words` hold for these two types as well.
+    expect_aligned(unsafe { integers.align_to_mut() })
 }
 
-fn whole<'a, T, Atomic>(
+/// Takes the result of `align_to_mut`, and checks that its aligned part is the whole slice.
+fn expect_aligned<'a, T, Atomic>(
     (before, atomics, after): (&mut [T], &'a mut [Atomic], &mut [T]),
 ) -> &'a [Atomic] {
     assert!(

@@ -1,11 +1,21 @@
-//! A rectangle of cells, one bit each.
+//! A rectangle of cells, with one bit for each.
 
+use std::fmt;
+
+use super::tiles::TILE_ROWS;
 use super::{Canvas, Words, bits};
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect, Size};
 
-/// Rows of whole words, top row first. The lowest bit of a word is its leftmost cell, and the bits
-/// beyond the width are always zero.
+/// [`Bitmap::occupied_tiles`] handles at most this many words of a row at a time. Its scratch row
+/// then takes 32 KiB, the size of a typical level-1 cache, however wide the bitmap is.
+const MAX_SCRATCH_WORDS: usize = 1 << 12;
+
+/// The `Debug` picture shows at most this much of a bitmap, so that it fits a terminal.
+const MAX_DEBUG_SIZE: Size = Size::new(100, 40);
+
+/// Rows of whole words, with the top row first. The lowest bit of a word is its leftmost cell, and
+/// the bits beyond the width are always zero.
 pub(crate) struct Bitmap {
     size: Size,
     words: Words,
@@ -13,10 +23,9 @@ pub(crate) struct Bitmap {
 
 impl Bitmap {
     pub(crate) fn empty(size: Size) -> Result<Self> {
-        Ok(Self {
-            size,
-            words: Words::zeroed(size.width.div_ceil(64).saturating_mul(size.height))?,
-        })
+        let word_count = size.width.div_ceil(64).saturating_mul(size.height);
+        let words = Words::zeroed(word_count)?;
+        Ok(Self { size, words })
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self> {
@@ -27,7 +36,8 @@ impl Bitmap {
 
     /// The memory that a bitmap of this size takes.
     pub(crate) fn bytes(size: Size) -> u64 {
-        (size.width.div_ceil(64) as u64 * 8).saturating_mul(size.height as u64)
+        let row_bytes = size.width.div_ceil(64) as u64 * 8;
+        row_bytes.saturating_mul(size.height as u64)
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -40,13 +50,16 @@ impl Bitmap {
         self.size.width.div_ceil(64)
     }
 
+    /// All the rows, end to end. A caller that sets bits beyond the width must then call
+    /// [`Bitmap::trim`].
     pub(crate) fn words_mut(&mut self) -> &mut [u64] {
         &mut self.words
     }
 
     #[inline]
     pub(crate) fn row(&self, y: usize) -> &[u64] {
-        &self.words[y * self.pitch()..][..self.pitch()]
+        let pitch = self.pitch();
+        &self.words[y * pitch..][..pitch]
     }
 
     #[inline]
@@ -61,7 +74,7 @@ impl Bitmap {
 
     #[inline]
     pub(crate) fn get(&self, x: usize, y: usize) -> bool {
-        self.row(y)[x / 64] >> (x % 64) & 1 == 1
+        (self.row(y)[x / 64] >> (x % 64)) & 1 == 1
     }
 
     #[inline]
@@ -69,45 +82,45 @@ impl Bitmap {
         self.row_mut(y)[x / 64] |= 1 << (x % 64);
     }
 
-    /// Clears the bits beyond the width, after whole words were written.
+    /// Clears the bits beyond the width.
     pub(crate) fn trim(&mut self) {
-        let (pitch, spare) = (self.pitch(), self.size.width % 64);
-        if spare != 0 {
-            self.words
-                .chunks_exact_mut(pitch)
-                .for_each(|row| row[pitch - 1] &= bits::low_mask(spare));
+        let cells_in_last_word = self.size.width % 64;
+        if cells_in_last_word == 0 {
+            return;
+        }
+        let pitch = self.pitch();
+        for row in self.words.chunks_exact_mut(pitch) {
+            row[pitch - 1] &= bits::low_mask(cells_in_last_word);
         }
     }
 
     pub(crate) fn population(&self) -> u64 {
-        self.words
-            .iter()
-            .map(|word| u64::from(word.count_ones()))
-            .sum()
+        bits::count_ones(&self.words)
     }
 
-    pub(crate) fn rect(&self) -> Option<Rect> {
-        let rows = self
-            .rows()
+    /// The smallest rectangle around the live cells, if there are any.
+    pub(crate) fn bounding_box(&self) -> Option<Rect> {
+        self.rows()
             .zip(0..)
-            .filter_map(|(row, y)| Some(Rect::new(bits::span(row)?, [y, y])));
-        rows.reduce(Rect::union)
+            .filter_map(|(row, y)| Some(Rect::new(bits::span(row)?, [y, y])))
+            .reduce(Rect::union)
     }
 
-    /// How many blocks of 64x32 cells hold a live cell.
-    pub(crate) fn occupied_blocks(&self) -> usize {
-        let mut merged = vec![0; self.pitch().min(1 << 12)];
+    /// The number of tiles that [`Tiles`](super::Tiles) would need for these cells.
+    pub(crate) fn occupied_tiles(&self) -> usize {
+        let pitch = self.pitch();
+        // Each word of the scratch row is the OR of all the rows of one tile.
+        let mut scratch = vec![0; pitch.min(MAX_SCRATCH_WORDS)];
         let mut count = 0;
-        for band in self.words.chunks(32 * self.pitch()) {
-            for start in (0..self.pitch()).step_by(merged.len()) {
-                merged.fill(0);
-                for row in band.chunks_exact(self.pitch()) {
-                    merged
-                        .iter_mut()
-                        .zip(&row[start..])
-                        .for_each(|(merged, word)| *merged |= word);
+        for band in self.words.chunks(TILE_ROWS.saturating_mul(pitch)) {
+            for start in (0..pitch).step_by(scratch.len()) {
+                scratch.fill(0);
+                for row in band.chunks_exact(pitch) {
+                    for (merged, word) in scratch.iter_mut().zip(&row[start..]) {
+                        *merged |= word;
+                    }
                 }
-                count += merged.iter().filter(|&&word| word != 0).count();
+                count += scratch.iter().filter(|&&merged| merged != 0).count();
             }
         }
         count
@@ -121,12 +134,11 @@ impl Canvas for Bitmap {
 
     #[inline]
     fn word(&self, point: Point) -> u64 {
-        let is_held = self.size.contains(Point::new(point.x & !63, point.y));
-        if is_held {
-            self.row(point.y as usize)[point.x as usize / 64]
-        } else {
-            0
+        let word_start = Point::new(point.x & !63, point.y);
+        if !self.size.contains(word_start) {
+            return 0;
         }
+        self.row(point.y as usize)[point.x as usize / 64]
     }
 
     #[inline]
@@ -136,11 +148,13 @@ impl Canvas for Bitmap {
 
     #[inline]
     fn set_word(&mut self, at: Point, word: u64) {
-        if (0..self.size.height as i64).contains(&at.y)
-            && (-63..self.size.width as i64).contains(&at.x)
-        {
-            let inside = word & bits::low_mask((self.size.width as i64 - at.x) as usize);
-            bits::set_window(self.row_mut(at.y as usize), at.x, inside);
+        let width = self.size.width as i64;
+        let height = self.size.height as i64;
+        // A word that starts up to 63 cells left of the bitmap still reaches into it.
+        if (0..height).contains(&at.y) && (-63..width).contains(&at.x) {
+            let cells_before_edge = (width - at.x).min(64) as usize;
+            let clipped = word & bits::low_mask(cells_before_edge);
+            bits::set_window(self.row_mut(at.y as usize), at.x, clipped);
         }
     }
 
@@ -149,11 +163,17 @@ impl Canvas for Bitmap {
         area: Rect,
         mut visit: impl FnMut(Point, u64) -> Result<()>,
     ) -> Result<()> {
-        let indices = area.low.x.max(0) / 64..=(area.high.x >> 6).min(self.pitch() as i64 - 1);
-        for y in area.low.y.max(0)..=area.high.y.min(self.size.height as i64 - 1) {
+        let first_index = area.low.x.max(0) / 64;
+        let last_index = (area.high.x >> 6).min(self.pitch() as i64 - 1);
+        let top = area.low.y.max(0);
+        let bottom = area.high.y.min(self.size.height as i64 - 1);
+        for y in top..bottom + 1 {
             let row = self.row(y as usize);
-            for index in indices.clone().filter(|&index| row[index as usize] != 0) {
-                visit(Point::new(index * 64, y), row[index as usize])?;
+            for index in first_index..last_index + 1 {
+                let word = row[index as usize];
+                if word != 0 {
+                    visit(Point::new(index * 64, y), word)?;
+                }
             }
         }
         Ok(())
@@ -166,17 +186,16 @@ impl PartialEq for Bitmap {
     }
 }
 
-impl std::fmt::Debug for Bitmap {
-    /// A picture of the top left corner.
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Bitmap {
+    /// Writes the size, and a picture of the top left corner.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.size)?;
-        (0..self.size.height.min(40)).try_for_each(|y| {
-            let cell = |x| if self.get(x, y) { 'O' } else { '.' };
-            writeln!(
-                f,
-                "{}",
-                (0..self.size.width.min(100)).map(cell).collect::<String>()
-            )
-        })
+        for y in 0..self.size.height.min(MAX_DEBUG_SIZE.height) {
+            for x in 0..self.size.width.min(MAX_DEBUG_SIZE.width) {
+                f.write_str(if self.get(x, y) { "O" } else { "." })?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,8 @@
-//! Strings of bits held in words, the lowest bit first.
+//! Operations on a string of bits that is held in words, with the lowest bit first.
 
 use crate::base::geometry::{Point, Rect};
 
-/// A word with its lowest `count` bits set: all of them from 64 up.
+/// A word with its lowest `count` bits set. All are set if `count` is 64 or more.
 #[inline]
 pub(crate) fn low_mask(count: usize) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
@@ -11,63 +11,74 @@ pub(crate) fn low_mask(count: usize) -> u64 {
 /// The 64 bits from position `start` on. Bits outside the string are zero.
 #[inline]
 pub(crate) fn window(words: &[u64], start: i64) -> u64 {
-    let word = |index: i64| {
-        u128::from(
-            usize::try_from(index)
-                .ok()
-                .and_then(|index| words.get(index))
-                .map_or(0, |w| *w),
-        )
-    };
-    ((word(start >> 6) | word((start >> 6) + 1) << 64) >> (start & 63)) as u64
+    let index = start >> 6;
+    let low = u128::from(word_or_zero(words, index));
+    let high = u128::from(word_or_zero(words, index + 1));
+    ((low | high << 64) >> (start & 63)) as u64
 }
 
-/// Sets the bits of `bits` from position `start` on. Those that fall outside the string are dropped.
 #[inline]
-pub(crate) fn set_window(words: &mut [u64], start: i64, bits: u64) {
-    let spread = u128::from(bits) << (start & 63);
-    for (index, part) in [
-        (start >> 6, spread as u64),
-        ((start >> 6) + 1, (spread >> 64) as u64),
-    ] {
-        if let Some(word) = usize::try_from(index)
-            .ok()
-            .and_then(|index| words.get_mut(index))
-        {
-            *word |= part;
-        }
+fn word_or_zero(words: &[u64], index: i64) -> u64 {
+    match usize::try_from(index) {
+        Ok(index) if index < words.len() => words[index],
+        _ => 0,
     }
 }
 
-/// The positions of a word's set bits, in order.
+/// ORs `bits` into the string from position `start` on. Bits outside the string are dropped.
+#[inline]
+pub(crate) fn set_window(words: &mut [u64], start: i64, bits: u64) {
+    let index = start >> 6;
+    let shifted = u128::from(bits) << (start & 63);
+    set_if_inside(words, index, shifted as u64);
+    set_if_inside(words, index + 1, (shifted >> 64) as u64);
+}
+
+#[inline]
+fn set_if_inside(words: &mut [u64], index: i64, bits: u64) {
+    if let Ok(index) = usize::try_from(index)
+        && let Some(word) = words.get_mut(index)
+    {
+        *word |= bits;
+    }
+}
+
+/// The positions of a word's set bits, from the lowest.
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        position
+        if word == 0 {
+            return None;
+        }
+        let position = word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(position)
     })
 }
 
-/// The positions of the first and last set bit.
-pub(crate) fn span(words: &[u64]) -> Option<[i64; 2]> {
-    let first = words.iter().position(|&word| word != 0)?;
-    let last = words.iter().rposition(|&word| word != 0)?;
-    Some([
-        first as i64 * 64 + i64::from(words[first].trailing_zeros()),
-        last as i64 * 64 + i64::from(words[last].ilog2()),
-    ])
+/// The number of set bits.
+pub(super) fn count_ones(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
-/// The rectangle around the set bits of `rows`, one word each, whose top left is at `corner`.
+/// The positions of the first and the last set bit, if there is any.
+pub(crate) fn span(words: &[u64]) -> Option<[i64; 2]> {
+    let first_word = words.iter().position(|&word| word != 0)?;
+    let last_word = words.iter().rposition(|&word| word != 0)?;
+    let first = first_word as i64 * 64 + i64::from(words[first_word].trailing_zeros());
+    let last = last_word as i64 * 64 + i64::from(words[last_word].ilog2());
+    Some([first, last])
+}
+
+/// The bounding box of the set bits in a block that is one word wide. The block's top left cell is
+/// at `corner`.
 pub(crate) fn rect(corner: Point, rows: &[u64]) -> Option<Rect> {
-    let columns = span(&[rows.iter().fold(0, |all, row| all | row)])?;
-    let ends = [
-        rows.iter().position(|&row| row != 0)?,
-        rows.iter().rposition(|&row| row != 0)?,
-    ];
+    let occupied_columns = rows.iter().fold(0, |all, row| all | row);
+    let [left, right] = span(&[occupied_columns])?;
+    let top = rows.iter().position(|&row| row != 0)? as i64;
+    let bottom = rows.iter().rposition(|&row| row != 0)? as i64;
     Some(Rect::new(
-        columns.map(|x| corner.x + x),
-        ends.map(|y| corner.y + y as i64),
+        [corner.x + left, corner.x + right],
+        [corner.y + top, corner.y + bottom],
     ))
 }

@@ -1,24 +1,28 @@
-//! What the flat stores have in common.
+//! The operations that bitmaps and tiles have in common.
 
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
 
-/// Cells that can be read and changed a word at a time. Words start at the multiples of 64.
+/// Cells that can be read and changed a word at a time. A stored word starts at a column that is a
+/// multiple of 64.
 pub(crate) trait Canvas: Sized {
-    /// An empty one that can hold the same cells.
+    /// An empty canvas that covers the same area.
     fn blank(&self) -> Result<Self>;
 
-    /// The word that holds the cell at `point`, which may be anywhere.
+    /// The word that holds the cell at `point`. It is 0 outside the canvas.
     fn word(&self, point: Point) -> u64;
 
-    /// As [`Canvas::word`], for a cell that it can hold.
+    /// The word that holds the cell at `point`, which must be inside the canvas.
     fn word_mut(&mut self, point: Point) -> &mut u64;
 
-    /// Adds up to 64 live cells of a row, the first at `at`. Those that it cannot hold are dropped.
+    /// Makes a cell alive for each set bit of `word`, and leaves the other cells as they are.
+    ///
+    /// The lowest bit is the cell at `at`, which may be in any column. Cells outside the canvas are
+    /// dropped.
     fn set_word(&mut self, at: Point, word: u64);
 
-    /// Calls `visit`, in reading order, with each word that holds a live cell and the place of its
-    /// lowest bit. It passes over most of those outside `area`.
+    /// Calls `visit`, in reading order, with each word that is not 0 and the position of its lowest
+    /// bit. It visits every such word that overlaps `area`, and may visit some others.
     fn try_for_each_word(
         &self,
         area: Rect,

@@ -1,4 +1,13 @@
 //! Containers of cells. They know nothing of rules or stepping.
+//!
+//! | Store        | Holds                              | Suits                           |
+//! |--------------|------------------------------------|---------------------------------|
+//! | [`Bitmap`]   | Every cell of a rectangle          | Bounded, busy boards            |
+//! | [`Tiles`]    | Small rectangles around live cells | Cells scattered over the plane  |
+//! | [`Quadtree`] | Each distinct square once          | Vast patterns that repeat a lot |
+//!
+//! The first two are the *flat* stores. They hold one bit for each cell, in *words* of 64 cells of
+//! a row with the leftmost in the lowest bit, and they share the [`Canvas`] trait.
 
 mod array;
 pub(crate) mod atomic;

@@ -1,11 +1,13 @@
-//! Asking for memory before it is needed.
+//! A hint to the processor that some memory will soon be read.
 #![allow(unsafe_code)]
 
 /// Starts to load the cache line of `item`, and does not wait for it.
+///
+/// It does nothing except on x86-64, because stable Rust has no prefetch for other processors.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: the instruction is part of every x86-64 processor, and changes nothing.
+    // SAFETY: Every x86-64 processor has the instruction, and it changes no memory.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());

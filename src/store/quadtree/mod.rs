@@ -1,175 +1,193 @@
-//! Cells as a tree of squares in which equal squares are stored once.
+//! Cells as a tree of squares, in which equal squares are stored once.
 //!
-//! A square of *level* `n` is 2ⁿ cells a side, and is made of four of the level below. A hundred
-//! squares can so hold 4¹⁰⁰ cells. Each level has its own list, which lets every question be
-//! answered a level at a time, with no recursion however deep the tree is.
+//! A square of *level* `n` is 2ⁿ cells on a side. A *leaf* is a square of [`LEAF_LEVEL`], and holds
+//! its cells as bits. A *branch* is a larger square, and names its four *quarters*, which are
+//! squares of the level below. Because squares are shared, a hundred of them can hold 4¹⁰⁰ cells.
+//!
+//! Each level has its own list of squares. A question about the whole tree is answered one level at
+//! a time, so a very deep tree cannot overflow the stack.
 
+mod bounds;
 mod build;
 mod density;
 mod words;
 
+use std::convert::Infallible;
 use std::ops::Add;
 use std::slice::ChunksExact;
 use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::base::count::Count;
-use crate::base::geometry::Bounds;
-pub(crate) use build::Leaves;
+use crate::base::count::{Count, max_estimate};
+use crate::base::geometry::BigPoint;
+pub(crate) use build::TreeBuilder;
+pub(crate) use words::WidePoint;
 
-/// The level of the squares that are stored as bits.
+/// The level of the squares that are stored as bits. It makes a leaf's row one `u32`.
 pub(crate) const LEAF_LEVEL: u32 = 5;
 pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
+pub(crate) const LEAF_CELLS: usize = LEAF_SIDE * LEAF_SIDE;
 
-/// Rows, top first, each with its leftmost cell in the lowest bit.
+/// One bit plane of a leaf. The top row is first, and a row's leftmost cell is its lowest bit.
 pub(crate) type Leaf = [u32; LEAF_SIDE];
 
-/// A square's number among those of its level. 0 is the empty square, and no other is empty.
+/// A square's index in the list of its level.
 pub(crate) type Id = u32;
 
-/// North-west, north-east, south-west and south-east.
+/// The empty square of every level. No other square is empty.
+const EMPTY: Id = 0;
+
+/// A branch: its north-west, north-east, south-west and south-east quarters, in that order.
 pub(crate) type Quarters = [Id; 4];
 
-/// The root's south-east quarter starts at (0, 0).
+/// An immutable tree. Its root is centred, so that the south-east quarter starts at (0, 0).
 pub(crate) struct Quadtree {
     planes: usize,
-    /// Each plane of the first leaf, then each of the second, and so on.
+    /// Each plane of the first leaf, then each plane of the second, and so on.
     leaves: Vec<Leaf>,
-    /// The levels above the leaves, from the lowest. There is at least one, and the last square of all is the root.
-    tiers: Vec<Vec<Quarters>>,
+    /// The branches of each level, from the lowest. There is at least one such level, and the last
+    /// branch of the last one is the root.
+    branches: Vec<Vec<Quarters>>,
+    /// The fraction of each square's cells that are occupied, for each level from the leaves up. It
+    /// is computed when the tree is first drawn.
     densities: OnceLock<Vec<Vec<f64>>>,
 }
 
+/// A square together with its position, which may be of any size.
+struct BigSquare {
+    /// The top left corner.
+    corner: BigPoint,
+    level: u32,
+    id: Id,
+}
+
 impl Quadtree {
+    fn new(planes: usize, leaves: Vec<Leaf>, branches: Vec<Vec<Quarters>>) -> Self {
+        Self {
+            planes,
+            leaves,
+            branches,
+            densities: OnceLock::new(),
+        }
+    }
+
     /// The root's level.
     pub(crate) fn level(&self) -> u32 {
-        LEAF_LEVEL + self.tiers.len() as u32
-    }
-
-    fn root(&self) -> Id {
-        self.tiers.last().map_or(0, |tier| tier.len() as Id - 1)
-    }
-
-    fn quarters(&self, level: u32, id: Id) -> Quarters {
-        self.tiers[(level - LEAF_LEVEL - 1) as usize][id as usize]
+        LEAF_LEVEL + self.branches.len() as u32
     }
 
     pub(crate) fn planes(&self) -> usize {
         self.planes
     }
 
-    /// Each leaf's planes, in the order of their numbers.
+    /// The planes of each leaf, in the order of the leaves' ids.
     pub(crate) fn leaves(&self) -> ChunksExact<'_, Leaf> {
         self.leaves.chunks_exact(self.planes)
+    }
+
+    /// The branches of each level, from the lowest level, and in the order of their ids.
+    pub(crate) fn tiers(&self) -> &[Vec<Quarters>] {
+        &self.branches
+    }
+
+    fn root(&self) -> Id {
+        self.branches
+            .last()
+            .map_or(EMPTY, |top_level| top_level.len() as Id - 1)
+    }
+
+    fn quarters(&self, level: u32, id: Id) -> Quarters {
+        self.branches[(level - LEAF_LEVEL - 1) as usize][id as usize]
     }
 
     fn leaf(&self, id: Id) -> &[Leaf] {
         &self.leaves[id as usize * self.planes..][..self.planes]
     }
 
-    pub(crate) fn tiers(&self) -> &[Vec<Quarters>] {
-        &self.tiers
+    /// The quarters of a branch. `half` is half its side, in the same unit as its corner.
+    fn split(&self, branch: &BigSquare, half: &BigInt) -> [BigSquare; 4] {
+        let ids = self.quarters(branch.level, branch.id);
+        std::array::from_fn(|quarter| {
+            let offset = BigPoint::new(half * (quarter % 2), half * (quarter / 2));
+            BigSquare {
+                corner: branch.corner.plus(&offset),
+                level: branch.level - 1,
+                id: ids[quarter],
+            }
+        })
     }
 
-    /// Works out a value for each different square that is not empty, from the leaves up, and returns
-    /// the root's. `join` gets a square's level and its quarters' values. An empty square has the default.
+    /// Computes a value for each distinct square, from the leaves up, and returns the root's.
+    ///
+    /// `of_leaf` is given a leaf's planes. `of_branch` is given a branch's level and the values of
+    /// its quarters. Neither is called for an empty square, whose value is the default.
     pub(crate) fn try_fold<T: Default, E>(
         &self,
-        of_leaf: impl FnMut(&[Leaf]) -> Result<T, E>,
-        mut join: impl FnMut(u32, [&T; 4]) -> Result<T, E>,
+        mut of_leaf: impl FnMut(&[Leaf]) -> Result<T, E>,
+        mut of_branch: impl FnMut(u32, [&T; 4]) -> Result<T, E>,
     ) -> Result<T, E> {
-        fn with_empty<T: Default, E>(
-            values: impl Iterator<Item = Result<T, E>>,
-        ) -> Result<Vec<T>, E> {
-            std::iter::once(Ok(T::default())).chain(values).collect()
+        let mut values = vec![T::default()];
+        for leaf in self.leaves().skip(1) {
+            values.push(of_leaf(leaf)?);
         }
-        let mut values = with_empty(self.leaves().skip(1).map(of_leaf))?;
-        for (tier, level) in self.tiers.iter().zip(LEAF_LEVEL + 1..) {
-            values = with_empty(
-                tier[1..]
-                    .iter()
-                    .map(|quarters| join(level, quarters.map(|id| &values[id as usize]))),
-            )?;
+        for (branches, level) in self.branches.iter().zip(LEAF_LEVEL + 1..) {
+            let below = std::mem::replace(&mut values, vec![T::default()]);
+            for quarters in &branches[1..] {
+                values.push(of_branch(level, quarters.map(|id| &below[id as usize]))?);
+            }
         }
         Ok(values.pop().unwrap_or_default())
     }
 
-    fn fold<T: Default>(&self, of_leaf: impl Fn(&Leaf) -> T, join: impl Fn([&T; 4]) -> T) -> T {
-        let Ok(value) = self.try_fold::<T, std::convert::Infallible>(
-            |leaf| Ok(of_leaf(&leaf[0])),
-            |_, values| Ok(join(values)),
+    /// Like [`Quadtree::try_fold`], but it cannot fail, and it looks only at plane 0.
+    fn fold<T: Default>(
+        &self,
+        of_leaf: impl Fn(&Leaf) -> T,
+        of_branch: impl Fn([&T; 4]) -> T,
+    ) -> T {
+        let Ok(value) = self.try_fold::<T, Infallible>(
+            |planes| Ok(of_leaf(&planes[0])),
+            |_, quarters| Ok(of_branch(quarters)),
         );
         value
     }
 
-    fn total<T: Default + Clone + for<'a> Add<&'a T, Output = T>>(
-        &self,
-        of_leaf: impl Fn(&Leaf) -> T,
-    ) -> T {
-        self.fold(of_leaf, |[a, b, c, d]| a.clone() + b + c + d)
+    /// Adds up a value over the leaves that are not empty, once for each time that a leaf occurs.
+    fn sum<T>(&self, of_leaf: impl Fn(&Leaf) -> T) -> T
+    where
+        T: Default + Clone + for<'a> Add<&'a T, Output = T>,
+    {
+        self.fold(of_leaf, |[nw, ne, sw, se]| nw.clone() + ne + sw + se)
     }
 
     pub(crate) fn population(&self) -> Count {
-        let of_leaf = |leaf: &Leaf| leaf.iter().map(|row| row.count_ones()).sum::<u32>();
-        Count(match self.level() {
-            ..64 => self.total(|leaf| u128::from(of_leaf(leaf))).into(),
-            _ => self.total(|leaf| BigUint::from(of_leaf(leaf))),
-        })
-    }
-
-    /// About how many places on the plane hold a leaf that is not empty.
-    pub(crate) fn leaf_places(&self) -> f64 {
-        self.total(|_| 1.0f64).min(256f64.exp2())
-    }
-
-    /// No fewer than the most leaves that are not empty in any one row of leaves.
-    fn widest_row(&self) -> f64 {
-        self.fold(|_| 1.0, |[nw, ne, sw, se]| f64::max(nw + ne, sw + se))
-    }
-
-    pub(crate) fn bounds(&self) -> Option<Bounds> {
-        let columns = |leaf: &Leaf| leaf.iter().fold(0, |all, row| all | row);
-        let rows = |leaf: &Leaf| {
-            leaf.iter()
-                .rev()
-                .fold(0, |all, &row| all << 1 | u32::from(row != 0))
-        };
-        let half = BigInt::from(1) << (self.level() - 1);
-        let span = |[low, high]: [[usize; 2]; 2], occupied: &dyn Fn(&Leaf) -> u32| {
-            let first = self.margin(low, high, |leaf| occupied(leaf).trailing_zeros())? - &half;
-            Some([
-                first,
-                &half - 1 - self.margin(high, low, |leaf| occupied(leaf).leading_zeros())?,
-            ])
-        };
-        Some(Bounds::spanning(
-            span([[0, 2], [1, 3]], &columns)?,
-            span([[0, 1], [2, 3]], &rows)?,
-        ))
-    }
-
-    /// How far the live cells are from the root's side along which the `near` quarters lie.
-    fn margin(
-        &self,
-        near: [usize; 2],
-        far: [usize; 2],
-        of_leaf: impl Fn(&Leaf) -> u32,
-    ) -> Option<BigInt> {
-        let (mut nearest, mut margin) = (vec![self.root()], BigInt::ZERO);
-        for level in (LEAF_LEVEL + 1..=self.level()).rev() {
-            let halves = |side: [usize; 2]| {
-                let quarters = nearest
-                    .iter()
-                    .flat_map(|&id| side.map(|quarter| self.quarters(level, id)[quarter]));
-                Vec::from_iter(quarters.filter(|&id| id != 0))
-            };
-            let near = halves(near);
-            margin.set_bit((level - 1).into(), near.is_empty());
-            nearest = if near.is_empty() { halves(far) } else { near };
-            nearest.sort_unstable();
-            nearest.dedup();
+        // A tree of level n has 4ⁿ cells. Where a `u128` can count them, it saves allocating.
+        if 2 * self.level() < u128::BITS {
+            Count(self.sum(|leaf| u128::from(leaf_population(leaf))).into())
+        } else {
+            Count(self.sum(|leaf| BigUint::from(leaf_population(leaf))))
         }
-        Some(margin + nearest.iter().map(|&id| of_leaf(&self.leaf(id)[0])).min()?)
     }
+
+    /// An estimate of how many leaves that are not empty the tree would have if none were shared.
+    pub(crate) fn leaf_places(&self) -> f64 {
+        self.sum(|_| 1.0f64).min(max_estimate())
+    }
+
+    /// An estimate of the memory that the tree takes, with a density for each square.
+    pub(crate) fn bytes(&self) -> u64 {
+        const LEAF_BYTES: u64 = (size_of::<Leaf>() + size_of::<f64>()) as u64;
+        const BRANCH_BYTES: u64 = (size_of::<Quarters>() + size_of::<f64>()) as u64;
+        let branch_count: usize = self.branches.iter().map(Vec::len).sum();
+        LEAF_BYTES * self.leaves.len() as u64 + BRANCH_BYTES * branch_count as u64
+    }
+}
+
+fn leaf_population(leaf: &Leaf) -> u32 {
+    leaf.iter().map(|row| row.count_ones()).sum()
+}
+
+fn power_of_two(exponent: u32) -> BigInt {
+    BigInt::from(1) << exponent
 }

@@ -1,120 +1,166 @@
 //! Reading a part of a tree row by row.
+//!
+//! The walk works on *bands*. A band is the squares of one level that lie side by side, without the
+//! empty ones. Each band is split into an upper and a lower band of the level below, until the
+//! squares are leaves, whose rows can be read off.
 
 use num_bigint::BigInt;
 
-use super::{Id, LEAF_LEVEL, LEAF_SIDE, Quadtree};
+use super::{BigSquare, EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Quadtree, power_of_two};
 use crate::base::error::Result;
 use crate::base::geometry::{BigPoint, Rect};
 use crate::base::states::MAX_PLANES;
 
-/// Squares up to this level that meet an area have corners that fit an `i128`.
-const NEAR_LEVEL: u32 = 66;
+/// Above this level the walk uses big integers. A square of this level that overlaps a [`Rect`] has
+/// corners that fit an `i128`. It is also wider than any `Rect`, so at most four such squares do.
+const MAX_I128_LEVEL: u32 = 66;
 
-/// A square that is not empty, and its left column.
-type Placed = (i128, Id);
+/// The position of a word. It is wider than a `Point`, because a word that overlaps a [`Rect`] can
+/// start outside the range of an `i64`.
+#[derive(Clone, Copy)]
+pub(crate) struct WidePoint {
+    pub(crate) x: i128,
+    pub(crate) y: i128,
+}
+
+/// One square of a band.
+struct BandSquare {
+    left: i128,
+    id: Id,
+}
 
 impl Quadtree {
-    /// The most memory that visiting all the words takes.
+    /// An upper estimate of the memory that [`Quadtree::try_for_each_word`] takes.
     pub(crate) fn visiting_bytes(&self) -> u64 {
-        (self.widest_row() * 4.0 * size_of::<Placed>() as f64) as u64
+        // The bands of the higher levels are held too, and a list may have twice the room it needs.
+        const BYTES_PER_LEAF: usize = 2 * 2 * size_of::<BandSquare>();
+        let max_leaves_in_band: f64 =
+            self.fold(|_| 1.0, |[nw, ne, sw, se]| f64::max(nw + ne, sw + se));
+        (max_leaves_in_band * BYTES_PER_LEAF as f64) as u64
     }
 
-    /// Calls `visit`, in reading order, with each word that holds a cell, in every plane, and the place of
-    /// its lowest bit. It passes over the squares outside `area`. All places count from `corner`.
+    /// Calls `visit`, in reading order, with each occupied row of each leaf that overlaps `area`.
+    /// It is given the position of the row's first cell, and a word for each plane. That position
+    /// and `area` both count from `corner`.
     pub(crate) fn try_for_each_word(
         &self,
         corner: &BigPoint,
         area: Rect,
-        mut visit: impl FnMut([i128; 2], &[u64]) -> Result<()>,
+        mut visit: impl FnMut(WidePoint, &[u64]) -> Result<()>,
     ) -> Result<()> {
-        let side = |level: u32| BigInt::from(1) << level;
-        let meets = |at: &BigPoint, level: u32| {
-            let meets = |start: &BigInt, low: i64, high: i64| {
-                *start <= high.into() && start + side(level) > low.into()
+        let squares = self.starting_squares(corner, area);
+        for row in squares.chunk_by(|a, b| a.corner.y == b.corner.y) {
+            let narrow = |coordinate: &BigInt| {
+                i128::try_from(coordinate).expect("the square overlaps the area")
             };
-            meets(&at.x, area.low.x, area.high.x) && meets(&at.y, area.low.y, area.high.y)
-        };
-        let mut level = self.level();
-        let half = side(level - 1);
-        let mut squares = vec![(
-            BigPoint::new(-&half - &corner.x, -&half - &corner.y),
-            self.root(),
-        )];
-        squares.retain(|(at, id)| *id != 0 && meets(at, level));
-        while level > NEAR_LEVEL {
-            let quarters = squares.iter().flat_map(|(at, id)| {
-                let place = move |n: u8| {
-                    at.plus(&BigPoint::new(
-                        side(level - 1) * (n % 2),
-                        side(level - 1) * (n / 2),
-                    ))
-                };
-                (0..4).map(place).zip(self.quarters(level, *id))
-            });
-            squares = quarters
-                .filter(|(at, id)| *id != 0 && meets(at, level - 1))
+            let band: Vec<BandSquare> = row
+                .iter()
+                .map(|square| BandSquare {
+                    left: narrow(&square.corner.x),
+                    id: square.id,
+                })
                 .collect();
-            level -= 1;
+            let top = narrow(&row[0].corner.y);
+            self.visit_band(row[0].level, top, &band, area, &mut visit)?;
         }
-        let near = |(at, id): (BigPoint, Id)| {
-            Some((i128::try_from(at.y).ok()?, (i128::try_from(at.x).ok()?, id)))
-        };
-        let mut squares = Vec::from_iter(squares.into_iter().filter_map(near));
-        squares.sort_unstable();
-        squares.chunk_by(|a, b| a.0 == b.0).try_for_each(|row| {
-            self.visit_row(
-                level,
-                row[0].0,
-                &Vec::from_iter(row.iter().map(|square| square.1)),
-                area,
-                &mut visit,
-            )
-        })
+        Ok(())
     }
 
-    /// `row` holds, from the left, the squares of one level whose top is at `top`.
-    fn visit_row(
+    /// The occupied squares that overlap `area`, in reading order, at the highest level that is not
+    /// above [`MAX_I128_LEVEL`].
+    fn starting_squares(&self, corner: &BigPoint, area: Rect) -> Vec<BigSquare> {
+        let is_wanted = |square: &BigSquare| square.id != EMPTY && overlaps(square, area);
+        let half = power_of_two(self.level() - 1);
+        let mut squares = vec![BigSquare {
+            corner: BigPoint::new(-&half - &corner.x, -&half - &corner.y),
+            level: self.level(),
+            id: self.root(),
+        }];
+        squares.retain(is_wanted);
+        for quarter_level in (MAX_I128_LEVEL..self.level()).rev() {
+            let half = power_of_two(quarter_level);
+            squares = squares
+                .iter()
+                .flat_map(|square| self.split(square, &half))
+                .filter(is_wanted)
+                .collect();
+        }
+        squares.sort_unstable_by(|a, b| {
+            let by_row = a.corner.y.cmp(&b.corner.y);
+            by_row.then_with(|| a.corner.x.cmp(&b.corner.x))
+        });
+        squares
+    }
+
+    fn visit_band(
         &self,
         level: u32,
         top: i128,
-        row: &[Placed],
+        band: &[BandSquare],
         area: Rect,
-        visit: &mut impl FnMut([i128; 2], &[u64]) -> Result<()>,
+        visit: &mut impl FnMut(WidePoint, &[u64]) -> Result<()>,
     ) -> Result<()> {
         if level == LEAF_LEVEL {
-            let mut words = [0; MAX_PLANES];
-            for y in 0..LEAF_SIDE {
-                for (x, leaf) in row
-                    .iter()
-                    .map(|&(x, id)| (x, self.leaf(id)))
-                    .filter(|(_, leaf)| leaf[0][y] != 0)
-                {
-                    words
-                        .iter_mut()
-                        .zip(leaf)
-                        .for_each(|(word, plane)| *word = plane[y].into());
-                    visit([x, top + y as i128], &words[..leaf.len()])?;
+            return self.visit_leaves(top, band, visit);
+        }
+        let half: i128 = 1 << (level - 1);
+        let quarter_overlaps =
+            |start: i128, low: i64, high: i64| start <= high.into() && start + half > low.into();
+        // The northern quarters make the first band, and the southern ones the second.
+        for band_index in 0..2 {
+            let band_top = top + half * band_index as i128;
+            if !quarter_overlaps(band_top, area.low.y, area.high.y) {
+                continue;
+            }
+            let mut quarters = Vec::new();
+            for square in band {
+                let ids = self.quarters(level, square.id);
+                for column in 0..2 {
+                    let left = square.left + half * column as i128;
+                    let id = ids[2 * band_index + column];
+                    if id != EMPTY && quarter_overlaps(left, area.low.x, area.high.x) {
+                        quarters.push(BandSquare { left, id });
+                    }
                 }
             }
-            return Ok(());
-        }
-        let half = 1 << (level - 1);
-        let meets =
-            |start: i128, low: i64, high: i64| start <= high.into() && start + half > low.into();
-        for (top, west) in [(top, 0), (top + half, 2)] {
-            if meets(top, area.low.y, area.high.y) {
-                let halves = row.iter().flat_map(|&(x, id)| {
-                    let quarters = self.quarters(level, id);
-                    [(x, quarters[west]), (x + half, quarters[west + 1])]
-                });
-                let halves = Vec::from_iter(
-                    halves.filter(|&(x, id)| id != 0 && meets(x, area.low.x, area.high.x)),
-                );
-                if !halves.is_empty() {
-                    self.visit_row(level - 1, top, &halves, area, visit)?;
-                }
+            if !quarters.is_empty() {
+                self.visit_band(level - 1, band_top, &quarters, area, visit)?;
             }
         }
         Ok(())
     }
+
+    fn visit_leaves(
+        &self,
+        top: i128,
+        band: &[BandSquare],
+        visit: &mut impl FnMut(WidePoint, &[u64]) -> Result<()>,
+    ) -> Result<()> {
+        let mut words = [0; MAX_PLANES];
+        for row in 0..LEAF_SIDE {
+            for square in band {
+                let planes = self.leaf(square.id);
+                if planes[0][row] == 0 {
+                    continue;
+                }
+                for (word, plane) in words.iter_mut().zip(planes) {
+                    *word = plane[row].into();
+                }
+                let at = WidePoint {
+                    x: square.left,
+                    y: top + row as i128,
+                };
+                visit(at, &words[..planes.len()])?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn overlaps(square: &BigSquare, area: Rect) -> bool {
+    let side = power_of_two(square.level);
+    let overlaps_range =
+        |start: &BigInt, low: i64, high: i64| *start <= high.into() && start + &side > low.into();
+    overlaps_range(&square.corner.x, area.low.x, area.high.x)
+        && overlaps_range(&square.corner.y, area.low.y, area.high.y)
 }
