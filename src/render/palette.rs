@@ -1,6 +1,7 @@
-//! Colours.
+//! The themes, which turn the shades of a picture into colours.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::Shading;
@@ -20,11 +21,11 @@ pub enum Theme {
     Dark,
 }
 
-const THEMES: [(Theme, &str); 2] = [(Theme::Light, "light"), (Theme::Dark, "dark")];
+const NAMES: [(Theme, &str); 2] = [(Theme::Light, "light"), (Theme::Dark, "dark")];
 
 impl fmt::Display for Theme {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(name_of(&THEMES, self))
+        f.write_str(name_of(&NAMES, self))
     }
 }
 
@@ -32,60 +33,93 @@ impl FromStr for Theme {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        named(&THEMES, text, "a theme")
+        named(&NAMES, text, "a theme")
     }
 }
 
-/// The colour at `part`, from 0 to 1, of the way through these.
-fn blend(stops: &[Rgb], part: f32) -> Rgb {
-    let place = part.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
-    let (from, to) = (stops[place.floor() as usize], stops[place.ceil() as usize]);
-    std::array::from_fn(|n| {
-        (f32::from(from[n]) + place.fract() * (f32::from(to[n]) - f32::from(from[n]))).round() as u8
-    })
+/// The colours in which the themes differ.
+struct Colours {
+    background: Rgb,
+    /// The colour of a live cell, and of the densest dots.
+    foreground: Rgb,
+    /// The colour of a cell in the last of its dying states.
+    nearly_dead: Rgb,
+    /// The colour of a dot of many cells, of which very few are occupied.
+    nearly_empty: Rgb,
 }
+
+const LIGHT: Colours = Colours {
+    background: [255, 255, 255],
+    foreground: [16, 24, 40],
+    nearly_dead: [150, 190, 240],
+    nearly_empty: [112, 150, 214],
+};
+
+const DARK: Colours = Colours {
+    background: [13, 17, 23],
+    foreground: [240, 246, 252],
+    nearly_dead: [44, 76, 160],
+    nearly_empty: [56, 104, 184],
+};
+
+/// A dying cell goes from red through amber and green to the theme's `nearly_dead`.
+const RED: Rgb = [232, 72, 48];
+const AMBER: Rgb = [245, 176, 40];
+const GREEN: Rgb = [52, 176, 140];
+
+/// This many states have one dying state for each of those four colours. A rule with fewer uses
+/// only the first colours.
+const STATES_FOR_FULL_GRADIENT: u16 = 6;
+
+/// The layers go from blue at the bottom through teal to green at the top.
+const DEPTH_GRADIENT: [Rgb; 3] = [[36, 84, 232], [24, 168, 184], [56, 208, 80]];
 
 impl Theme {
     pub(crate) fn colour(self, shading: Shading, shade: u8) -> Rgb {
-        let pick = |light: Rgb, dark: Rgb| if self == Self::Light { light } else { dark };
-        let (paper, ink) = (
-            pick([255; 3], [13, 17, 23]),
-            pick([16, 24, 40], [240, 246, 252]),
-        );
-        let part = |first: u8, last: u16| {
-            f32::from(shade - first) / f32::from((last - u16::from(first)).max(1))
+        let colours = match self {
+            Self::Light => LIGHT,
+            Self::Dark => DARK,
         };
-        match (shading, shade) {
-            (_, 0) => paper,
-            (Shading::States(_), 1) => ink,
-            (Shading::States(states), _) => {
-                let stops = [
-                    [232, 72, 48],
-                    [245, 176, 40],
-                    [52, 176, 140],
-                    pick([150, 190, 240], [44, 76, 160]),
-                ];
-                blend(&stops, part(2, states.max(6) - 1))
+        if shade == 0 {
+            return colours.background;
+        }
+        match shading {
+            Shading::States(_) if shade == 1 => colours.foreground,
+            Shading::States(states) => {
+                let last_state = states.max(STATES_FOR_FULL_GRADIENT) - 1;
+                let gradient = [RED, AMBER, GREEN, colours.nearly_dead];
+                interpolate(&gradient, 2..=last_state, shade)
             }
-            (Shading::Density, _) => {
-                blend(&[pick([112, 150, 214], [56, 104, 184]), ink], part(1, 255))
+            Shading::Density => {
+                let gradient = [colours.nearly_empty, colours.foreground];
+                interpolate(&gradient, 1..=255, shade)
             }
-            (Shading::Depth, _) => blend(
-                &[[36, 84, 232], [24, 168, 184], [56, 208, 80]],
-                part(1, 255),
-            ),
+            Shading::Depth => interpolate(&DEPTH_GRADIENT, 1..=255, shade),
         }
     }
 
-    /// Three bytes for each shade that there can be.
+    /// The red, green and blue bytes of each shade that can occur, as PNG and GIF files list them.
     pub(super) fn palette(self, shading: Shading) -> Vec<u8> {
-        let last = if let Shading::States(states) = shading {
-            (states - 1) as u8
-        } else {
-            u8::MAX
+        let last_shade = match shading {
+            Shading::States(states) => (states - 1) as u8,
+            Shading::Density | Shading::Depth => u8::MAX,
         };
-        (0..=last)
+        (0..=last_shade)
             .flat_map(|shade| self.colour(shading, shade))
             .collect()
     }
+}
+
+/// The colour of `shade`, when the colours of `gradient` are spread evenly over `shades`.
+fn interpolate(gradient: &[Rgb], shades: RangeInclusive<u16>, shade: u8) -> Rgb {
+    let (first, last) = shades.into_inner();
+    let fraction = f32::from(u16::from(shade) - first) / f32::from(last - first);
+    let position = fraction.clamp(0.0, 1.0) * (gradient.len() - 1) as f32;
+    let before = gradient[position.floor() as usize];
+    let after = gradient[position.ceil() as usize];
+    std::array::from_fn(|channel| {
+        let from = f32::from(before[channel]);
+        let to = f32::from(after[channel]);
+        (from + position.fract() * (to - from)).round() as u8
+    })
 }

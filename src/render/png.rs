@@ -1,4 +1,4 @@
-//! One generation as a PNG image.
+//! Writing one generation as a PNG image.
 
 use std::io::{self, Write};
 
@@ -14,23 +14,24 @@ pub(super) fn write(
     theme: Theme,
     sink: &mut dyn Write,
 ) -> Result<()> {
-    let failed = |error: EncodingError| {
-        Error::from(if let EncodingError::IoError(error) = error {
-            error
-        } else {
-            io::Error::other(error)
-        })
-    };
-    let mut encoder = Encoder::new(
-        sink,
-        viewport.pixels().width as u32,
-        viewport.pixels().height as u32,
-    );
+    let size = viewport.pixels();
+    let mut encoder = Encoder::new(sink, size.width as u32, size.height as u32);
     encoder.set_color(ColorType::Indexed);
     encoder.set_palette(theme.palette(viewport.shading));
+    // A row of pixels often repeats the row above, and this filter turns such a row into zeros.
     encoder.set_filter(Filter::Up);
-    let mut image = encoder.write_header().map_err(failed)?;
-    let mut rows = image.stream_writer().map_err(failed)?;
-    viewport.try_for_each_row(pattern, |row| Ok(rows.write_all(row)?))?;
-    rows.finish().and_then(|()| image.finish()).map_err(failed)
+
+    let mut image = encoder.write_header().map_err(to_error)?;
+    let mut rows = image.stream_writer().map_err(to_error)?;
+    viewport.try_for_each_row(pattern, &mut |row| Ok(rows.write_all(row)?))?;
+    rows.finish().map_err(to_error)?;
+    image.finish().map_err(to_error)
+}
+
+/// The sink's own errors are unwrapped, so that a closed pipe is still recognised as one.
+fn to_error(error: EncodingError) -> Error {
+    match error {
+        EncodingError::IoError(error) => error.into(),
+        other => io::Error::other(other).into(),
+    }
 }

@@ -1,77 +1,112 @@
-//! A run as cubes: generations of the plane stacked along z, or the cells of three dimensions as they are.
+//! A run as a solid made of cubes, with one cube for each cell that is not dead.
+//!
+//! The generations of a run in two dimensions are stacked along z. Cells in three dimensions keep
+//! their own z.
 
 use crate::base::error::{Error, Reason, Result};
-use crate::base::geometry::{BigPoint, Point};
+use crate::base::geometry::{BigPoint, Bounds};
+use crate::pattern::Pattern;
 use crate::store::bits;
 use crate::universe::Universe;
 
+/// The most cubes in a solid. It is an estimate of what a browser can still draw.
 const MAX_CUBES: u64 = 5_000_000;
 
-/// No cube is farther than this from the first, so that single precision holds every corner.
-const MAX_REACH: u64 = 1 << 22;
+/// The farthest that a cell may be from the solid's origin along any axis. STL files and WebGL use
+/// 32-bit floats, which hold whole numbers exactly only up to 2²⁴.
+const MAX_DISTANCE: u64 = 1 << 22;
 
-/// A cube's z, y and x. Lists of them are in order.
+/// A cube's coordinates, indexed by axis. Because z is first and x last, cubes sort layer by layer
+/// and in reading order.
 pub(super) type Cube = [i32; 3];
+
+pub(super) const Z: usize = 0;
+pub(super) const Y: usize = 1;
+pub(super) const X: usize = 2;
+
+/// The cell from which the cubes' coordinates count.
+struct Origin {
+    corner: BigPoint,
+    z: i64,
+}
 
 #[derive(Default)]
 pub(super) struct Solid {
-    /// The first cube's place, from which all count.
-    origin: Option<(BigPoint, i64)>,
+    /// The first generation that has any cells sets this to the corner of its bounds.
+    origin: Option<Origin>,
+    /// The cubes of each generation in turn. Those of one generation are sorted.
     pub(super) cubes: Vec<Cube>,
-    /// How many of the cubes each generation has.
+    /// The number of cubes in each generation.
     pub(super) counts: Vec<usize>,
 }
 
 impl Solid {
+    /// Adds the universe's present generation.
     pub(super) fn add(&mut self, universe: &Universe) -> Result<()> {
-        let (pattern, before) = (universe.pattern()?, self.cubes.len());
-        if pattern.population() > (MAX_CUBES - before as u64).into() {
-            let generation = universe.generation();
-            let error = Error::limit(format!(
-                "by generation {generation} the cubes are above the limit of {MAX_CUBES}"
-            ));
-            return Err(if before == 0 {
-                error.with_advice("a .png can show it")
-            } else {
-                error.with_reason(Reason::TooManySamples)
-            });
+        let pattern = universe.pattern()?;
+        let cubes_before = self.cubes.len();
+        let room = MAX_CUBES - cubes_before as u64;
+        if pattern.population() > room.into() {
+            return Err(self.too_many_cubes(universe));
         }
         if let Some(bounds) = pattern.bounds() {
-            let (corner, first_layer) = self
-                .origin
-                .get_or_insert_with(|| (bounds.corner(), bounds.layers[0]));
-            let too_far = || {
-                Error::limit(format!(
-                    "the cubes spread over more than {MAX_REACH} cells, which is the limit; take fewer generations"
-                ))
-            };
-            let near = |place: Option<i64>| {
-                place
-                    .filter(|place| place.unsigned_abs() <= MAX_REACH)
-                    .map(|place| place as i32)
-                    .ok_or_else(too_far)
-            };
-            bounds
-                .shifted(&BigPoint::default().minus(corner))
-                .to_rect()
-                .ok_or_else(too_far)?;
-            let height = if universe.rule().is_3d() {
+            let z_offset = if universe.rule().is_3d() {
                 0
             } else {
                 self.counts.len() as i32
             };
-            pattern.try_for_each_word(corner, |Point { x, y, z }, word| {
-                for bit in bits::ones(word) {
-                    self.cubes.push([
-                        near(z.checked_sub(*first_layer))? + height,
-                        near(Some(y))?,
-                        near(x.checked_add(bit as i64))?,
-                    ]);
-                }
-                Ok(())
-            })?;
+            self.add_cubes(&pattern, bounds, z_offset)?;
         }
-        self.counts.push(self.cubes.len() - before);
+        self.counts.push(self.cubes.len() - cubes_before);
         Ok(())
     }
+
+    fn add_cubes(&mut self, pattern: &Pattern, bounds: Bounds, z_offset: i32) -> Result<()> {
+        let origin = self.origin.get_or_insert_with(|| Origin {
+            corner: bounds.corner(),
+            z: bounds.layers[0],
+        });
+        // The visit below would silently skip any cell whose position does not fit machine words.
+        let bounds_from_origin = bounds.shifted(&BigPoint::default().minus(&origin.corner));
+        if bounds_from_origin.to_rect().is_none() {
+            return Err(too_far_apart());
+        }
+        pattern.try_for_each_word(&origin.corner, |at, word| {
+            for bit in bits::ones(word) {
+                let x = cube_coordinate(at.x.saturating_add(bit as i64))?;
+                let y = cube_coordinate(at.y)?;
+                let z = cube_coordinate(at.z.saturating_sub(origin.z))?;
+                self.cubes.push([z + z_offset, y, x]);
+            }
+            Ok(())
+        })
+    }
+
+    fn too_many_cubes(&self, universe: &Universe) -> Error {
+        let generation = universe.generation();
+        let error = Error::limit(format!(
+            "by generation {generation} the cubes are above the limit of {MAX_CUBES}"
+        ));
+        // If one generation is too large by itself, sampling fewer of them does not help.
+        if self.cubes.is_empty() {
+            error.with_advice("a .png can show it")
+        } else {
+            error.with_reason(Reason::TooManySamples)
+        }
+    }
+}
+
+#[inline]
+fn cube_coordinate(from_origin: i64) -> Result<i32> {
+    if from_origin.unsigned_abs() > MAX_DISTANCE {
+        return Err(too_far_apart());
+    }
+    Ok(from_origin as i32)
+}
+
+fn too_far_apart() -> Error {
+    Error::limit(format!(
+        "the cubes spread over more than {MAX_DISTANCE} cells, which is the limit; \
+         take fewer generations"
+    ))
 }

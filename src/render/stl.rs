@@ -1,101 +1,151 @@
-//! The solid as a binary STL file: two triangles for each face that no other cube covers. A cube is 1 unit.
+//! Writing a solid as a binary STL file, for 3D printers.
+//!
+//! The file has two triangles for each face of a cube that no other cube covers. A cube's side is
+//! one unit.
 
 use std::io::Write;
 
 use super::Recorder;
-use super::solid::{Cube, Solid};
+use super::solid::{Cube, Solid, X, Y, Z};
 use crate::base::error::{Error, Reason, Result};
 use crate::universe::Universe;
 
-/// A gigabyte's worth.
+/// The format starts with this many bytes of free text.
+const HEADER_BYTES: usize = 80;
+
+/// A triangle is its normal and three corners, as twelve 32-bit floats, and then two unused bytes.
+const TRIANGLE_BYTES: usize = 50;
+
+/// The most triangles in a file, which then takes a gigabyte.
 const MAX_TRIANGLES: usize = 20_000_000;
+
+/// A position or a direction in the file's coordinates: x, y and z.
+type Vector = [i32; 3];
 
 #[derive(Default)]
 pub(super) struct Model(Solid);
 
-/// The cubes that have no neighbour one step along an axis.
-fn exposed(cubes: &[Cube], axis: usize, step: i32) -> impl Iterator<Item = &Cube> {
-    let mut others = cubes.iter().peekable();
-    cubes.iter().filter(move |&cube| {
-        let mut neighbour = *cube;
-        neighbour[axis] += step;
-        while others.next_if(|&other| *other < neighbour).is_some() {}
-        others.peek() != Some(&&neighbour)
-    })
-}
-
 impl Recorder for Model {
-    /// In three dimensions only the last generation is wanted.
     fn record(&mut self, universe: &Universe, _: &mut dyn Write) -> Result<()> {
+        // Generations in three dimensions cannot be stacked, so the model shows only the last one.
         if universe.rule().is_3d() {
-            Ok(())
-        } else {
-            self.0.add(universe)
+            return Ok(());
         }
+        self.0.add(universe)
     }
 
     fn finish(&mut self, last: &Universe, sink: &mut dyn Write) -> Result<()> {
         if last.rule().is_3d() {
             self.0.add(last)?;
         }
-        let cubes = &self.0.cubes;
-        let sides = (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]);
-        let triangles = 2 * sides
-            .clone()
-            .map(|(axis, step)| exposed(cubes, axis, step).count())
-            .sum::<usize>();
-        if triangles > MAX_TRIANGLES {
-            return Err(Error::limit(format!(
-                "{triangles} triangles are above the limit of {MAX_TRIANGLES}"
-            ))
-            .with_reason(Reason::TooManySamples));
-        }
-        sink.write_all(format!("{:80}", "Lifewarp").as_bytes())?;
-        sink.write_all(&(triangles as u32).to_le_bytes())?;
+        write(&self.0.cubes, sink)
+    }
+}
 
-        // The model's y grows the other way, so that from above it looks as the pattern does. It starts at 0.
-        let least = |axis: usize, sign: i32| {
-            cubes
-                .iter()
-                .map(|cube| sign * cube[axis])
-                .min()
-                .unwrap_or(0)
-        };
-        let start = [least(0, 1), least(1, -1) - 1, least(2, 1)];
-        let place = |[z, y, x]: Cube| [x - start[2], -y - start[1], z - start[0]];
-        for (axis, step) in sides {
-            let mut normal = [0; 3];
-            normal[2 - axis] = if axis == 1 { -step } else { step };
-            for cube in exposed(cubes, axis, step) {
-                let corner = |(along, across): (i32, i32)| {
-                    let (mut corner, (along, across)) = (
-                        *cube,
-                        if step > 0 {
-                            (along, across)
-                        } else {
-                            (across, along)
-                        },
-                    );
-                    corner[axis] += step.max(0);
-                    corner[(axis + 1) % 3] += along;
-                    corner[(axis + 2) % 3] += across;
-                    place(corner)
-                };
-                for corners in [[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]] {
-                    let numbers = normal
-                        .into_iter()
-                        .chain(corners.into_iter().flat_map(corner));
-                    let mut record = [0; 50];
-                    record
-                        .chunks_exact_mut(4)
-                        .zip(numbers)
-                        .for_each(|(bytes, number)| {
-                            bytes.copy_from_slice(&(number as f32).to_le_bytes())
-                        });
-                    sink.write_all(&record)?;
-                }
-            }
+/// Writes the whole file. The cubes must be sorted.
+fn write(cubes: &[Cube], sink: &mut dyn Write) -> Result<()> {
+    let faces: usize = Face::all().map(|face| face.exposed(cubes).count()).sum();
+    let triangles = 2 * faces;
+    if triangles > MAX_TRIANGLES {
+        let message = format!("{triangles} triangles are above the limit of {MAX_TRIANGLES}");
+        return Err(Error::limit(message).with_reason(Reason::TooManySamples));
+    }
+    sink.write_all(format!("{:HEADER_BYTES$}", "Lifewarp").as_bytes())?;
+    sink.write_all(&(triangles as u32).to_le_bytes())?;
+
+    let origin = file_origin(cubes);
+    for face in Face::all() {
+        let normal = to_file_coordinates(face.normal(), [0; 3]);
+        for &cube in face.exposed(cubes) {
+            let [a, b, c, d] = face
+                .corners(cube)
+                .map(|corner| to_file_coordinates(corner, origin));
+            sink.write_all(&encode_triangle([normal, a, b, c]))?;
+            sink.write_all(&encode_triangle([normal, a, c, d]))?;
         }
-        Ok(())
+    }
+    Ok(())
+}
+
+/// The corner of the solid's bounding box from which all the file's coordinates are positive.
+fn file_origin(cubes: &[Cube]) -> Cube {
+    let coordinates = |axis: usize| cubes.iter().map(move |cube| cube[axis]);
+    let mut origin = [0; 3];
+    origin[X] = coordinates(X).min().unwrap_or(0);
+    origin[Y] = coordinates(Y).max().unwrap_or(0) + 1;
+    origin[Z] = coordinates(Z).min().unwrap_or(0);
+    origin
+}
+
+/// A pattern's y grows downwards. The file's grows the other way, so that the model looks like the
+/// pattern when it is seen from above.
+fn to_file_coordinates(point: Cube, origin: Cube) -> Vector {
+    [
+        point[X] - origin[X],
+        origin[Y] - point[Y],
+        point[Z] - origin[Z],
+    ]
+}
+
+/// Encodes a triangle's normal, followed by its corners.
+fn encode_triangle(vectors: [Vector; 4]) -> [u8; TRIANGLE_BYTES] {
+    let mut record = [0; TRIANGLE_BYTES];
+    for (bytes, &number) in record.chunks_exact_mut(4).zip(vectors.as_flattened()) {
+        bytes.copy_from_slice(&(number as f32).to_le_bytes());
+    }
+    record
+}
+
+/// One of the six faces of a cube.
+#[derive(Clone, Copy)]
+struct Face {
+    axis: usize,
+    /// The step along the axis, -1 or 1, to the neighbour that would cover this face.
+    step: i32,
+}
+
+impl Face {
+    fn all() -> impl Iterator<Item = Self> {
+        [Z, Y, X]
+            .into_iter()
+            .flat_map(|axis| [-1, 1].map(|step| Self { axis, step }))
+    }
+
+    fn normal(self) -> Cube {
+        let mut normal = [0; 3];
+        normal[self.axis] = self.step;
+        normal
+    }
+
+    /// The cubes on which no neighbour covers this face.
+    fn exposed(self, cubes: &[Cube]) -> impl Iterator<Item = &Cube> {
+        // The cubes are sorted, and so their neighbours are too. One pass with a second cursor
+        // therefore finds all the neighbours.
+        let mut candidates = cubes.iter().peekable();
+        cubes.iter().filter(move |&cube| {
+            let mut neighbour = *cube;
+            neighbour[self.axis] += self.step;
+            while candidates.next_if(|&other| *other < neighbour).is_some() {}
+            candidates.peek() != Some(&&neighbour)
+        })
+    }
+
+    /// The corners of this face of a cube. In the file's coordinates they go anticlockwise when
+    /// seen from outside, as the format requires.
+    fn corners(self, cube: Cube) -> [Cube; 4] {
+        let mut first_axis = (self.axis + 1) % 3;
+        let mut second_axis = (self.axis + 2) % 3;
+        let mut start = cube;
+        if self.step > 0 {
+            start[self.axis] += 1;
+        } else {
+            std::mem::swap(&mut first_axis, &mut second_axis);
+        }
+        [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[first_step, second_step]| {
+            let mut corner = start;
+            corner[first_axis] += first_step;
+            corner[second_axis] += second_step;
+            corner
+        })
     }
 }
