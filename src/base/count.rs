@@ -9,7 +9,7 @@ use num_traits::{CheckedSub, ToPrimitive, Zero};
 use crate::base::error::{Error, Result, quoted};
 
 /// Text is refused if it spells a count above 2 to this power. Without a limit, a short text such
-/// as `9^999999999` could take hours to evaluate. The value is a generous choice, not a measurement.
+/// as `9^999999999` could take hours to evaluate. The value is a generous choice.
 pub(crate) const MAX_COUNT_BITS: u64 = 4096;
 
 /// The cap on estimates of counts. A product of three such estimates is still a finite `f64`.

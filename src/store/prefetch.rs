@@ -3,7 +3,7 @@
 
 /// Starts to load the cache line of `item`, and does not wait for it.
 ///
-/// It does nothing except on x86-64, because stable Rust has no prefetch for other processors.
+/// It does nothing on processors other than x86-64.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]

@@ -105,7 +105,7 @@ struct DotWalk<'a, Visit> {
 }
 
 impl<Visit: FnMut(Point, f64)> DotWalk<'_, Visit> {
-    /// Visits the units of a square whose top left corner lies in the dot at column `x` and row `y`.
+    /// Visits the units of a square whose top left corner lies in the dot at (`x`, `y`).
     fn descend(&mut self, level: u32, id: Id, x: i64, y: i64) {
         let side: i64 = 1 << (level - self.unit_level);
         let is_outside =
