@@ -193,8 +193,7 @@ fn a_search_counts_what_each_analysis_does() {
         .unwrap();
     let mut expected = BTreeMap::<String, u64>::new();
     for number in 0..60 {
-        let soup =
-            pattern::soup_of(size, 0.5, symmetry, Seed { series: 9, number }, None).unwrap();
+        let soup = pattern::soup_of(size, 0.5, symmetry, Seed { series: 9, number }, None).unwrap();
         assert!(
             states_of(&soup)
                 .iter()

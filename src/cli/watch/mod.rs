@@ -1,133 +1,126 @@
-//! `life watch`: the classic animation, a character for each cell, and the viewer that a key turns it into.
+//! `life watch`: the classic animation, and the viewer that a key turns it into.
 
+mod animation;
 mod classic;
+mod glyphs;
 mod plain;
+mod tty;
 mod viewer;
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::Path;
-use std::time::Instant;
 
-use crossterm::event::KeyEvent;
-
-use super::args::{SourceArgs, WatchArgs};
-use super::interrupt::Interrupt;
-use super::source::{SCREEN, Start, is_coordinates, last_generation};
 use crate::cli::SUCCESS;
+use crate::cli::args::{SourceArgs, WatchArgs};
 use crate::cli::failure::{Failure, Result};
-use crate::store::Bitmap;
-use crate::{Count, Pattern, Size, Universe};
+use crate::cli::interrupt::Interrupt;
+use crate::cli::source::{SCREEN, Start, is_coordinates, last_generation};
+use crate::session::Silhouette;
+use crate::{Size, Universe};
+use animation::{Animation, Ending};
+use classic::ClassicTerminal;
+use glyphs::Glyphs;
+use plain::PlainText;
 
-/// The characters for a dead cell and a live one.
-type Glyphs = [char; 2];
+/// The density of the soup that is shown when the command line names no source.
+const DEFAULT_SOUP_DENSITY: f64 = 0.5;
 
-/// Why the animation ended.
-enum Ending {
-    Exit(u8),
-    Key(KeyEvent),
+/// How a run is shown at first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    /// Frames are printed one after another.
+    Plain,
+    /// Frames are drawn over each other, until a key opens the viewer.
+    Classic,
+    Viewer,
 }
 
-/// Where frames go.
-trait Screen {
-    /// Shows the cells from (0, 0) to `size`, or as many as fit.
-    fn draw(&mut self, pattern: Pattern, size: Size, glyphs: Glyphs) -> Result<()>;
-
-    /// Waits for the time of the next frame, unless the user ends the animation.
-    fn wait(&mut self, until: Instant) -> Result<ControlFlow<Ending>>;
+impl Mode {
+    fn choose(args: &WatchArgs) -> Self {
+        if args.plain || !io::stdout().is_terminal() {
+            return Self::Plain;
+        }
+        let first_word = args.source.words.first();
+        let is_coordinate_list =
+            first_word.is_some_and(|word| is_coordinates(word) && !Path::new(word).exists());
+        let has_end = args.generations.is_some() || args.to.is_some();
+        let can_read_keys = tty::has_keyboard(&args.source) && tty::is_foreground();
+        if is_coordinate_list || has_end || !can_read_keys {
+            Self::Classic
+        } else {
+            Self::Viewer
+        }
+    }
 }
 
 pub(super) fn watch(args: &WatchArgs, interrupt: &Interrupt) -> Result<u8> {
-    let is_plain = args.plain || !io::stdout().is_terminal();
-    let is_listed = args
-        .source
-        .words
-        .first()
-        .is_some_and(|word| is_coordinates(word) && !Path::new(word).exists());
-    let has_keys = classic::has_keyboard(&args.source) && classic::is_foreground();
-    let is_classic =
-        is_plain || is_listed || args.generations.is_some() || args.to.is_some() || !has_keys;
-    let start = load(&args.source, is_classic)?;
-    let last = last_generation(
-        &start.universe.generation(),
-        args.generations.as_ref(),
-        args.to.as_ref(),
-    )?;
-    let size = match (start.universe.world().finite_size(), args.window) {
-        (Some(_), Some(_)) => {
-            return Err(Failure::invalid(
-                "--window is for an unbounded world; add --world infinite",
-            ));
-        }
-        (size, window) => size.or(window).unwrap_or(SCREEN),
+    let mode = Mode::choose(args);
+    let start = load(&args.source, mode)?;
+    let animation = Animation {
+        last_generation: last_generation(
+            &start.universe.generation(),
+            args.generations.as_ref(),
+            args.to.as_ref(),
+        )?,
+        size: frame_size(&start.universe, args.window)?,
+        glyphs: Glyphs::from_args(args),
+        frame_time: args.frame_time,
     };
     let mut universe = start.universe.try_clone()?;
-    if is_plain {
-        universe
-            .budget()
-            .check(Bitmap::bytes(size), format_args!("a {size} frame"))?;
-        start.report_seed();
-        drop(start);
-        return animate(&mut universe, size, last, args, plain::Plain).map(|_| SUCCESS);
-    }
-    let ending = is_classic.then(|| {
-        animate(
-            &mut universe,
-            size,
-            last,
-            args,
-            classic::Classic::enter(interrupt, &args.source)?,
-        )
-    });
-    let outcome = match ending.transpose() {
-        Ok(Some(Ending::Exit(code))) => Ok(code),
-        Ok(Some(Ending::Key(key))) => {
-            viewer::view(&start.universe, universe, Some(key), args, interrupt)
+    let outcome = match mode {
+        Mode::Plain => {
+            Silhouette::check_size(&universe, animation.size)?;
+            start.report_seed();
+            // Only the viewer can rewind, so the first generation's memory is freed.
+            drop(start);
+            animation.play(&mut universe, &mut PlainText)?;
+            return Ok(SUCCESS);
         }
-        Ok(None) => viewer::view(&start.universe, universe, None, args, interrupt),
-        Err(error) => Err(error),
+        Mode::Classic => play_classic(&animation, &start.universe, universe, args, interrupt),
+        Mode::Viewer => viewer::run(&start.universe, universe, None, args, interrupt),
     };
+    // On a terminal the seed comes last, where no frame can cover it.
     start.report_seed();
     outcome
 }
 
-/// With no source at all it is a soup, which in the viewer fills the screen.
-fn load(source: &SourceArgs, is_classic: bool) -> Result<Start> {
+/// Loads the source. With none at all it is a soup, which in the viewer fills the screen.
+fn load(source: &SourceArgs, mode: Mode) -> Result<Start> {
     if !source.words.is_empty() || source.soup.is_some() {
         return Start::load(source);
     }
     let mut source = source.clone();
-    source.soup = Some(0.5);
-    if !is_classic && !source.chooses_world() && !source.builder()?.is_3d() {
-        source.size = Some(viewer::roomiest_board());
+    source.soup = Some(DEFAULT_SOUP_DENSITY);
+    if mode == Mode::Viewer && !source.chooses_world() && !source.builder()?.is_3d() {
+        source.size = Some(viewer::screen_filling_board());
     }
     Start::load(&source)
 }
 
-fn animate(
-    universe: &mut Universe,
-    size: Size,
-    last: Option<Count>,
-    args: &WatchArgs,
-    mut screen: impl Screen,
-) -> Result<Ending> {
-    let mut due = Instant::now();
-    loop {
-        screen.draw(universe.pattern()?, size, [args.dead, args.alive])?;
-        if last == Some(universe.generation()) || universe.population().is_zero() {
-            return Ok(Ending::Exit(SUCCESS));
-        }
-        // Counting from the last deadline keeps the pace; after a stall there is no hurry to catch up.
-        due = (due + args.frame_time).max(Instant::now());
-        if let ControlFlow::Break(ending) = screen.wait(due)? {
-            return Ok(ending);
-        }
-        universe.advance(1)?;
+/// The cells in a frame of the animation.
+fn frame_size(universe: &Universe, window: Option<Size>) -> Result<Size> {
+    match (universe.world().finite_size(), window) {
+        (Some(_), Some(_)) => Err(Failure::invalid(
+            "--window is for an unbounded world; add --world infinite",
+        )),
+        (Some(size), None) | (None, Some(size)) => Ok(size),
+        (None, None) => Ok(SCREEN),
     }
 }
 
-fn row_text(cells: &Bitmap, y: usize, glyphs: Glyphs) -> String {
-    (0..cells.size().width)
-        .map(|x| glyphs[usize::from(cells.get(x, y))])
-        .collect()
+/// Plays the animation on the terminal, and opens the viewer if a key ends it.
+fn play_classic(
+    animation: &Animation,
+    start: &Universe,
+    mut universe: Universe,
+    args: &WatchArgs,
+    interrupt: &Interrupt,
+) -> Result<u8> {
+    let mut terminal = ClassicTerminal::enter(interrupt, &args.source)?;
+    let ending = animation.play(&mut universe, &mut terminal)?;
+    drop(terminal);
+    match ending {
+        Ending::Exit(code) => Ok(code),
+        Ending::Key(key) => viewer::run(start, universe, Some(key), args, interrupt),
+    }
 }

@@ -1,28 +1,29 @@
-//! Frames as lines of text, one after another.
+//! The animation as lines of text, one frame after another.
 
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::{Ending, Glyphs, Screen, row_text};
-use crate::base::geometry::BigPoint;
+use super::animation::{Ending, FrameSink};
+use super::glyphs::Glyphs;
 use crate::cli::failure::Result;
-use crate::{Pattern, Size};
+use crate::session::Silhouette;
+use crate::{Size, Universe};
 
-pub(super) struct Plain;
+pub(super) struct PlainText;
 
-impl Screen for Plain {
-    fn draw(&mut self, pattern: Pattern, size: Size, glyphs: Glyphs) -> Result<()> {
-        let cells = pattern.window(&BigPoint::default(), size)?;
-        let mut sink = BufWriter::new(io::stdout().lock());
-        for y in 0..size.height {
-            writeln!(sink, "{}", row_text(&cells, y, glyphs))?;
+impl FrameSink for PlainText {
+    fn draw(&mut self, universe: &Universe, size: Size, glyphs: Glyphs) -> Result<()> {
+        let cells = Silhouette::of(universe, size)?;
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        for y in 0..size.height() {
+            writeln!(stdout, "{}", glyphs.row_text(cells.row(y)))?;
         }
-        Ok(sink.flush()?)
+        Ok(stdout.flush()?)
     }
 
-    fn wait(&mut self, until: Instant) -> Result<ControlFlow<Ending>> {
-        std::thread::sleep(until.saturating_duration_since(Instant::now()));
+    fn wait_until(&mut self, deadline: Instant) -> Result<ControlFlow<Ending>> {
+        std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
         Ok(ControlFlow::Continue(()))
     }
 }

@@ -1,172 +1,228 @@
-//! Dots as characters.
+//! Painting a frame's dots as characters.
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 
-use super::view::{Style, View};
-use crate::cli::watch::Glyphs;
-use crate::render::{Shading, Theme};
+use super::appearance::Appearance;
+use crate::Size;
+use crate::cli::watch::glyphs::Glyphs;
+use crate::render::Theme;
+use crate::session::{Dot, Frame, ZoomLevel};
 
-/// Without Unicode, a character shows how many of its dots are set.
-const ASCII_RAMP: [char; 9] = [' ', '.', ':', '+', 'o', '*', 'O', '#', '@'];
+/// The most dots that one character shows.
+const MAX_BLOCK_DOTS: usize = 8;
 
-/// Each dot of a braille character, in reading order, as its bit.
-const BRAILLE_BITS: [u32; 8] = [0, 3, 1, 4, 2, 5, 6, 7];
+/// The braille character with no dots. Each dot adds one bit to it.
+const BLANK_BRAILLE: u32 = 0x2800;
 
-/// What the terminal can show, and what the user has chosen.
-#[derive(Clone, Copy)]
-pub(super) struct Looks {
-    pub(super) has_unicode: bool,
-    pub(super) has_colour: bool,
-    pub(super) glyphs: Glyphs,
+/// The bit for each dot of a braille character, in reading order.
+const BRAILLE_BITS: [u32; MAX_BLOCK_DOTS] = [0, 3, 1, 4, 2, 5, 6, 7];
+
+/// Without Unicode, these stand for braille characters with 0 to 8 dots.
+const ASCII_RAMP: [char; MAX_BLOCK_DOTS + 1] = [' ', '.', ':', '+', 'o', '*', 'O', '#', '@'];
+
+/// Higher densities are nearly white in the dark theme, and would vanish on a light terminal.
+const MAX_DENSITY_SHADE: u8 = 160;
+
+/// A way to draw dots with characters. All but `Single` make the dots look square.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// Two characters for each dot.
+    Double,
+    /// One character for each dot.
+    Single,
+    HalfBlocks,
+    Braille,
 }
 
-impl Looks {
-    pub(super) fn from_environment(glyphs: Glyphs) -> Self {
-        let set = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set);
-        let has_unicode = locale.map_or(cfg!(windows), |locale| {
-            locale
-                .to_ascii_lowercase()
-                .replace('-', "")
-                .contains("utf8")
-        });
-        Self {
-            has_unicode,
-            has_colour: set("NO_COLOR").is_none(),
-            glyphs,
-        }
-    }
-
-    pub(super) fn pick<T>(self, unicode: T, ascii: T) -> T {
-        if self.has_unicode { unicode } else { ascii }
-    }
-
-    pub(super) fn colour(self, colour: Color) -> Color {
-        if self.has_colour {
-            colour
-        } else {
-            Color::Reset
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Dot {
-    #[default]
-    Empty,
-    /// Just outside a bounded world.
-    Edge,
-    Shade(u8),
-    /// Part of a pattern that is about to be placed.
-    Ghost,
-}
-
-impl From<u8> for Dot {
-    fn from(shade: u8) -> Self {
-        if shade == 0 {
-            Self::Empty
-        } else {
-            Self::Shade(shade)
-        }
-    }
-}
-
-impl Dot {
-    /// Live cells have the terminal's own colour, which suits any background.
-    fn colour(self, shading: Shading) -> Color {
-        match (self, shading) {
-            (Self::Empty, _) | (Self::Shade(1), Shading::States(_)) => Color::Reset,
-            (Self::Edge, _) => Color::DarkGray,
-            (Self::Ghost, _) => Color::Magenta,
-            (Self::Shade(shade), _) => {
-                let shade = if shading == Shading::Density {
-                    shade.min(160)
-                } else {
-                    shade
-                };
-                let [red, green, blue] = Theme::Dark
-                    .colour(shading, shade)
-                    .map(|level| (level.saturating_sub(35) / 40).min(5));
-                Color::Indexed(16 + 36 * red + 6 * green + blue)
-            }
-        }
-    }
-}
-
-/// `dots` are those of the view, in reading order. `cursor` is a dot's column and row.
-pub(super) fn paint(
-    buffer: &mut Buffer,
-    view: &View,
-    dots: &[Dot],
-    shading: Shading,
-    cursor: Option<[i64; 2]>,
-    looks: Looks,
-) {
-    let (size, style, (across, down, columns)) = (view.dots(), view.style(), view.style().glyph());
-    for (column, row) in (0..size.height / down)
-        .flat_map(|row| (0..size.width / across).map(move |column| (column, row)))
-    {
-        let mut own = [Dot::Empty; 8];
-        (0..across * down).for_each(|n| {
-            own[n] = dots[(row * down + n / across) * size.width + column * across + n % across]
-        });
-        // A character has one colour: that of its live cells, if it has any.
-        let is_live = |dot: &Dot| matches!((dot, shading), (Dot::Shade(1), Shading::States(_)));
-        let top = own
-            .into_iter()
-            .max_by_key(|dot| (*dot == Dot::Ghost, is_live(dot), *dot))
-            .unwrap_or_default();
-        let is_set = |n: usize| own[n] != Dot::Empty && (own[n] != Dot::Edge || top == Dot::Edge);
-        let (mut foreground, mut background) = (top.colour(shading), Color::Reset);
-        let glyph = match (style, top) {
-            (Style::Double | Style::Single, Dot::Empty) => looks.glyphs[0],
-            (Style::Double | Style::Single, Dot::Edge) => looks.pick('·', '.'),
-            (Style::Double | Style::Single, Dot::Shade(2..))
-                if !looks.has_colour && matches!(shading, Shading::States(_)) =>
-            {
-                '+'
-            }
-            (Style::Double, _) if looks.glyphs[1] == 'O' => looks.pick('█', '#'),
-            (Style::Double | Style::Single, _) => looks.glyphs[1],
-            (Style::HalfBlocks, _)
-                if is_set(0)
-                    && is_set(1)
-                    && own[0] != own[1]
-                    && looks.has_colour
-                    && looks.has_unicode =>
-            {
-                background = own[usize::from(own[0] == top)].colour(shading);
-                if own[0] == top { '▀' } else { '▄' }
-            }
-            (Style::HalfBlocks, _) => looks.pick([' ', '▀', '▄', '█'], [' ', '\'', '.', ':'])
-                [usize::from(is_set(0)) + 2 * usize::from(is_set(1))],
-            (Style::Braille, Dot::Empty) => ' ',
-            (Style::Braille, _) => {
-                let bits: u32 = (0..8)
-                    .filter(|&n| is_set(n))
-                    .map(|n| 1 << BRAILLE_BITS[n])
-                    .sum();
-                looks.pick(
-                    char::from_u32(0x2800 + bits).unwrap_or('?'),
-                    ASCII_RAMP[bits.count_ones() as usize],
-                )
-            }
+impl Style {
+    const fn zoom_level(self) -> ZoomLevel {
+        let (dots, units) = match self {
+            Self::Double => (Size::new(1, 1), Size::new(2, 1)),
+            Self::Single => (Size::new(1, 1), Size::new(1, 1)),
+            Self::HalfBlocks => (Size::new(1, 2), Size::new(1, 1)),
+            Self::Braille => (Size::new(2, 4), Size::new(1, 1)),
         };
-        foreground = looks.colour(foreground);
-        let is_cursor = cursor.is_some_and(|[x, y]| {
-            [x.div_euclid(across as i64), y.div_euclid(down as i64)] == [column as i64, row as i64]
-        });
-        for x in column * columns..(column + 1) * columns {
-            let cell = buffer[(view.area.x + x as u16, view.area.y + row as u16)]
-                .set_char(glyph)
-                .set_fg(foreground)
-                .set_bg(background);
-            if is_cursor {
-                // A full block would vanish in reverse.
-                cell.modifier = Modifier::REVERSED;
-                cell.set_char(if glyph == '█' { '▒' } else { glyph });
+        ZoomLevel { dots, units }
+    }
+}
+
+/// The style of each zoom level, in the order of the declaration.
+const STYLES: [Style; 4] = [
+    Style::Double,
+    Style::Single,
+    Style::HalfBlocks,
+    Style::Braille,
+];
+
+pub(super) const ZOOM_LEVELS: [ZoomLevel; 4] = [
+    STYLES[0].zoom_level(),
+    STYLES[1].zoom_level(),
+    STYLES[2].zoom_level(),
+    STYLES[3].zoom_level(),
+];
+
+/// The zoom level that looks like the classic animation.
+pub(super) const CLASSIC_ZOOM_LEVEL: u32 = Style::Single as u32;
+
+/// Paints a frame with its top left corner at `corner`. The frame must fit the buffer.
+pub(super) fn paint(buffer: &mut Buffer, corner: Position, frame: &Frame, appearance: Appearance) {
+    let painter = Painter {
+        frame,
+        style: STYLES[frame.zoom_level],
+        appearance,
+    };
+    let ZoomLevel { dots, units } = painter.style.zoom_level();
+    for row in 0..frame.size.height() / dots.height() {
+        for column in 0..frame.size.width() / dots.width() {
+            let symbol = painter.symbol(&Block::read(frame, dots, column, row));
+            let is_cursor = frame.cursor.is_some_and(|cursor| {
+                cursor.x().div_euclid(dots.width() as i64) == column as i64
+                    && cursor.y().div_euclid(dots.height() as i64) == row as i64
+            });
+            for x in column * units.width()..(column + 1) * units.width() {
+                let cell = &mut buffer[(corner.x + x as u16, corner.y + row as u16)];
+                cell.set_char(symbol.glyph);
+                cell.set_fg(symbol.foreground);
+                cell.set_bg(symbol.background);
+                if is_cursor {
+                    cell.modifier = Modifier::REVERSED;
+                    // A full block would vanish in reverse.
+                    if symbol.glyph == '█' {
+                        cell.set_char('▒');
+                    }
+                }
             }
         }
     }
+}
+
+/// The dots that one character shows.
+struct Block {
+    /// They are in reading order. Those that the style does not use are empty.
+    dots: [Dot; MAX_BLOCK_DOTS],
+    /// The dot that decides the character's colour.
+    greatest: Dot,
+}
+
+impl Block {
+    /// The block in this column and row, when a frame is cut into blocks of this size.
+    fn read(frame: &Frame, size: Size, column: usize, row: usize) -> Self {
+        let mut dots = [Dot::Empty; MAX_BLOCK_DOTS];
+        for y in 0..size.height() {
+            let start = (row * size.height() + y) * frame.size.width() + column * size.width();
+            for x in 0..size.width() {
+                dots[y * size.width() + x] = frame.dots[start + x];
+            }
+        }
+        let greatest = dots.into_iter().max().unwrap_or(Dot::Empty);
+        Self { dots, greatest }
+    }
+
+    /// Whether a dot is drawn. An edge that shares a character with cells is not, because it would
+    /// take their colour and look like one of them.
+    fn is_set(&self, index: usize) -> bool {
+        match self.dots[index] {
+            Dot::Empty => false,
+            Dot::Edge => self.greatest == Dot::Edge,
+            _ => true,
+        }
+    }
+}
+
+/// A character with its colours.
+struct Symbol {
+    glyph: char,
+    foreground: Color,
+    background: Color,
+}
+
+struct Painter<'a> {
+    frame: &'a Frame,
+    style: Style,
+    appearance: Appearance,
+}
+
+impl Painter<'_> {
+    fn symbol(&self, block: &Block) -> Symbol {
+        let mut background = Color::Reset;
+        let glyph = match self.style {
+            Style::Double | Style::Single => self.whole_glyph(block.greatest),
+            Style::HalfBlocks if self.has_two_colours(block) => {
+                let [upper, lower, ..] = block.dots;
+                background = self.colour(upper.min(lower));
+                if upper > lower { '▀' } else { '▄' }
+            }
+            Style::HalfBlocks => self.half_block_glyph(block),
+            Style::Braille => self.braille_glyph(block),
+        };
+        Symbol {
+            glyph,
+            foreground: self.appearance.colour(self.colour(block.greatest)),
+            background,
+        }
+    }
+
+    /// The character for a dot that shares it with no other.
+    fn whole_glyph(&self, dot: Dot) -> char {
+        let glyphs = self.appearance.glyphs;
+        match dot {
+            Dot::Empty => glyphs.dead,
+            Dot::Edge => self.appearance.unicode_or('·', '.'),
+            Dot::Dying(_) if !self.appearance.has_colour => '+',
+            _ if self.style == Style::Double && glyphs.alive == Glyphs::DEFAULT.alive => {
+                self.appearance.unicode_or('█', '#')
+            }
+            _ => glyphs.alive,
+        }
+    }
+
+    /// Whether the two halves of a character are both drawn, and can differ in colour.
+    fn has_two_colours(&self, block: &Block) -> bool {
+        let differ = block.is_set(0) && block.is_set(1) && block.dots[0] != block.dots[1];
+        differ && self.appearance.has_colour && self.appearance.has_unicode
+    }
+
+    fn half_block_glyph(&self, block: &Block) -> char {
+        match (block.is_set(0), block.is_set(1)) {
+            (false, false) => ' ',
+            (true, false) => self.appearance.unicode_or('▀', '\''),
+            (false, true) => self.appearance.unicode_or('▄', '.'),
+            (true, true) => self.appearance.unicode_or('█', ':'),
+        }
+    }
+
+    fn braille_glyph(&self, block: &Block) -> char {
+        if block.greatest == Dot::Empty {
+            return ' ';
+        }
+        let mut bits = 0;
+        for (index, bit) in BRAILLE_BITS.into_iter().enumerate() {
+            bits |= u32::from(block.is_set(index)) << bit;
+        }
+        let braille = char::from_u32(BLANK_BRAILLE + bits).unwrap_or('?');
+        let ascii = ASCII_RAMP[bits.count_ones() as usize];
+        self.appearance.unicode_or(braille, ascii)
+    }
+
+    fn colour(&self, dot: Dot) -> Color {
+        let dot = match dot {
+            // Live cells have the terminal's own colour, which suits any background.
+            Dot::Empty | Dot::Live => return Color::Reset,
+            Dot::Edge => return Color::DarkGray,
+            Dot::Stamp => return Color::Magenta,
+            Dot::Density(shade) => Dot::Density(shade.min(MAX_DENSITY_SHADE)),
+            Dot::Dying(_) | Dot::Gradient(_) => dot,
+        };
+        let rgb = self.frame.colour(dot, Theme::Dark);
+        rgb.map_or(Color::Reset, indexed_colour)
+    }
+}
+
+/// A near colour in the 6x6x6 cube that a 256-colour terminal has from index 16. The cube's levels
+/// are 0, and then 95 to 255 in steps of 40.
+fn indexed_colour(rgb: [u8; 3]) -> Color {
+    let [red, green, blue] = rgb.map(|level| (level.saturating_sub(35) / 40).min(5));
+    Color::Indexed(16 + 36 * red + 6 * green + blue)
 }

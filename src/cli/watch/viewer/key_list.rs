@@ -1,37 +1,126 @@
 //! The list of keys, in as many pages as the screen needs.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
 
-use super::input::KEYS;
+use crate::Size;
+use crate::cli::text::printable;
+use crate::session::Status;
 
-pub(super) const COLUMN_WIDTH: u16 = 40;
+const COLUMN_WIDTH: u16 = 40;
 
-type Column = Vec<Line<'static>>;
+/// The rows of the board's area that are kept for the title and the status line.
+const RESERVED_ROWS: usize = 2;
 
-/// The columns of each page. They leave a row of `area` for the title, and one for the status line.
-pub(super) fn pages(area: Rect) -> Vec<Vec<Column>> {
-    let (first, second) =
-        KEYS.split_at(KEYS.iter().position(|entry| entry.1 == "Edit").unwrap_or(0));
-    let (rows, across) = (
-        area.height.saturating_sub(2).max(1),
-        (area.width / COLUMN_WIDTH).max(1),
-    );
-    let halves = [first, second].map(lines);
-    let columns = Vec::from_iter(
-        halves
-            .iter()
-            .flat_map(|half| half.chunks(rows.into()))
-            .map(<[_]>::to_vec),
-    );
-    columns.chunks(across.into()).map(<[_]>::to_vec).collect()
+struct Section {
+    heading: &'static str,
+    /// Each entry has some keys, and what they do.
+    entries: &'static [(&'static str, &'static str)],
 }
 
-fn lines(entries: &[(&str, &str)]) -> Column {
-    let lines = entries.iter().flat_map(|&(keys, deed)| match keys {
-        "" => vec![Line::default(), Line::from(format!(" {deed}")).bold()],
-        _ => vec![Line::from(format!("  {keys:9}{deed}"))],
-    });
-    lines.collect()
+const WATCHING: &[Section] = &[
+    Section {
+        heading: "Run",
+        entries: &[
+            ("space", "play or pause"),
+            ("n b", "step on, step back"),
+            ("0 g", "rewind, go to a generation"),
+            ("+ -", "faster, slower"),
+            ("x", "exponential speed"),
+        ],
+    },
+    Section {
+        heading: "Look",
+        entries: &[
+            ("arrows", "pan; also h j k l, or drag"),
+            ("i o", "zoom in, out; or the wheel"),
+            ("f F", "fit the pattern, follow it"),
+            ("c", "colour by age"),
+        ],
+    },
+    Section {
+        heading: "In three dimensions",
+        entries: &[
+            ("H J K L", "turn"),
+            ("v", "slices or projection"),
+            ("[ ]", "the slice before, after"),
+        ],
+    },
+];
+
+const EDITING: &[Section] = &[
+    Section {
+        heading: "Edit",
+        entries: &[
+            ("e", "cursor on or off"),
+            ("enter", "draw or erase; or click"),
+            ("p", "pick a built-in pattern"),
+            ("paste", "RLE from the clipboard"),
+            ("r m", "rotate, mirror a stamp"),
+            ("S C", "fill with soup, clear"),
+            ("u", "undo"),
+            ("R W", "change the rule, the world"),
+        ],
+    },
+    Section {
+        heading: "Other",
+        entries: &[
+            ("s", "save"),
+            ("esc", "cancel"),
+            ("? q", "these keys, quit"),
+        ],
+    },
+];
+
+type Column = Vec<Line<'static>>;
+type Page = Vec<Column>;
+
+pub(super) fn page_count(board_area: Size) -> usize {
+    pages(board_area).len()
+}
+
+/// The keys for watching and those for editing each start a column, so at 80x24 they make one page.
+fn pages(board_area: Size) -> Vec<Page> {
+    let rows = board_area.height().saturating_sub(RESERVED_ROWS).max(1);
+    let columns_per_page = (board_area.width() / usize::from(COLUMN_WIDTH)).max(1);
+    let mut columns: Vec<Column> = Vec::new();
+    for sections in [WATCHING, EDITING] {
+        columns.extend(lines(sections).chunks(rows).map(<[Line]>::to_vec));
+    }
+    let pages = columns.chunks(columns_per_page);
+    pages.map(<[Column]>::to_vec).collect()
+}
+
+fn lines(sections: &[Section]) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for section in sections {
+        lines.push(Line::default());
+        lines.push(Line::from(format!(" {}", section.heading)).bold());
+        for (keys, effect) in section.entries {
+            lines.push(Line::from(format!("  {keys:9}{effect}")));
+        }
+    }
+    lines
+}
+
+/// Draws one page, under the name of the pattern.
+pub(super) fn draw(frame: &mut ratatui::Frame, status: &Status, page: usize) {
+    let [title_area, body] =
+        Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(frame.area());
+    let name = status.name.as_deref().unwrap_or("Lifewarp");
+    let title = match &status.author {
+        Some(author) => format!(" {name} - {author}"),
+        None => format!(" {name}"),
+    };
+    frame.render_widget(Line::from(printable(&title)).bold(), title_area);
+
+    let mut pages = pages(status.board_area);
+    // A screen that has grown may have fewer pages than when this one was turned to.
+    let columns = pages.swap_remove(page.min(pages.len() - 1));
+    let areas = Layout::horizontal(vec![Constraint::Max(COLUMN_WIDTH); columns.len()]).split(body);
+    for (column, area) in columns.into_iter().zip(areas.iter()) {
+        frame.render_widget(Paragraph::new(column), *area);
+    }
 }

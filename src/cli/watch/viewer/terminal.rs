@@ -1,4 +1,4 @@
-//! Taking over the terminal, and handing it back whatever happens.
+//! Taking over the terminal, and restoring it whatever happens.
 
 use std::io::{self, BufWriter, Stdout};
 use std::sync::mpsc::Sender;
@@ -10,17 +10,55 @@ use crossterm::event::{
 };
 use crossterm::execute;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
 
-use super::Message;
+use super::message::Message;
 
-/// What a program that panics exits with.
-const PANICKED: i32 = 101;
+/// The exit code of any Rust program that panics.
+const PANIC_EXIT_CODE: i32 = 101;
 
-pub(super) struct Terminal(ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+/// A frame that goes out in one write does not flicker. This holds 200x50 characters many times
+/// over, even if each has colours of its own.
+const OUTPUT_BUFFER_BYTES: usize = 1 << 20;
 
-fn take_over() -> io::Result<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
+type RatatuiTerminal = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
+/// The terminal, while the viewer has it. Dropping this restores the terminal.
+pub(super) struct Terminal(RatatuiTerminal);
+
+impl Terminal {
+    /// From here on, input and signals come as messages, so nothing needs to be polled.
+    pub(super) fn enter(sender: &Sender<Message>) -> io::Result<Self> {
+        restore_on_panic();
+        #[cfg(unix)]
+        forward_signals(sender.clone())?;
+        let terminal = Self(set_up().inspect_err(|_| restore())?);
+        forward_input(sender.clone())?;
+        Ok(terminal)
+    }
+
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut ratatui::Frame)) -> io::Result<()> {
+        self.0.draw(draw)?;
+        Ok(())
+    }
+
+    /// Stops the program, and returns when its job is resumed.
+    #[cfg(unix)]
+    pub(super) fn suspend(&mut self) -> io::Result<()> {
+        restore();
+        signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+        self.0 = set_up()?;
+        Ok(())
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+fn set_up() -> io::Result<RatatuiTerminal> {
     terminal::enable_raw_mode()?;
     execute!(
         io::stdout(),
@@ -30,15 +68,12 @@ fn take_over() -> io::Result<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout
     )?;
     // An old Windows console has no bracketed paste, and does without.
     let _ = execute!(io::stdout(), EnableBracketedPaste);
-    // A frame goes out in one write, so that it does not flicker.
-    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
-        1 << 20,
-        io::stdout(),
-    )))
+    let output = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout());
+    ratatui::Terminal::new(CrosstermBackend::new(output))
 }
 
-/// There is no better way to leave, should any of this fail.
-fn hand_back() {
+/// Failures are ignored, because there is no better way to leave.
+fn restore() {
     let _ = execute!(io::stdout(), DisableBracketedPaste);
     let _ = execute!(
         io::stdout(),
@@ -49,71 +84,44 @@ fn hand_back() {
     let _ = terminal::disable_raw_mode();
 }
 
-impl Terminal {
-    /// Keys and signals then come as messages, so that nothing need be polled.
-    pub(super) fn enter(messages: &Sender<Message>) -> io::Result<Self> {
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            hand_back();
-            report(panic);
-            std::process::exit(PANICKED);
-        }));
-        forward_signals(messages.clone())?;
-        let terminal = take_over().map(Self).inspect_err(|_| hand_back())?;
-        let messages = messages.clone();
-        thread::Builder::new().spawn(move || {
-            while event::read().is_ok_and(|event| messages.send(Message::Input(event)).is_ok()) {}
-            messages.send(Message::Interrupt)
-        })?;
-        Ok(terminal)
-    }
-
-    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        self.0.draw(draw).map(drop)
-    }
-
-    /// Returns when the job is resumed.
-    #[cfg(unix)]
-    pub(super) fn suspend(&mut self) -> io::Result<()> {
-        hand_back();
-        signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
-        take_over().map(|terminal| drop(std::mem::replace(&mut self.0, terminal)))
-    }
+/// Makes a panic on any thread end the program, with its message on a usable terminal.
+fn restore_on_panic() {
+    let print_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        restore();
+        print_panic(panic);
+        std::process::exit(PANIC_EXIT_CODE);
+    }));
 }
 
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        hand_back();
-    }
-}
-
-/// Stops the whole job, as the terminal would on Ctrl-Z. The signal comes back as a message.
-pub(super) fn request_suspension() {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+fn forward_input(sender: Sender<Message>) -> io::Result<()> {
+    thread::Builder::new().spawn(move || {
+        while let Ok(event) = event::read() {
+            if sender.send(Message::Input(event)).is_err() {
+                return;
+            }
+        }
+        // Reading fails when the terminal has closed.
+        let _ = sender.send(Message::Interrupt);
+    })?;
+    Ok(())
 }
 
 #[cfg(unix)]
-fn forward_signals(messages: Sender<Message>) -> io::Result<()> {
+fn forward_signals(sender: Sender<Message>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM, SIGTSTP])?;
-    let message = |signal| {
-        if signal == SIGTSTP {
-            Message::Suspend
-        } else {
-            Message::Interrupt
-        }
-    };
-    thread::Builder::new()
-        .spawn(move || {
-            signals
-                .forever()
-                .try_for_each(|signal| messages.send(message(signal)))
-        })
-        .map(drop)
-}
 
-#[cfg(not(unix))]
-fn forward_signals(_: Sender<Message>) -> io::Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM, SIGTSTP])?;
+    thread::Builder::new().spawn(move || {
+        for signal in signals.forever() {
+            let message = match signal {
+                SIGTSTP => Message::Suspend,
+                _ => Message::Interrupt,
+            };
+            if sender.send(message).is_err() {
+                return;
+            }
+        }
+    })?;
     Ok(())
 }

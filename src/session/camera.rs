@@ -1,0 +1,185 @@
+//! Which cells are on the screen, and how large they are.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::screen::{Position, ZoomLevel};
+use crate::base::budget::Budget;
+use crate::base::geometry::{BigPoint, Bounds, Point, Size};
+use crate::pattern::TREE_CENTRE;
+use crate::render::{Scale, Shading, Viewport};
+
+/// This is far enough out for the widest pattern that a file can hold.
+const MAX_ZOOM_OUT: u32 = 8200;
+
+/// A pattern whose longer side has this many bits more than the zoom is wider than any screen, so
+/// the search for a zoom that fits can start there.
+const SCREEN_SIDE_BITS: u32 = 16;
+
+/// It takes this many pans to cross the screen.
+const PANS_PER_SCREEN: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Camera {
+    /// The cell in the middle of the screen.
+    pub(super) centre: BigPoint,
+    /// How far out the camera is. It counts through the zoom levels, and then through doublings.
+    pub(super) zoom_out: u32,
+    /// The part of the screen that shows the board, in units.
+    pub(super) area: Size,
+    levels: &'static [ZoomLevel],
+}
+
+impl Camera {
+    pub(super) fn new(levels: &'static [ZoomLevel], area: Size) -> Self {
+        Self {
+            centre: BigPoint::default(),
+            zoom_out: 0,
+            area,
+            levels,
+        }
+    }
+
+    /// The index of the zoom level in which dots are drawn.
+    pub(super) fn level_index(&self) -> usize {
+        (self.zoom_out as usize).min(self.levels.len() - 1)
+    }
+
+    fn level(&self) -> ZoomLevel {
+        self.levels[self.level_index()]
+    }
+
+    /// A dot's side is 2 to this power cells.
+    pub(super) fn shift(&self) -> u32 {
+        self.zoom_out - self.level_index() as u32
+    }
+
+    /// Whether each position on the screen stands for a single cell.
+    pub(super) fn resolves_cells(&self) -> bool {
+        self.shift() == 0 && self.level().dots.cells() == 1
+    }
+
+    /// The number of dots across and down.
+    pub(super) fn dots(&self) -> Size {
+        self.units_to_dots(self.area)
+    }
+
+    /// The dots of the whole blocks that fit in a rectangle of units.
+    fn units_to_dots(&self, size: Size) -> Size {
+        let ZoomLevel { dots, units } = self.level();
+        Size::new(
+            size.width / units.width * dots.width,
+            size.height / units.height * dots.height,
+        )
+    }
+
+    /// Converts a distance in dots to one in cells.
+    pub(super) fn dots_to_cells(&self, dots: Point) -> BigPoint {
+        BigPoint::new(
+            BigInt::from(dots.x) << self.shift(),
+            BigInt::from(dots.y) << self.shift(),
+        )
+    }
+
+    /// The top left cell. Dots keep to the grid of a quadtree's squares, so that panning does not
+    /// make them shimmer.
+    fn corner(&self) -> BigPoint {
+        let first_cell = |centre: &BigInt, dots: usize, grid_origin: i64| {
+            let centre_dot = (centre - grid_origin) >> self.shift();
+            ((centre_dot - dots / 2) << self.shift()) + grid_origin
+        };
+        let dots = self.dots();
+        BigPoint::new(
+            first_cell(&self.centre.x, dots.width, TREE_CENTRE.x),
+            first_cell(&self.centre.y, dots.height, TREE_CENTRE.y),
+        )
+    }
+
+    /// The renderer's description of this view, for a rule with this many states.
+    pub(super) fn viewport(&self, states: u16, budget: Budget) -> Viewport {
+        let shift = self.shift();
+        let shading = if shift == 0 {
+            Shading::States(states)
+        } else {
+            Shading::Density
+        };
+        Viewport {
+            corner: self.corner(),
+            dots: self.dots(),
+            scale: Scale { zoom: 1, shift },
+            shading,
+            layers: [0; 2],
+            is_hasty: true,
+            budget,
+        }
+    }
+
+    /// The top left cell of the block at a position on the screen.
+    pub(super) fn cell_at(&self, position: Position) -> BigPoint {
+        let dots = self.units_to_dots(Size::new(position.x, position.y));
+        let dot = Point::new(dots.width as i64, dots.height as i64);
+        self.corner().plus(&self.dots_to_cells(dot))
+    }
+
+    /// The dot that holds a cell. A dot far off the screen is brought nearer, so that callers can
+    /// add to it without overflow.
+    pub(super) fn dot_of(&self, cell: &BigPoint) -> Point {
+        let to_dots = |cells: BigInt| {
+            let dots = (cells >> self.shift()).clamp(i32::MIN.into(), i32::MAX.into());
+            dots.to_i64().unwrap_or(0)
+        };
+        let offset = cell.minus(&self.corner());
+        Point::new(to_dots(offset.x), to_dots(offset.y))
+    }
+
+    pub(super) fn shows(&self, cell: &BigPoint) -> bool {
+        self.dots().contains(self.dot_of(cell))
+    }
+
+    /// Moves by a part of the screen. Each coordinate of `direction` is -1, 0 or 1.
+    pub(super) fn pan(&mut self, direction: Point) {
+        let stride = |dots: usize| (dots / PANS_PER_SCREEN).max(1) as i64;
+        let dots = self.dots();
+        let step = Point::new(
+            direction.x * stride(dots.width),
+            direction.y * stride(dots.height),
+        );
+        self.centre = self.centre.plus(&self.dots_to_cells(step));
+    }
+
+    /// Moves so that `cell` is at `position` on the screen.
+    pub(super) fn put_cell_at(&mut self, cell: &BigPoint, position: Position) {
+        self.centre = self.centre.plus(&cell.minus(&self.cell_at(position)));
+    }
+
+    /// Zooms out, or in if `steps` is negative. The cell at `about` stays where it is.
+    pub(super) fn zoom_out_by(&mut self, steps: i32, about: Option<Position>) {
+        let anchor = about.map(|position| (self.cell_at(position), position));
+        self.zoom_out = self.zoom_out.saturating_add_signed(steps).min(MAX_ZOOM_OUT);
+        if let Some((cell, position)) = anchor {
+            self.put_cell_at(&cell, position);
+        }
+    }
+
+    /// Centres `bounds`, and zooms in as far as shows all of it, but no nearer than `min_zoom_out`.
+    pub(super) fn fit(&mut self, bounds: &Bounds, min_zoom_out: u32) {
+        let width = BigInt::from(bounds.width.0.clone());
+        let height = BigInt::from(bounds.height.0.clone());
+        let first = bounds.corner();
+        let last = first.plus(&BigPoint::new(&width - 1, &height - 1));
+        let side_bits = width.bits().max(height.bits());
+
+        self.centre = first.plus(&BigPoint::new(&width / 2, &height / 2));
+        self.zoom_out = min_zoom_out.max((side_bits as u32).saturating_sub(SCREEN_SIDE_BITS));
+        if self.area.cells() == 0 {
+            return;
+        }
+        while self.zoom_out < MAX_ZOOM_OUT && !(self.shows(&first) && self.shows(&last)) {
+            self.zoom_out += 1;
+            // A pattern that lies across the dots' grid never fits a screen that is one dot wide.
+            if u64::from(self.shift()) > side_bits {
+                break;
+            }
+        }
+    }
+}

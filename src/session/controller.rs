@@ -1,0 +1,345 @@
+//! The session as a front end sees it: commands and time go in, and frames come out.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::command::Command;
+use super::editor::Editor;
+use super::export::Export;
+use super::frame::Frame;
+use super::history::History;
+use super::job::Waker;
+use super::moment::Moment;
+use super::playback::Playback;
+use super::reply::Reply;
+use super::screen::Screen;
+use super::state::State;
+use super::status::{Cursor, Status, View3d};
+use super::timeline::Timeline;
+use super::view::View;
+use crate::base::count::Count;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Orientation, Size};
+use crate::format::PatternFile;
+use crate::gallery;
+use crate::pattern::Pattern;
+use crate::universe::Universe;
+
+/// The number of samples in [`Status::recent_populations`].
+const POPULATION_SAMPLES: usize = 8;
+
+/// The moments from one of those samples to the next. The commonest periods divide it, so the chart
+/// of a settled pattern is flat.
+const POPULATION_SAMPLE_INTERVAL: usize = 4;
+
+/// How a session begins.
+pub struct Options {
+    /// The front end's screen.
+    pub screen: Screen,
+    /// The time between frames.
+    pub frame_time: Duration,
+    /// The rectangle at (0, 0) to show at first, in place of the session's own choice.
+    pub window: Option<Size>,
+    /// Without a waker the session starts no thread, and does its steps in slices during ticks.
+    pub waker: Option<Waker>,
+}
+
+impl Options {
+    /// The options with no window and no waker.
+    pub fn new(screen: Screen, frame_time: Duration) -> Self {
+        Self {
+            screen,
+            frame_time,
+            window: None,
+            waker: None,
+        }
+    }
+}
+
+/// What came of letting time pass.
+#[derive(Debug)]
+pub struct Tick {
+    /// What to tell the user.
+    pub reply: Reply,
+    /// Whether the tick may have changed the frame or the status.
+    pub has_changed: bool,
+    /// When to tick again. If it is absent, nothing happens until a command or the waker's call.
+    pub wake_at: Option<Duration>,
+}
+
+/// A run that a user watches and edits.
+pub struct Session {
+    state: State,
+}
+
+impl Session {
+    /// A session that shows `present`, and can rewind to `start`, from which that was reached. It
+    /// plays unless no cell lives.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for copies of the cells.
+    pub fn new(start: &Universe, present: Universe, options: Options) -> Result<Self, Error> {
+        let mut timeline = Timeline::new(Arc::new(start.try_clone()?), options.waker)?;
+        let moment = Moment::of(&present)?;
+        let mut playback = Playback::new(options.frame_time);
+        playback.is_playing = !moment.population.is_zero();
+        timeline.set_present(present, moment);
+
+        let mut view = View::new(options.screen);
+        view.show_new_run(&timeline);
+        if let Some(window) = options.window {
+            view.camera.fit(&window.into(), 0);
+        }
+        view.update_area(start.world());
+        let state = State {
+            timeline,
+            playback,
+            view,
+            editor: Editor::default(),
+            history: History::default(),
+        };
+        Ok(Self { state })
+    }
+
+    /// Carries out a command. One that moves in time only begins to, so a tick must follow.
+    pub fn apply(&mut self, command: Command) -> Reply {
+        let reply = self.dispatch(command);
+        self.finish_operation(&reply);
+        reply
+    }
+
+    fn dispatch(&mut self, command: Command) -> Reply {
+        let state = &mut self.state;
+        match command {
+            Command::TogglePlay => state.toggle_play(),
+            Command::Pause => state.pause(),
+            Command::StepForward => state.step_to(state.generation_after_step())?,
+            Command::StepBack => state.step_to(state.generation_before_step())?,
+            Command::GoTo(generation) => {
+                state.pause();
+                state.step_to(generation)?;
+            }
+            Command::SpeedUp => state.playback.pace.speed_up(),
+            Command::SlowDown => state.playback.pace.slow_down(),
+            Command::ToggleExponential => state.playback.pace.toggle_exponential(),
+            Command::Hold => state.playback.is_held = true,
+            Command::Release => state.playback.is_held = false,
+            Command::CancelStep => state.timeline.cancel_jobs(),
+            Command::CollectResults => return self.collect_results().unwrap_or(Ok(None)),
+
+            Command::Resize(size) => state.view.screen.size = size,
+            Command::ShowClassicView => state.view.show_classic(state.timeline.start().world()),
+            Command::Move(direction) => state.move_cursor_or_camera(direction),
+            Command::ZoomIn { about } => state.view.camera.zoom_out_by(-1, about),
+            Command::ZoomOut { about } => state.view.camera.zoom_out_by(1, about),
+            Command::Fit => {
+                state.view.is_following = false;
+                state.view.fit_pattern(&state.timeline);
+            }
+            Command::ToggleFollow => {
+                state.view.is_following = !state.view.is_following;
+                state.view.fit_pattern(&state.timeline);
+            }
+            Command::ToggleAgeColours => state.view.toggle_age_colours(),
+            Command::Turn(direction) => {
+                return Ok(state.change_3d_view(|view, _| view.turn(direction.unit_step())));
+            }
+            Command::ToggleSlice => return Ok(state.change_3d_view(View::toggle_slice)),
+            Command::PreviousSlice => {
+                return Ok(state.change_3d_view(|view, timeline| view.move_slice(-1, timeline)));
+            }
+            Command::NextSlice => {
+                return Ok(state.change_3d_view(|view, timeline| view.move_slice(1, timeline)));
+            }
+
+            Command::PointerDown(button, position) => state.pointer_down(button, position)?,
+            Command::PointerDrag(button, position) => state.pointer_drag(button, position)?,
+            Command::PointerMove(position) => state.pointer_move(position),
+
+            Command::ToggleCursor => state.toggle_cursor(),
+            Command::Dismiss => state.dismiss(),
+            Command::Draw => state.draw()?,
+            Command::Paste(text) => return state.paste(&text),
+            Command::StampFromGallery(index) => return state.take_stamp(gallery_file(index)?),
+            Command::OpenFromGallery(index) => state.open(gallery_file(index)?)?,
+            Command::RotateStamp => return Ok(state.reorient_stamp(Orientation::CLOCKWISE)),
+            Command::MirrorStamp => return Ok(state.reorient_stamp(Orientation::LEFT_RIGHT)),
+            Command::FillWithSoup(seed) => state.fill_with_soup(seed)?,
+            Command::Clear => state.replace_cells(Pattern::default())?,
+            Command::SetRule(rule, world) => state.set_rule(rule, world)?,
+            Command::SetWorld(kind, size) => state.set_world(kind, size)?,
+            Command::Undo => state.undo()?,
+            Command::MarkSaved(revision) => state.history.saved = revision,
+        }
+        Ok(None)
+    }
+
+    /// Restores what must hold between operations.
+    fn finish_operation(&mut self, reply: &Reply) {
+        if reply.is_err() {
+            self.state.pause();
+        }
+        self.state.update_area();
+    }
+
+    /// Takes in finished work, and begins the next step if it is due. `now` is the time on any
+    /// clock that never goes back.
+    pub fn tick(&mut self, now: Duration) -> Tick {
+        let was_step_slow = self.is_step_slow();
+        self.state.playback.set_time(now);
+        self.state.timeline.run_slice();
+
+        let collected = self.collect_results();
+        let has_collected = collected.is_some();
+        let mut reply = collected.unwrap_or(Ok(None));
+        // The next step is worked out while the front end draws this one.
+        if reply.is_ok()
+            && let Err(error) = self.begin_step_if_due(now)
+        {
+            reply = Err(error.into());
+        }
+        self.finish_operation(&reply);
+        Tick {
+            has_changed: has_collected || reply.is_err() || self.is_step_slow() != was_step_slow,
+            wake_at: self.next_tick(now),
+            reply,
+        }
+    }
+
+    /// Takes in the jobs that have finished. It returns nothing if there were none.
+    fn collect_results(&mut self) -> Option<Reply> {
+        let has_period = self.state.timeline.collect_period();
+        match self.state.timeline.collect_step() {
+            Ok(true) => Some(Ok(self.state.on_step_finished())),
+            Ok(false) if has_period => Some(Ok(None)),
+            Ok(false) => None,
+            Err(error) => Some(Err(error.into())),
+        }
+    }
+
+    fn begin_step_if_due(&mut self, now: Duration) -> Result<()> {
+        let state = &mut self.state;
+        if let Some(due) = state.playback.next_step_due()
+            && due <= now
+            && !state.timeline.is_stepping()
+        {
+            state.playback.on_scheduled_step(due);
+            state.timeline.begin_step(state.generation_after_step())?;
+            state.timeline.check_period_if_due();
+        }
+        Ok(())
+    }
+
+    fn next_tick(&self, now: Duration) -> Option<Duration> {
+        if self.state.timeline.is_stepping_inline() {
+            Some(now)
+        } else if self.state.timeline.is_stepping() {
+            self.state.playback.slow_step_deadline()
+        } else {
+            self.state.playback.next_step_due()
+        }
+    }
+
+    fn is_step_slow(&self) -> bool {
+        self.state.timeline.is_stepping() && self.state.playback.is_step_slow()
+    }
+
+    /// The board, as it should be painted.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory to draw it. The session is then paused.
+    pub fn frame(&mut self) -> Result<Frame, Error> {
+        let state = &mut self.state;
+        let drawn = state.view.frame(&state.timeline);
+        let mut frame = drawn.inspect_err(|_| state.pause())?;
+        if let Some(cursor) = &state.editor.cursor {
+            frame.add_cursor(&state.view.camera, cursor, state.editor.stamp.as_ref());
+        }
+        Ok(frame)
+    }
+
+    /// A picture of the gallery's pattern of this index, fitted to an area of this many units.
+    ///
+    /// # Errors
+    ///
+    /// If the gallery has no such pattern, or there is no memory to draw it.
+    pub fn gallery_preview(&self, index: usize, area: Size) -> Result<Frame, Error> {
+        let file = gallery_file(index)?;
+        let budget = self.state.timeline.start().budget();
+        self.state.view.preview(file.pattern(), area, budget)
+    }
+
+    /// What to show beside the board.
+    pub fn status(&self) -> Status {
+        let state = &self.state;
+        let start = state.timeline.start();
+        let present = state.timeline.present();
+        let camera = &state.view.camera;
+        let view_3d = match state.view.slice {
+            Some(z) => View3d::Slice(z),
+            None => View3d::Projection(state.view.angle),
+        };
+        let cursor = state.editor.cursor.as_ref().map(|cell| Cursor {
+            cell: cell.to_point(),
+            dot: camera.dot_of(cell),
+            has_stamp: state.editor.stamp.is_some(),
+        });
+        Status {
+            name: start.notes().name.clone(),
+            author: start.notes().author.clone(),
+            rule: start.rule().clone(),
+            world: start.world().clone(),
+            generation: present.generation.clone(),
+            population: present.population.clone(),
+            recent_populations: self.recent_populations(),
+            repetition: state.timeline.repetition().cloned(),
+            is_playing: state.playback.is_playing,
+            pace: state.playback.pace,
+            is_step_slow: self.is_step_slow(),
+            board_area: camera.area,
+            cells_per_dot: Count(BigUint::from(1u8) << camera.shift()),
+            is_following: state.view.is_following,
+            view_3d: state.is_3d().then_some(view_3d),
+            cursor,
+            has_unsaved_edits: state.history.has_unsaved_edits(),
+        }
+    }
+
+    fn recent_populations(&self) -> Vec<f64> {
+        let newest_first = self.state.timeline.moments().rev();
+        let mut populations: Vec<f64> = newest_first
+            .step_by(POPULATION_SAMPLE_INTERVAL)
+            .take(POPULATION_SAMPLES)
+            .map(|moment| moment.population.approximate())
+            .collect();
+        populations.reverse();
+        populations
+    }
+
+    /// A copy of the run to save.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for it.
+    pub fn export(&self) -> Result<Export, Error> {
+        Export::new(&self.state.timeline, self.state.history.current)
+    }
+
+    /// The run as the last edit left it. Unlike [`Session::export`], this needs no memory.
+    pub fn start(&self) -> &Universe {
+        self.state.timeline.start()
+    }
+}
+
+fn gallery_file(index: usize) -> Result<PatternFile> {
+    match gallery::entries().get(index) {
+        Some(entry) => entry.read(&Universe::builder()),
+        None => Err(Error::invalid(format!(
+            "the gallery has no pattern {index}"
+        ))),
+    }
+}

@@ -1,0 +1,44 @@
+//! What a session has to say to its user. The front end finds the words, because the advice that
+//! goes with them names its own keys or buttons.
+
+use crate::base::count::Count;
+use crate::base::error::Error;
+use crate::rule::Rule;
+use crate::world::WorldKind;
+
+/// The result of a command or a tick. After a [`Problem`] the session is paused.
+pub type Reply = Result<Option<Notice>, Problem>;
+
+/// Something that the user should know, although nothing has failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// The run has paused, because no cell lives at this generation.
+    DiedOut(Count),
+    /// The stamp was taken, but its file names this rule and the run has another.
+    StampHasOtherRule(Rule),
+    /// The command did nothing, because there is no stamp.
+    NoStamp,
+    /// The command did nothing, because it is for three dimensions.
+    Needs3d,
+}
+
+/// Why something could not be done.
+#[derive(Debug)]
+pub enum Problem {
+    /// There is no cursor to draw with.
+    NoCursor,
+    /// Copying the pattern for an edit would take too long.
+    TooLargeToEdit,
+    /// The stamp has three dimensions, and the run has two.
+    StampIs3d,
+    /// The run has no size to keep, and this kind of world needs one.
+    WorldNeedsSize(WorldKind),
+    /// Any other cause. The error's own message explains it.
+    Other(Error),
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
