@@ -1,15 +1,15 @@
-//! `life` on a pseudo-terminal, with an emulator of the screen.
+//! `life` on a pseudo-terminal, with an emulator that keeps what the screen would show.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 use crate::folder::{Folder, LIFE};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Terminal {
     master: Box<dyn MasterPty + Send>,
@@ -17,68 +17,46 @@ pub struct Terminal {
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     emulator: vt100::Parser,
-    pub received: Vec<u8>,
-    mode_before: String,
+    /// Every byte that the emulator has been given.
+    received: Vec<u8>,
+    mode_at_start: String,
 }
 
 impl Terminal {
-    /// `line` is split at spaces, and may end in `< FILE`.
-    pub fn run(folder: &Folder, cols: u16, rows: u16, line: &str) -> Self {
-        let pair = native_pty_system()
-            .openpty(PtySize {
-                rows,
-                cols,
-                ..PtySize::default()
-            })
+    /// Starts `life`. Its arguments, `line`, are split at spaces, and may end in `< FILE`.
+    pub fn run(folder: &Folder, columns: u16, rows: u16, line: &str) -> Self {
+        let pty = native_pty_system()
+            .openpty(pty_size(columns, rows))
             .unwrap();
-        let mode_before = format!("{:?}", pair.master.get_termios());
-        let mut command = CommandBuilder::new("sh");
-        let (words, input) = line
-            .split_once('<')
-            .map_or((line, String::new()), |(words, file)| {
-                (words, format!("<{file}"))
-            });
-        command.args(["-c", &format!("exec \"$0\" \"$@\" {input}"), LIFE]);
-        command.args(words.split_whitespace());
-        command.cwd(folder.path(""));
-        command.env("TERM", "xterm");
-        command.env("LC_ALL", "C.UTF-8");
-        let (child, mut reader) = (
-            pair.slave.spawn_command(command).unwrap(),
-            pair.master.try_clone_reader().unwrap(),
-        );
-        let (sender, output) = mpsc::channel();
-        std::thread::spawn(move || {
-            let mut buffer = [0; 1 << 16];
-            while reader
-                .read(&mut buffer)
-                .is_ok_and(|count| count > 0 && sender.send(buffer[..count].to_vec()).is_ok())
-            {
-            }
-        });
-        let (keyboard, emulator) = (
-            pair.master.take_writer().unwrap(),
-            vt100::Parser::new(rows, cols, 0),
-        );
+        let mode_at_start = mode(&*pty.master);
         Self {
-            master: pair.master,
-            child,
-            keyboard,
-            output,
-            emulator,
+            child: pty.slave.spawn_command(command(folder, line)).unwrap(),
+            keyboard: pty.master.take_writer().unwrap(),
+            output: read_in_background(pty.master.try_clone_reader().unwrap()),
+            master: pty.master,
+            emulator: vt100::Parser::new(rows, columns, 0),
             received: Vec::new(),
-            mode_before,
+            mode_at_start,
         }
     }
 
-    /// Takes in some output, and says whether there was any.
+    /// Waits for some output and gives it to the emulator. Returns false if none came.
     pub fn receive(&mut self) -> bool {
-        let bytes = self.output.recv_timeout(PATIENCE).unwrap_or_default();
+        let Ok(bytes) = self.output.recv_timeout(TIMEOUT) else {
+            return false;
+        };
         self.emulator.process(&bytes);
         self.received.extend(&bytes);
-        !bytes.is_empty()
+        true
     }
 
+    /// How often the program has written these bytes.
+    pub fn count_received(&self, bytes: &[u8]) -> usize {
+        let windows = self.received.windows(bytes.len());
+        windows.filter(|&window| window == bytes).count()
+    }
+
+    /// The text of each row of the screen, without trailing spaces.
     pub fn rows(&self) -> Vec<String> {
         self.emulator
             .screen()
@@ -88,10 +66,10 @@ impl Terminal {
     }
 
     pub fn wait_for(&mut self, text: &str) {
-        let start = std::time::Instant::now();
+        let start = Instant::now();
         while !self.rows().concat().contains(text) {
             assert!(
-                self.receive() && start.elapsed() < PATIENCE,
+                self.receive() && start.elapsed() < TIMEOUT,
                 "no {text:?} in\n{}",
                 self.rows().join("\n")
             );
@@ -109,31 +87,26 @@ impl Terminal {
         self.wait_for(text);
     }
 
-    /// The emulator keeps its size.
-    pub fn resize(&mut self, cols: u16, rows: u16) {
-        self.master
-            .resize(PtySize {
-                rows,
-                cols,
-                ..PtySize::default()
-            })
-            .unwrap();
+    /// Changes the size that the program sees. The emulator keeps its own.
+    pub fn resize(&mut self, columns: u16, rows: u16) {
+        self.master.resize(pty_size(columns, rows)).unwrap();
     }
 
     pub fn process_id(&self) -> u32 {
         self.child.process_id().unwrap()
     }
 
-    /// Waits for the end, checks that the terminal is left sound, and returns the exit code.
+    /// Waits for the program to end, checks that it restored the terminal, and returns its exit
+    /// code.
     pub fn finish(&mut self) -> u32 {
         while self.receive() {}
-        let (code, screen) = (
-            self.child.wait().unwrap().exit_code(),
-            self.emulator.screen(),
-        );
-        assert!(!screen.hide_cursor() && !screen.alternate_screen() && !screen.bracketed_paste());
+        let code = self.child.wait().unwrap().exit_code();
+        let screen = self.emulator.screen();
+        assert!(!screen.hide_cursor());
+        assert!(!screen.alternate_screen());
+        assert!(!screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-        assert_eq!(format!("{:?}", self.master.get_termios()), self.mode_before);
+        assert_eq!(mode(&*self.master), self.mode_at_start);
         code
     }
 }
@@ -142,4 +115,43 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         let _ = self.child.kill();
     }
+}
+
+fn pty_size(cols: u16, rows: u16) -> PtySize {
+    PtySize {
+        rows,
+        cols,
+        ..PtySize::default()
+    }
+}
+
+/// The terminal's settings, such as raw mode and echo, in a form that can be compared.
+fn mode(master: &dyn MasterPty) -> String {
+    format!("{:?}", master.get_termios())
+}
+
+/// The command goes through a shell only so that its input can be redirected.
+fn command(folder: &Folder, line: &str) -> CommandBuilder {
+    let (arguments, redirection) = line.split_at(line.find('<').unwrap_or(line.len()));
+    let mut command = CommandBuilder::new("sh");
+    command.args(["-c", &format!("exec \"$0\" \"$@\" {redirection}"), LIFE]);
+    command.args(arguments.split_whitespace());
+    command.cwd(folder.path(""));
+    command.env("TERM", "xterm");
+    command.env("LC_ALL", "C.UTF-8");
+    command
+}
+
+/// Reading a pseudo-terminal has no timeout, but receiving from a channel does.
+fn read_in_background(mut reader: Box<dyn Read + Send>) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut buffer = [0; 1 << 16];
+        while let Ok(count @ 1..) = reader.read(&mut buffer) {
+            if sender.send(buffer[..count].to_vec()).is_err() {
+                return;
+            }
+        }
+    });
+    receiver
 }

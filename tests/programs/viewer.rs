@@ -1,5 +1,7 @@
 //! The viewer and editor, driven through a pseudo-terminal.
 
+use std::time::Duration;
+
 use crate::folder::{Folder, GLIDER};
 use crate::pty::Terminal;
 
@@ -9,6 +11,24 @@ fn paused(folder: &Folder, line: &str) -> Terminal {
     terminal.wait_for("? keys");
     terminal.press(" 0", "gen 0 ");
     terminal
+}
+
+/// The rows above the status line.
+fn board_rows(terminal: &Terminal) -> Vec<String> {
+    terminal.rows()[..23].to_vec()
+}
+
+/// What a terminal sends for a paste.
+fn paste(text: &str) -> String {
+    format!("\x1b[200~{text}\x1b[201~")
+}
+
+/// What a terminal sends for a drag with the left button along a row. Positions count from 1.
+fn drag(row: u16, from: u16, to: u16) -> String {
+    let press = format!("\x1b[<0;{from};{row}M");
+    let motion = format!("\x1b[<32;{to};{row}M");
+    let release = format!("\x1b[<0;{to};{row}m");
+    press + &motion + &release
 }
 
 #[test]
@@ -51,7 +71,7 @@ fn a_key_that_comes_with_a_resize_is_answered() {
 }
 
 #[test]
-fn it_steps_both_ways_and_tells_the_period() {
+fn the_viewer_steps_both_ways_and_reports_the_period() {
     let folder = Folder::new();
     let mut terminal = paused(&folder, "thunderbird");
     terminal.press("n", "gen 1 ");
@@ -65,13 +85,8 @@ fn a_gun_is_watched_out_to_2_to_the_60() {
     let folder = Folder::new();
     let mut terminal = paused(&folder, "gosper-gun");
     terminal.press("Fg2^60\r", "gen 2^60 ");
-    assert!(
-        terminal.rows()[..23]
-            .iter()
-            .filter(|row| row.contains(|c| ('⠁'..='⣿').contains(&c)))
-            .count()
-            >= 11
-    );
+    let has_braille = |row: &&String| row.contains(|c| ('⠁'..='⣿').contains(&c));
+    assert!(board_rows(&terminal).iter().filter(has_braille).count() >= 11);
     terminal.press("e\r", "too large to edit");
 }
 
@@ -80,11 +95,12 @@ fn edits_are_drawn_stamped_undone_and_saved() {
     let folder = Folder::with("out.rle", "old");
     let mut terminal = paused(&folder, "block --size 30x20");
     terminal.press("Ce\rl\r", "pop 2 ");
-    // A stroke of the mouse, over five cells of two columns each.
-    terminal.press("\x1b[<0;21;5M\x1b[<32;29;5M\x1b[<0;29;5m", "pop 7 ");
+    // The stroke covers five cells of two columns each.
+    terminal.press(&drag(5, 21, 29), "pop 7 ");
     terminal.press("u", "pop 2 ");
-    terminal.press("\x1b[200~x = 3, y = 2\r3o$o!\x1b[201~r\r", "pop 6 ");
-    terminal.press("\x1b[200~3o$q!\x1b[201~", "the paste: line 1, column 4");
+    terminal.send(&paste("x = 3, y = 2\r3o$o!"));
+    terminal.press("r\r", "pop 6 ");
+    terminal.press(&paste("3o$q!"), "the paste: line 1, column 4");
     terminal.press("RB36/S23\rq", "quit without saving");
     terminal.press("nsno/out.rle\r", "cannot write no/out.rle");
     terminal.press("sout.rle\r", "replace out.rle?");
@@ -103,7 +119,8 @@ fn edits_are_drawn_stamped_undone_and_saved() {
 fn three_dimensions_are_turned_and_sliced() {
     let folder = Folder::new();
     let mut terminal = paused(&folder, "bays-4555");
-    let dots = |terminal: &Terminal| terminal.rows()[..23].concat().matches('█').count() / 2;
+    // Each dot is two characters wide.
+    let dots = |terminal: &Terminal| board_rows(terminal).concat().matches('█').count() / 2;
     assert_eq!(dots(&terminal), 6);
     terminal.press("LLLLLL", "turned 90,0");
     assert_eq!(dots(&terminal), 5);
@@ -112,21 +129,22 @@ fn three_dimensions_are_turned_and_sliced() {
 }
 
 #[test]
-fn no_size_or_name_harms_it_and_a_signal_saves_the_edits() {
+fn tiny_screens_and_control_characters_do_no_harm_and_a_signal_saves_the_edits() {
     let folder = Folder::with("in.rle", "#N \x1b]0;title\x07\nx = 1, y = 1\n2o$2o!");
     let mut terminal = paused(&folder, "in.rle");
     terminal.press("?", "]0;title");
     for (columns, rows) in [(1, 1), (2, 2), (30, 1), (1, 30)] {
         terminal.resize(columns, rows);
         terminal.send(" pj\rfoooF\rS?");
-        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::thread::sleep(Duration::from_millis(50));
     }
     terminal.resize(80, 24);
-    // No earlier frame, of which some are still unread, can show this. So the signal does not overtake the keys.
+    // Some earlier frames are still unread, but none of them can show this text. So once it has
+    // appeared, every key has been answered, and the signal cannot overtake one.
     terminal.press(" Cg9000\r", "gen 9000  pop 0 ");
     folder.shell(&format!("kill -TERM {}", terminal.process_id()));
     assert_eq!(terminal.finish(), 130);
-    assert!(!terminal.received.windows(2).any(|bytes| bytes == b"\x1b]"));
+    assert_eq!(terminal.count_received(b"\x1b]"), 0);
     assert_eq!(folder.report("unsaved-1.mc -g 0")["population"], 0);
 }
 

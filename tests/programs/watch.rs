@@ -1,5 +1,7 @@
 //! The animation as plain text.
 
+use std::time::Instant;
+
 use crate::folder::{Folder, GLIDER};
 
 #[test]
@@ -11,17 +13,16 @@ fn frames_end_with_the_first_empty_one() {
 #[test]
 fn the_classic_board_is_80_by_24() {
     let frames = Folder::new().life(&format!("{GLIDER} -g 4 --fps 0"));
-    let lines = Vec::from_iter(frames.lines());
-    assert!(lines.len() == 5 * 24 && lines.iter().all(|line| line.len() == 80));
-    assert_eq!(
-        Vec::from_iter(lines[4 * 24..][..4].iter().map(|line| line.trim_end())),
-        ["", "  O", "   O", " OOO"]
-    );
+    let lines: Vec<&str> = frames.lines().collect();
+    assert_eq!(lines.len(), 5 * 24);
+    assert!(lines.iter().all(|line| line.len() == 80));
+    let last_frame: Vec<&str> = lines[4 * 24..].iter().map(|line| line.trim_end()).collect();
+    assert_eq!(last_frame[..4], ["", "  O", "   O", " OOO"]);
 }
 
 #[test]
 fn frames_come_no_faster_than_12_a_second() {
-    let start = std::time::Instant::now();
+    let start = Instant::now();
     Folder::new().life(&format!("{GLIDER} -g 3"));
     assert!(start.elapsed().as_secs_f64() >= 3.0 / 12.0);
 }
