@@ -11,7 +11,7 @@
 use super::cell_list::CellList;
 use super::orbit::Orbit;
 use crate::base::geometry::{Orientation, Point};
-use crate::rule::{Block, Rule};
+use crate::rule::{CellBlock, Rule};
 
 /// An object whose phases would take more characters than this gets an oversized code, which has no
 /// cells in it. The limit bounds the time spent on one code, and its value is an estimate.
@@ -25,7 +25,7 @@ const MAX_BLANK_RUN: i64 = 39;
 /// In a strip that is nearly blank, one character stands for about this many columns.
 const BLANKS_PER_CHARACTER: i64 = 20;
 
-/// The bit of a 3x3 [`Block`] that holds its centre.
+/// The bit of a 3x3 [`CellBlock`] that holds its centre.
 const CENTRE_BIT: i64 = 4;
 
 /// The turns and reflections under which the rule stays the same. Only those give the same object.
@@ -37,7 +37,7 @@ pub(super) fn symmetries(rule: &Rule) -> Vec<Orientation> {
 }
 
 fn is_symmetry(rule: &Rule, orientation: Orientation) -> bool {
-    (0..1 << 9).all(|block: Block| {
+    (0..1 << 9).all(|block: CellBlock| {
         let is_alive = |Point { x, y, .. }| block >> (CENTRE_BIT + 3 * y + x) & 1 == 1;
         let oriented = rule.block(|[x, y, _]| is_alive(orientation.apply(Point::new(x, y))));
         let state = u8::from(is_alive(Point::new(0, 0)));

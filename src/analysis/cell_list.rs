@@ -4,15 +4,15 @@ use super::disjoint_sets::DisjointSets;
 use crate::base::error::Result;
 use crate::base::geometry::{BigPoint, Orientation, Point, Rect};
 use crate::pattern::Pattern;
-use crate::rule::{Block, Rule};
+use crate::rule::{CellBlock, Rule};
 
 /// Two cells can affect a common neighbour only if they are at most this far apart on both axes.
 pub(super) const INTERACTION_DISTANCE: i64 = 2;
 
-/// The bits of a 3x3 [`Block`] that are in its middle and right columns.
-const MIDDLE_AND_RIGHT: Block = 0b110_110_110;
-/// The bits of a 3x3 [`Block`] that are in its left and middle columns.
-const LEFT_AND_MIDDLE: Block = 0b011_011_011;
+/// The bits of a 3x3 [`CellBlock`] that are in its middle and right columns.
+const MIDDLE_AND_RIGHT: CellBlock = 0b110_110_110;
+/// The bits of a 3x3 [`CellBlock`] that are in its left and middle columns.
+const LEFT_AND_MIDDLE: CellBlock = 0b011_011_011;
 
 /// The row comes first, so that cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -203,7 +203,7 @@ fn take_row<'a>(cells: &mut &'a [Cell], y: i64) -> &'a [Cell] {
 /// A 3x3 block slides along the rows from left to right, and jumps over the gaps.
 #[inline]
 fn step_row(mut rows: [&[Cell]; 3], y: i64, rule: &Rule, next: &mut Vec<Cell>) {
-    let mut block: Block = 0;
+    let mut block: CellBlock = 0;
     // This is the column of the block's centre.
     let mut x = i64::MIN;
     // The block only records which cells are in state 1, so the full state of the cell to the
@@ -229,7 +229,7 @@ fn step_row(mut rows: [&[Cell]; 3], y: i64, rule: &Rule, next: &mut Vec<Cell>) {
                 *row = rest;
             }
         }
-        let [top, middle, bottom] = entering_states.map(|state| Block::from(state == 1));
+        let [top, middle, bottom] = entering_states.map(|state| CellBlock::from(state == 1));
         let right_column = top << 2 | middle << 5 | bottom << 8;
         block = (block >> 1 & LEFT_AND_MIDDLE) | right_column;
         let centre_state = right_state;

@@ -13,7 +13,7 @@ use super::{Analysis, Outcome, board_census};
 use crate::base::error::Result;
 use crate::base::geometry::{BigPoint, Point};
 use crate::base::monitor::Monitor;
-use crate::engine::Cycles;
+use crate::engine::CycleDetector;
 use crate::universe::Universe;
 
 /// The usual number of generations between two looks at a young run. The common periods (1 to 6, 15
@@ -62,7 +62,7 @@ impl Analyzer<'_, '_> {
         // Objects are only identified in two dimensions, and only settle on the infinite plane.
         let mut catalog = (!rule.is_3d()).then(|| Catalog::new(rule));
         let is_infinite = self.start.world().board.is_none();
-        let mut cycles = Cycles::new(LOOK_INTERVAL, self.start.budget());
+        let mut cycles = CycleDetector::new(LOOK_INTERVAL, self.start.budget());
         let mut settling = SettlingDetector::new();
         let mut universe = self.start.try_clone()?;
         let mut age = 0;
@@ -70,7 +70,7 @@ impl Analyzer<'_, '_> {
         let mut unsettled = None;
 
         while unsettled.is_none() || cycles.is_busy() {
-            let step = self.max_step(age).min(cycles.patience());
+            let step = self.max_step(age).min(cycles.generations_until_sample());
             self.advance(&mut universe, step)?;
             age += step;
 
@@ -243,7 +243,7 @@ impl Analyzer<'_, '_> {
         mut universes: Vec<Universe>,
         mut early: u64,
         mut late: u64,
-        condition: &Condition<'_>,
+        condition: &LiveCondition<'_>,
     ) -> Result<Moment> {
         if condition(&universes, early)? {
             return Ok(Moment {
@@ -283,7 +283,7 @@ impl Analyzer<'_, '_> {
 }
 
 /// A test of some universes, which is also given their age.
-type Condition<'a> = dyn Fn(&[Universe], u64) -> Result<bool> + 'a;
+type LiveCondition<'a> = dyn Fn(&[Universe], u64) -> Result<bool> + 'a;
 
 fn moves_as_one(groups: &[Group]) -> bool {
     groups

@@ -104,7 +104,7 @@ impl SettlingDetector {
         };
         let pattern = universe.pattern()?;
         // A pattern that is too large to list has no proof, which is not an error.
-        let Ok(origin) = pattern.corner_for("the analysis", universe.budget()) else {
+        let Ok(origin) = pattern.compact_corner("the analysis", universe.budget()) else {
             return Ok(None);
         };
         let cells = CellList::from_pattern(&pattern, &origin)?;

@@ -98,7 +98,7 @@ impl<'a> TracedUniverse<'a> {
         let pattern = self.universe.pattern()?;
         let origin = self.origin();
         // This call is only made to refuse a pattern that is too large to walk over.
-        pattern.corner_for("the analysis", self.universe.budget())?;
+        pattern.compact_corner("the analysis", self.universe.budget())?;
 
         let mut aligned = AlignedWord {
             position: None,

@@ -7,7 +7,7 @@
 use super::synthesis::{Goal, Network, Search, TruthTable};
 use super::{AND, AND_NOT, Basis, Circuit, Direction, Layout, MAX_DELAY, Node, ONES, OR, Tap, XOR};
 use crate::base::states::live_plane;
-use crate::rule::{Condition, Counted, Rule, Table};
+use crate::rule::{LiveCondition, Rule, Totalistic, TransitionTable};
 
 /// A function of a cell and of its neighbour count. The count has at most six addends, which makes
 /// 128 cases.
@@ -24,8 +24,8 @@ type BlockFunction = TruthTable<8>;
 pub(crate) fn compile(rule: &Rule, layout: Layout, basis: Basis, effort: u64) -> Circuit {
     let compiler = Compiler::new(rule, layout, basis, effort);
     match rule.condition() {
-        Condition::Counted(counted) => compiler.compile_counted(*counted),
-        Condition::Table(table) => compiler.compile_table(table),
+        LiveCondition::Totalistic(counted) => compiler.compile_counted(*counted),
+        LiveCondition::TransitionTable(table) => compiler.compile_table(table),
     }
 }
 
@@ -114,7 +114,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles a rule whose condition depends only on the cell and its number of live neighbours.
-    fn compile_counted(mut self, counted: Counted) -> Circuit {
+    fn compile_counted(mut self, counted: Totalistic) -> Circuit {
         let mask = counted.neighbourhood.mask();
         let max_neighbours = mask.count_ones();
         // Adjacent cells can share the work of adding whole blocks, but such a sum has the centre.
@@ -152,7 +152,7 @@ impl<'a> Compiler<'a> {
     ///
     /// Many such rules are a count with a few exceptions. So the search is offered sums and other
     /// values that are cheap to compute, as well as the cells.
-    fn compile_table(mut self, table: &Table) -> Circuit {
+    fn compile_table(mut self, table: &TransitionTable) -> Circuit {
         let sum = self.sum_block();
         let mut inputs = self.block.clone();
         inputs.extend(sum.columns.iter().map(|addend| addend.bit));
@@ -167,7 +167,7 @@ impl<'a> Compiler<'a> {
 
         // A gate on the two ends of a column serves all three columns, by being delayed.
         let ends_of_newest_column = match self.layout {
-            Layout::Dealt => [2, 8],
+            Layout::Interleaved => [2, 8],
             Layout::Narrow => [6, 8],
         };
         let [first_end, last_end] = ends_of_newest_column.map(|cell| self.block[cell]);
@@ -365,8 +365,8 @@ mod tests {
             for index in 0..RULES as u64 {
                 let birth = random::word(1, index) as u32;
                 let survival = random::word(2, index) as u32;
-                let rule = Counted::life_like(birth, survival).into();
-                gates += compile(&rule, Layout::Dealt, basis, EFFORT).cost();
+                let rule = Totalistic::life_like(birth, survival).into();
+                gates += compile(&rule, Layout::Interleaved, basis, EFFORT).cost();
             }
             assert!(
                 gates <= RULES * max_mean_gates,

@@ -23,7 +23,7 @@ struct Delays {
     outer: usize,
 }
 
-/// The circuits for the left and the right cell of a pair, in the dealt layout.
+/// The circuits for the left and the right cell of a pair, in the interleaved layout.
 ///
 /// They compute the shared gates from the same columns, so whoever runs both needs those gates
 /// only once. A cell then costs 7.5 gates of three inputs, or 17 of two.

@@ -7,7 +7,7 @@ use crate::rule::Rule;
 pub(crate) enum Layout {
     /// Every neighbour of a bit is the same bit of another word, so no shifts are needed. The
     /// strip's columns go along x and its rows along y. In 3D there are three rows for each z.
-    Dealt,
+    Interleaved,
     /// The bits of a 64-bit lane go along x, and the strip's columns along y. There is one row, or
     /// in 3D one for each z. The first and last bit of a lane lack a neighbour, and come out wrong.
     Narrow,
@@ -28,7 +28,7 @@ impl Layout {
     /// The number of rows that a strip needs to hold the rule's neighbourhood.
     pub(crate) fn rows(self, rule: &Rule) -> usize {
         let cells_per_row = match self {
-            Self::Dealt => 3,
+            Self::Interleaved => 3,
             Self::Narrow => 3 * 3,
         };
         rule.offsets().count() / cells_per_row
@@ -38,7 +38,7 @@ impl Layout {
     pub(crate) fn locate(self, rule: &Rule, [x, y, z]: [i64; 3]) -> NeighbourPosition {
         let middle_row = self.rows(rule) as i64 / 2;
         match self {
-            Self::Dealt => NeighbourPosition {
+            Self::Interleaved => NeighbourPosition {
                 row: (middle_row + 3 * z + y) as usize,
                 column_offset: x,
                 bit_offset: 0,

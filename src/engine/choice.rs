@@ -1,6 +1,6 @@
 //! The list of engines, what each of them can run, and the choice among them.
 
-use super::auto::{OnBoard, OnPlane};
+use super::auto::{AutoBoard, AutoPlane};
 use super::cycles::Skipping;
 use super::reference::Reference;
 use super::reflect::Reflecting;
@@ -138,7 +138,7 @@ fn start_on_board(
     if may_use_gpu(&rule, world, board, resources)? {
         return gpu::start(pattern, rule, board, resources);
     }
-    let engine = OnBoard::new(pattern, rule, board, resources);
+    let engine = AutoBoard::new(pattern, rule, board, resources);
     Ok(Box::new(Skipping::new(engine, resources.budget)))
 }
 
@@ -163,7 +163,7 @@ fn start_on_plane(
     if rule.is_3d() {
         return space::start(&pattern, &rule, world, resources);
     }
-    Ok(Box::new(OnPlane::new(pattern, rule, resources)))
+    Ok(Box::new(AutoPlane::new(pattern, rule, resources)))
 }
 
 fn start_reference(
@@ -277,7 +277,7 @@ mod tests {
 
     use super::*;
     use crate::engine::tests::{Twin, aged, any_rule, seeded, soup};
-    use crate::rule::tests::spatial_rules;
+    use crate::rule::tests::rules_3d;
 
     const ALL_EDGES: [Edges; 6] = [
         Edges::Torus,
@@ -340,13 +340,13 @@ mod tests {
 
         #[test]
         fn every_engine_is_right_in_every_world_that_it_accepts(
-            rule in prop_oneof![4 => any_rule(), 1 => spatial_rules(true)],
+            rule in prop_oneof![4 => any_rule(), 1 => rules_3d(true)],
             seed: u64,
         ) {
             let mut pattern = aged(&soup(21, 13, seed).into(), rule.states());
             let mut worlds = vec![World::infinite()];
             if rule.is_3d() {
-                pattern = pattern.raised(1).unwrap();
+                pattern = pattern.shifted_in_z(1).unwrap();
                 worlds.extend(ALL_EDGES.map(|edges| World::bounded_3d(edges, 21, 13, 3).unwrap()));
             } else {
                 worlds.extend(ALL_EDGES.map(|edges| World::bounded(edges, 21, 13).unwrap()));

@@ -56,9 +56,10 @@ struct Candidate {
     trace: Words,
 }
 
-/// The detector of cycles. Its owner advances the cells by no more than [`Cycles::patience`] at a
-/// time, and calls [`Cycles::observe`] after each advance.
-pub(crate) struct Cycles {
+/// The detector of cycles. Its owner advances the cells by no more than
+/// [`CycleDetector::generations_until_sample`] at a time, and calls [`CycleDetector::observe`]
+/// after each advance.
+pub(crate) struct CycleDetector {
     budget: Budget,
     /// The number of generations that have been reported.
     age: u64,
@@ -75,7 +76,7 @@ pub(crate) struct Cycles {
     period: Option<u64>,
 }
 
-impl Cycles {
+impl CycleDetector {
     pub(crate) fn new(min_interval: u64, budget: Budget) -> Self {
         Self {
             budget,
@@ -97,8 +98,8 @@ impl Cycles {
         self.period
     }
 
-    /// The most generations that may pass before the next call of [`Cycles::observe`].
-    pub(crate) fn patience(&self) -> u64 {
+    /// The most generations that may pass before the next call of [`CycleDetector::observe`].
+    pub(crate) fn generations_until_sample(&self) -> u64 {
         self.next_sample_age - self.age
     }
 
@@ -225,14 +226,14 @@ fn has_trace(cells: &dyn Traced, expected: &[u64]) -> bool {
 /// Wraps the engine of a bounded world, and skips whole periods once its cells repeat.
 pub(super) struct Skipping<E> {
     engine: E,
-    detector: Cycles,
+    detector: CycleDetector,
 }
 
 impl<E> Skipping<E> {
     pub(super) fn new(engine: E, budget: Budget) -> Self {
         Self {
             engine,
-            detector: Cycles::new(MIN_SKIPPING_INTERVAL, budget),
+            detector: CycleDetector::new(MIN_SKIPPING_INTERVAL, budget),
         }
     }
 }
@@ -240,7 +241,7 @@ impl<E> Skipping<E> {
 impl<E: BoardEngine> Skipping<E> {
     /// Advances no farther than the detector's next sample.
     fn advance_and_observe(&mut self, max_generations: &Count) -> Result<Count> {
-        let limit = max_generations.at_most(self.detector.patience());
+        let limit = max_generations.at_most(self.detector.generations_until_sample());
         let done = self.engine.advance_some(&limit.into())?;
         let generations = done.at_most(u64::MAX);
         let left = max_generations.saturating_sub(&done).at_most(u64::MAX);
@@ -266,8 +267,8 @@ impl<E: BoardEngine> Engine for Skipping<E> {
         Ok(Count(&max_generations.0 - remainder))
     }
 
-    fn expect(&mut self, generations: &Count) {
-        self.engine.expect(generations);
+    fn announce(&mut self, generations: &Count) {
+        self.engine.announce(generations);
     }
 
     fn pattern(&self) -> Result<Pattern> {

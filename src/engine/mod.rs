@@ -32,7 +32,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::Board;
 pub(crate) use choice::{check, start};
-pub(crate) use cycles::{Cycles, Traced};
+pub(crate) use cycles::{CycleDetector, Traced};
 pub use gpu::Gpu;
 pub(crate) use gpu::time_designs;
 pub use gpu_info::{DesignTiming, GpuInfo};
@@ -50,7 +50,7 @@ pub(crate) trait Engine: Send + Sync {
 
     /// Announces that the caller is about to advance by this many generations, in any number of
     /// strides. An engine can use this to judge whether a costly preparation will pay.
-    fn expect(&mut self, _generations: &Count) {}
+    fn announce(&mut self, _generations: &Count) {}
 
     /// The cells as they are now.
     fn pattern(&self) -> Result<Pattern>;
@@ -152,6 +152,6 @@ impl Resources {
 /// like any other cells for many generations. If not, it must be copied afresh in each generation.
 ///
 /// A halo that is a turned or reflected copy of the board stays one only under an isotropic rule.
-fn has_deep_surroundings(board: Board, rule: &Rule) -> bool {
+fn allows_deep_halo(board: Board, rule: &Rule) -> bool {
     !board.has_reoriented_copies() || rule.is_isotropic()
 }

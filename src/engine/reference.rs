@@ -18,7 +18,7 @@ use crate::base::error::Result;
 use crate::base::geometry::{BigPoint, Point, Size};
 use crate::base::states::{self, MAX_PLANES};
 use crate::pattern::{Pattern, PatternBuilder};
-use crate::rule::{Block, Rule};
+use crate::rule::{CellBlock, Rule};
 use crate::store::Bitmap;
 use crate::world::{Board, Edges, World};
 
@@ -75,7 +75,7 @@ impl Reference {
         // listed relative to its own corner.
         let origin = match self.world.board {
             Some(_) => BigPoint::default(),
-            None => self.pattern.corner_for(NAME, self.budget)?,
+            None => self.pattern.compact_corner(NAME, self.budget)?,
         };
         let cells = self.pattern.cells(&origin)?;
         let next = step_listed_cells(&cells, &self.rule, &self.world, self.budget)?;
@@ -141,7 +141,7 @@ fn write_state(planes: &mut [Bitmap], x: usize, y: usize, state: u8) {
 #[derive(Default)]
 struct Inputs {
     state: u8,
-    block: Block,
+    block: CellBlock,
 }
 
 /// The next generation of any world, given each cell that is not in state 0, with its state.

@@ -9,7 +9,7 @@
 
 use std::collections::VecDeque;
 
-use super::auto::OnBoard;
+use super::auto::AutoBoard;
 use super::{Engine, EngineKind, Resources, Summary, Traced};
 use crate::base::count::Count;
 use crate::base::error::Result;
@@ -25,7 +25,7 @@ const LINK_DISTANCE: i64 = 2;
 
 /// Runs a flat world, and stops it to bounce the cells whenever one may have reached an edge.
 pub(super) struct Reflecting {
-    flat: OnBoard,
+    flat: AutoBoard,
     size: Size,
     rule: Rule,
     /// How many more generations can run before the edges have to be checked again.
@@ -36,7 +36,7 @@ impl Reflecting {
     pub(super) fn new(pattern: Pattern, rule: Rule, size: Size, resources: &Resources) -> Self {
         let board = Board::new(Edges::Flat, size);
         Self {
-            flat: OnBoard::new(pattern, rule.clone(), board, resources),
+            flat: AutoBoard::new(pattern, rule.clone(), board, resources),
             size,
             rule,
             safe_generations: 0,

@@ -49,7 +49,7 @@ pub(super) fn any_simd() -> impl Strategy<Value = Simd> {
 }
 
 /// Up to three small soups with empty space between them, around and across the axes.
-pub(super) fn any_scatter() -> impl Strategy<Value = Pattern> {
+pub(super) fn any_scattered_soups() -> impl Strategy<Value = Pattern> {
     let left = -150..150i64;
     let top = -100..100i64;
     let side = 1..40usize;

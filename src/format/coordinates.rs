@@ -141,7 +141,7 @@ impl Reader {
                 ));
             }
             // The pattern has three dimensions even if all its cells are in layer 0.
-            pattern = pattern.raised(0).unwrap_or(pattern);
+            pattern = pattern.shifted_in_z(0).unwrap_or(pattern);
         }
         Ok(self.draft.finish(pattern))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::interpreter::Interpreter;
 use super::native::MachineCode;
-use super::{Backend, Isa, LONG_JOB, Stepper, Strip, Vector, check, with_isa};
+use super::{Backend, Isa, MIN_UPDATES_FOR_MACHINE_CODE, Stepper, Strip, Vector, check, with_isa};
 use crate::circuit::{self, Basis, Circuit, Layout};
 use crate::rule::Rule;
 
@@ -72,7 +72,7 @@ pub(super) struct CompiledRule {
 impl CompiledRule {
     /// Compiles a rule for a run of this many cell updates.
     pub(super) fn new(spec: &KernelSpec, updates: u64) -> Self {
-        if updates >= LONG_JOB
+        if updates >= MIN_UPDATES_FOR_MACHINE_CODE
             && let Some(native) = with_isa!(spec.backend, |isa| Self::native(isa, spec, updates))
         {
             return native;

@@ -12,7 +12,8 @@
 //! - On x86-64, a circuit that has enough work to do is turned into machine code (`native`).
 //!
 //! An engine holds a [`Kernel`], and tells it how much work to expect with [`Kernel::prepare`]. It
-//! writes its inner loop as a [`Job`], which [`Kernel::run`] calls with the rule's [`Stepper`].
+//! writes its inner loop as a [`StepTask`], which [`Kernel::run`] calls with the rule's
+//! [`Stepper`].
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -48,7 +49,7 @@ pub(crate) use vector::{Isa, MAX_LANES, Vector};
 
 /// Machine code is generated once a run is expected to update this many cells. A shorter run would
 /// spend more time on generating and checking the code than the code saves. It is an estimate.
-pub(crate) const LONG_JOB: u64 = 1 << 23;
+pub(crate) const MIN_UPDATES_FOR_MACHINE_CODE: u64 = 1 << 23;
 
 /// A rule is compiled again when the expected work has grown by this factor. A smaller factor gets
 /// better circuits sooner, but repeats the search for gates more often. It is an estimate.
@@ -89,7 +90,9 @@ impl Kernel {
             return;
         };
         let updates = updates.min(self.spec.updates_for_max_effort());
-        if updates >= LONG_JOB && updates >= RECOMPILE_FACTOR * compiled.prepared_for {
+        if updates >= MIN_UPDATES_FOR_MACHINE_CODE
+            && updates >= RECOMPILE_FACTOR * compiled.prepared_for
+        {
             self.compile_for(updates);
         }
     }
@@ -121,7 +124,7 @@ impl Kernel {
     }
 
     /// About how many times longer a cell takes than it does under Conway's rule with AVX-512.
-    pub(crate) fn slowness(&self) -> f64 {
+    pub(crate) fn relative_cost(&self) -> f64 {
         let cost_of_narrower_vectors = MAX_LANES / self.backend().lanes();
         let cost_of_rule = match &self.compiled {
             None => 1.0,
@@ -132,7 +135,7 @@ impl Kernel {
 
     /// Runs `job` with this rule's stepper. `isa` must be the one in [`Kernel::backend`].
     #[inline(always)]
-    pub(crate) fn run<I: Isa>(&self, isa: I, job: impl Job<I>) {
+    pub(crate) fn run<I: Isa>(&self, isa: I, job: impl StepTask<I>) {
         match &self.compiled {
             None => job.run(isa, &ConwayStepper),
             Some(compiled) => {
@@ -148,7 +151,7 @@ impl Kernel {
 /// This is a closure that takes a [`Stepper`]. It has to be a trait because a closure cannot be
 /// generic, and the loop must be compiled once for each type of stepper so that Conway's is
 /// inlined.
-pub(crate) trait Job<I: Isa> {
+pub(crate) trait StepTask<I: Isa> {
     fn run(self, isa: I, stepper: &impl Stepper<I>);
 }
 

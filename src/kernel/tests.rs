@@ -12,7 +12,7 @@ use super::compiled::Code;
 use super::*;
 use crate::base::{random, states};
 use crate::engine::tests::seeded;
-use crate::rule::tests::{any_states, rules, spatial_rules};
+use crate::rule::tests::{any_states, rules, rules_3d};
 
 /// The lengths of the strips that are tried. The first has no column to step and the second has
 /// one. The last takes two of the interpreter's chunks, and leaves a rest after each unrolled loop.
@@ -48,7 +48,7 @@ fn next_state(rule: &Rule, layout: Layout, cells: &Cells, column: usize, bit: us
     let add = |index: usize, offset: i64| (index as i64 + offset) as usize;
     let middle = cells.len() / 2;
     let state_at = |[x, y, z]: [i64; 3]| match layout {
-        Layout::Dealt => cells[add(middle, 3 * z + y)][add(column, x)][bit],
+        Layout::Interleaved => cells[add(middle, 3 * z + y)][add(column, x)][bit],
         Layout::Narrow => cells[add(middle, z)][add(column, y)][add(bit, x)],
     };
     let block = rule.block(|offset| state_at(offset) == 1);
@@ -149,7 +149,7 @@ fn path_of(kernel: &Kernel) -> Path {
 /// A job that compares its stepper with the rule's definition.
 struct Compare<'a>(&'a KernelSpec);
 
-impl<I: Isa> Job<I> for Compare<'_> {
+impl<I: Isa> StepTask<I> for Compare<'_> {
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
         assert_follows_rule(isa, stepper, &self.0.rule, self.0.layout);
     }
@@ -168,11 +168,11 @@ fn new_kernel(rule: &Rule, layout: Layout, simd: Simd) -> Kernel {
 }
 
 pub(super) fn layouts() -> impl Strategy<Value = Layout> {
-    prop_oneof![Just(Layout::Dealt), Just(Layout::Narrow)]
+    prop_oneof![Just(Layout::Interleaved), Just(Layout::Narrow)]
 }
 
 fn rules_other_than_conways() -> impl Strategy<Value = Rule> {
-    prop_oneof![4 => rules(any_states(), true), 1 => spatial_rules(true)]
+    prop_oneof![4 => rules(any_states(), true), 1 => rules_3d(true)]
         .prop_filter("Conway's rule has no circuit", |rule| {
             *rule != Rule::default()
         })
@@ -181,7 +181,7 @@ fn rules_other_than_conways() -> impl Strategy<Value = Rule> {
 #[test]
 fn kernels_follow_conways_rule_without_a_circuit() {
     for simd in Simd::available() {
-        for layout in [Layout::Dealt, Layout::Narrow] {
+        for layout in [Layout::Interleaved, Layout::Narrow] {
             let mut kernel = new_kernel(&Rule::default(), layout, simd);
             kernel.prepare(u64::MAX);
             assert_runs_rule_by(Path::Conway, &kernel);
@@ -199,7 +199,7 @@ proptest! {
     ) {
         for simd in Simd::available() {
             let mut kernel = new_kernel(&rule, layout, simd);
-            kernel.prepare(LONG_JOB - 1);
+            kernel.prepare(MIN_UPDATES_FOR_MACHINE_CODE - 1);
             assert_runs_rule_by(Path::Interpreter, &kernel);
         }
     }
@@ -213,7 +213,7 @@ proptest! {
     ) {
         for simd in Simd::available() {
             let mut kernel = new_kernel(&rule, layout, simd);
-            kernel.prepare(LONG_JOB << doublings);
+            kernel.prepare(MIN_UPDATES_FOR_MACHINE_CODE << doublings);
             let path = match simd {
                 Simd::Avx2 | Simd::Avx512 => Path::MachineCode,
                 _ => Path::Interpreter,
@@ -235,15 +235,15 @@ struct Check<'a> {
     passed: &'a mut bool,
 }
 
-impl<I: Isa> Job<I> for Check<'_> {
+impl<I: Isa> StepTask<I> for Check<'_> {
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
-        *self.passed = check::follows_rule(isa, stepper, self.rule, Layout::Dealt);
+        *self.passed = check::follows_rule(isa, stepper, self.rule, Layout::Interleaved);
     }
 }
 
 #[test]
 fn the_check_notices_rules_that_differ_in_one_arrangement() {
-    let kernel = new_kernel(&"B36/S23".parse().unwrap(), Layout::Dealt, Simd::Auto);
+    let kernel = new_kernel(&"B36/S23".parse().unwrap(), Layout::Interleaved, Simd::Auto);
     let passes_as = |rule: &str| {
         let mut passed = false;
         let check = Check {

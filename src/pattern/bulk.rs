@@ -76,7 +76,8 @@ impl Pattern {
                     *word = plane.row(y)[index];
                 }
                 unpack_bits(words[0], cells);
-                // Plane 0 has marked each cell that is not dead with a 1. Only the dying ones differ.
+                // Plane 0 has marked each cell that is not dead with a 1. Only the dying ones
+                // differ.
                 if let [occupied, live, ..] = words[..] {
                     for bit in bits::ones(occupied & !live) {
                         cells[bit] = states::decode(&words, bit);

@@ -50,7 +50,7 @@ impl Pattern {
         let corner = match &self.store {
             Store::Tree(tree) if self.origin == centre => return Ok(Arc::clone(tree)),
             // The squares of a shifted tree do not line up with the new ones, so it is rebuilt.
-            Store::Tree(_) => self.corner_for("moving a tree", budget)?,
+            Store::Tree(_) => self.compact_corner("moving a tree", budget)?,
             _ => self.origin.clone(),
         };
         let mut builder = TreeBuilder::new(&corner.minus(&centre), self.planes(), budget);

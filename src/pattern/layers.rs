@@ -43,7 +43,7 @@ impl Pattern {
     }
 
     /// The same cells in three dimensions, moved along z. It is `None` if a z would overflow.
-    pub(crate) fn raised(&self, by: i64) -> Option<Self> {
+    pub(crate) fn shifted_in_z(&self, by: i64) -> Option<Self> {
         let mut moved = Vec::new();
         if let Store::Layers(layers) = &self.store {
             for (z, layer) in layers.iter() {

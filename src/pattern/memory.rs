@@ -39,7 +39,7 @@ impl Pattern {
         match &self.store {
             Store::Bitmap(planes) => planes[0].occupied_tiles() as f64 * TILE_CELLS,
             Store::Tiles(planes) => planes[0].len() as f64 * TILE_CELLS,
-            Store::Tree(tree) => tree.leaf_places() * LEAF_CELLS as f64,
+            Store::Tree(tree) => tree.leaf_occurrences() * LEAF_CELLS as f64,
             Store::Layers(layers) => layers.values().map(Self::occupied_area).sum(),
         }
     }

@@ -26,9 +26,9 @@ use crate::base::geometry::{BigPoint, Bounds, COMPACT_BITS, Point};
 use crate::store::{Bitmap, Canvas, Quadtree, Tiles};
 pub(crate) use builder::PatternBuilder;
 pub(crate) use memory::bitmap_bytes;
+pub(crate) use soup::generate_soup;
 #[cfg(test)]
 pub(crate) use soup::soup;
-pub(crate) use soup::soup_of;
 #[cfg(feature = "mpi")]
 pub(crate) use soup::soup_rows;
 pub use soup::{Seed, Soup};
@@ -140,7 +140,7 @@ impl Pattern {
     ///
     /// It fails if the pattern is too wide for that, or if the visit would exceed the budget.
     /// `caller` is a phrase such as "the sparse engine", for the error.
-    pub(crate) fn corner_for(&self, caller: &str, budget: Budget) -> Result<BigPoint> {
+    pub(crate) fn compact_corner(&self, caller: &str, budget: Budget) -> Result<BigPoint> {
         let Some(bounds) = self.bounds() else {
             return Ok(BigPoint::default());
         };

@@ -73,7 +73,7 @@ impl Soup {
                 self.density
             )));
         }
-        soup_of(size, self.density, self.symmetry, self.seed, max_threads)
+        generate_soup(size, self.density, self.symmetry, self.seed, max_threads)
     }
 }
 
@@ -142,7 +142,7 @@ pub(crate) fn soup(size: Size, density: f64, seed: Seed) -> Result<Bitmap> {
 }
 
 /// A soup in two dimensions or three. `density` is the chance, from 0 to 1, that a cell is alive.
-pub(crate) fn soup_of(
+pub(crate) fn generate_soup(
     size: Size,
     density: f64,
     symmetry: Symmetry,

@@ -1,7 +1,8 @@
 //! The clock.
 //!
 //! WebAssembly has none in `std`. So the engines on the processor go by counted work, and a session
-//! is told the time by its front end. Only the GPU engine, which has to time its device, reads this.
+//! is told the time by its front end. Only the GPU engine, which has to time its device, reads
+//! this.
 
 #[cfg(feature = "gpu")]
 pub(crate) use std::time::Instant;

@@ -7,7 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 
 /// Zeroed bytes that start on a cache line. There may be more of them than were asked for.
-pub(crate) struct Block(Backing);
+pub(crate) struct Pages(Backing);
 
 enum Backing {
     Heap(Vec<CacheLine>),
@@ -19,7 +19,7 @@ enum Backing {
 #[repr(C, align(64))]
 struct CacheLine([u64; 8]);
 
-impl Block {
+impl Pages {
     /// A block of at least `len` bytes, or `None` if the system refuses the memory.
     pub(crate) fn zeroed(len: usize) -> Option<Self> {
         #[cfg(any(unix, windows))]
@@ -64,7 +64,7 @@ impl Block {
     }
 }
 
-impl Default for Block {
+impl Default for Pages {
     /// An empty block, which allocates nothing.
     fn default() -> Self {
         Self(Backing::Heap(Vec::new()))

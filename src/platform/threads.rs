@@ -75,7 +75,8 @@ impl Workers {
     }
 }
 
-/// This is not generic, so rayon's large parallel iterator is compiled once and not for each caller.
+/// This is not generic, so rayon's large parallel iterator is compiled once and not for each
+/// caller.
 fn run_all(pool: &ThreadPool, tasks: Vec<&mut (dyn FnMut() + Send)>) {
     pool.install(|| {
         tasks

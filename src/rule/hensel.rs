@@ -6,7 +6,7 @@
 //! for square cells are Alan Hensel's, and those for hexagonal cells are Paul Callahan's.
 
 use super::notation::Halves;
-use super::{BLOCKS_2D, Block, CENTRE_2D, Neighbourhood, Table};
+use super::{BLOCKS_2D, CENTRE_2D, CellBlock, Neighbourhood, TransitionTable};
 use crate::base::error::{Error, Result};
 
 /// A letter, and one of its arrangements. Bit `n` of that stands for cell `n` of a [`Ring`].
@@ -61,7 +61,7 @@ const HEXAGONAL: Ring = Ring {
 
 impl Ring {
     /// Every turn and reflection of an arrangement, as blocks. Some may be repeated.
-    fn symmetric_blocks(&self, arrangement: u32) -> Vec<Block> {
+    fn symmetric_blocks(&self, arrangement: u32) -> Vec<CellBlock> {
         let length = self.cells.len();
         let mut blocks = Vec::new();
         for start in (0..length).step_by(self.turn) {
@@ -81,7 +81,7 @@ impl Ring {
 /// A letter, with all the blocks that it stands for. Their centres are dead.
 struct Letter {
     name: char,
-    blocks: Vec<Block>,
+    blocks: Vec<CellBlock>,
 }
 
 /// The letters that may follow this count. A count with only one arrangement has none.
@@ -107,7 +107,7 @@ fn letters_for(neighbourhood: Neighbourhood, count: u32) -> Vec<Letter> {
 }
 
 /// Parses one half of a rule, in lower case. The table that it returns ignores the centre.
-pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Table> {
+pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<TransitionTable> {
     let mut is_picked = [false; BLOCKS_2D as usize];
     let mut rest = text;
     while let Some(digit) = rest.chars().next() {
@@ -120,7 +120,7 @@ pub(super) fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Table> {
         }
         rest = later_counts;
     }
-    Ok(Table::from_fn(|block| {
+    Ok(TransitionTable::from_fn(|block| {
         is_picked[(block & neighbourhood.mask()) as usize]
     }))
 }
@@ -136,7 +136,11 @@ fn parse_count(digit: char, neighbourhood: Neighbourhood) -> Result<u32> {
 }
 
 /// The blocks that a count picks, given the letters after it, which may start with a minus sign.
-fn picked_blocks(count: u32, letters: &str, neighbourhood: Neighbourhood) -> Result<Vec<Block>> {
+fn picked_blocks(
+    count: u32,
+    letters: &str,
+    neighbourhood: Neighbourhood,
+) -> Result<Vec<CellBlock>> {
     let excluded_letters = match letters.strip_prefix('-') {
         Some(rest) if !rest.is_empty() => rest,
         // A bare count picks every arrangement, so it excludes no letter.
@@ -151,7 +155,11 @@ fn picked_blocks(count: u32, letters: &str, neighbourhood: Neighbourhood) -> Res
 }
 
 /// The blocks that any of these letters stands for.
-fn blocks_of_letters(count: u32, names: &str, neighbourhood: Neighbourhood) -> Result<Vec<Block>> {
+fn blocks_of_letters(
+    count: u32,
+    names: &str,
+    neighbourhood: Neighbourhood,
+) -> Result<Vec<CellBlock>> {
     let letters = letters_for(neighbourhood, count);
     let mut blocks = Vec::new();
     for name in names.chars() {
@@ -175,7 +183,7 @@ fn unknown_letter(name: char, count: u32, letters: &[Letter]) -> Error {
 }
 
 /// The shortest texts for birth and for survival, or `None` if the table is not isotropic.
-pub(super) fn spell(table: &Table) -> Option<Halves<String>> {
+pub(super) fn spell(table: &TransitionTable) -> Option<Halves<String>> {
     let mut birth = String::new();
     let mut survival = String::new();
     for count in 0..=Neighbourhood::Moore.size() {
@@ -187,7 +195,7 @@ pub(super) fn spell(table: &Table) -> Option<Halves<String>> {
 
 /// The shortest text that picks the arrangements of `count` neighbours for which `holds` is true.
 /// It is `None` if `holds` differs among the blocks of one letter.
-fn spell_count(count: u32, holds: &dyn Fn(Block) -> bool) -> Option<String> {
+fn spell_count(count: u32, holds: &dyn Fn(CellBlock) -> bool) -> Option<String> {
     let letters = letters_for(Neighbourhood::Moore, count);
     if letters.is_empty() {
         // The neighbours are all dead or all alive.

@@ -3,14 +3,14 @@
 //! The text has one bit for each arrangement of the centre and its neighbours, with the highest
 //! bit of each character first. Its length therefore shows which neighbourhood is meant.
 
-use super::{BLOCKS_2D, Block, CENTRE_2D, Neighbourhood, Table};
+use super::{BLOCKS_2D, CENTRE_2D, CellBlock, Neighbourhood, TransitionTable};
 use crate::base::error::{Error, Result};
 
 const BASE_64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const BITS_PER_DIGIT: usize = 6;
 
 /// Parses the characters after `MAP`.
-pub(super) fn parse(text: &str) -> Result<Table> {
+pub(super) fn parse(text: &str) -> Result<TransitionTable> {
     let mut digits = Vec::new();
     for character in text.trim_end_matches('=').chars() {
         let Some(digit) = BASE_64.find(character) else {
@@ -31,7 +31,7 @@ pub(super) fn parse(text: &str) -> Result<Table> {
         )));
     };
 
-    Ok(Table::from_fn(|block| {
+    Ok(TransitionTable::from_fn(|block| {
         let index = bit_index(block, neighbourhood);
         digits[index / BITS_PER_DIGIT] & mask_in_digit(index) != 0
     }))
@@ -39,7 +39,7 @@ pub(super) fn parse(text: &str) -> Result<Table> {
 
 /// The 86 characters after `MAP`. The shorter forms are never written, because they would not run
 /// alike in every version of Golly.
-pub(super) fn spell(table: &Table) -> String {
+pub(super) fn spell(table: &TransitionTable) -> String {
     let mut digits = vec![0; digit_count(Neighbourhood::Moore)];
     for block in (0..BLOCKS_2D).filter(|&block| table.holds(block)) {
         let index = bit_index(block, Neighbourhood::Moore);
@@ -59,7 +59,7 @@ fn digit_count(neighbourhood: Neighbourhood) -> usize {
 
 /// Which bit of the text holds the answer for a block. The centre and its neighbours, in reading
 /// order, are the binary digits of the index, with the highest first.
-fn bit_index(block: Block, neighbourhood: Neighbourhood) -> usize {
+fn bit_index(block: CellBlock, neighbourhood: Neighbourhood) -> usize {
     let cells = neighbourhood.mask() | CENTRE_2D;
     let mut index = 0;
     for cell in (0..9).filter(|cell| cells >> cell & 1 == 1) {

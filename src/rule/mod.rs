@@ -1,6 +1,6 @@
 //! Rules: their notations, and what each does to one cell.
 //!
-//! A [`Rule`] is a [`Condition`], which says when a cell is alive in the next generation, and a
+//! A [`Rule`] is a [`LiveCondition`], which says when a cell is alive in the next generation, and a
 //! number of states. [`Rule::next`] puts the two together, and is the definition of every rule.
 //!
 //! | Module        | Job                                                         |
@@ -33,21 +33,21 @@ use std::str::FromStr;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::states;
 pub(crate) use properties::Properties;
-pub(crate) use table::Table;
-pub(crate) use totalistic::{CountSet, Counted, Neighbourhood};
+pub(crate) use table::TransitionTable;
+pub(crate) use totalistic::{CountSet, Neighbourhood, Totalistic};
 
 /// The 3x3 or 3x3x3 cells around a cell, including the cell itself. There is one bit for each of
 /// [`Rule::offsets`], which is set if the cell at that offset is in state 1.
-pub(crate) type Block = u32;
+pub(crate) type CellBlock = u32;
 
 /// The number of different 3x3 blocks.
-const BLOCKS_2D: Block = 1 << 9;
+const BLOCKS_2D: CellBlock = 1 << 9;
 
 /// The middle cell of a 3x3 block.
-const CENTRE_2D: Block = 1 << 4;
+const CENTRE_2D: CellBlock = 1 << 4;
 
 /// The middle cell of a 3x3x3 block.
-const CENTRE_3D: Block = 1 << 13;
+const CENTRE_3D: CellBlock = 1 << 13;
 
 /// How a cell's next state follows from its neighbourhood. The default is Conway's, `B3/S23`.
 ///
@@ -66,7 +66,7 @@ const CENTRE_3D: Block = 1 << 13;
 /// Rules that behave the same are equal, and display in the same spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    condition: Condition,
+    condition: LiveCondition,
     /// With more than 2 states, a live cell that fails the condition passes through each of the
     /// higher states before it is dead.
     states: u16,
@@ -74,23 +74,23 @@ pub struct Rule {
 
 /// Says when a dead cell is born, and when a live cell survives.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Condition {
+pub(crate) enum LiveCondition {
     /// Only the number of live neighbours matters.
-    Counted(Counted),
+    Totalistic(Totalistic),
     /// The arrangement of the neighbours matters too.
-    Table(Table),
+    TransitionTable(TransitionTable),
 }
 
 impl Rule {
     /// The rule of the plane with this table. It is stored as a totalistic rule if it is one, so
     /// that rules which behave the same are equal however they were spelt.
-    pub(crate) fn from_table(table: Table, states: u16) -> Self {
+    pub(crate) fn from_table(table: TransitionTable, states: u16) -> Self {
         let totalistic = Neighbourhood::ALL_2D
             .into_iter()
             .find_map(|neighbourhood| table.to_totalistic(neighbourhood));
         let condition = match totalistic {
-            Some(totalistic) => Condition::Counted(totalistic),
-            None => Condition::Table(table),
+            Some(totalistic) => LiveCondition::Totalistic(totalistic),
+            None => LiveCondition::TransitionTable(table),
         };
         Self { condition, states }
     }
@@ -98,13 +98,13 @@ impl Rule {
     /// The next state of a cell that is now in `state`, at the centre of `block`.
     ///
     /// This is the definition of the rule. Every faster way to step is checked against it.
-    pub(crate) fn next(&self, state: u8, block: Block) -> u8 {
+    pub(crate) fn next(&self, state: u8, block: CellBlock) -> u8 {
         let condition_holds = match &self.condition {
-            Condition::Counted(totalistic) => {
+            LiveCondition::Totalistic(totalistic) => {
                 let is_alive = state == 1;
                 totalistic.holds(is_alive, totalistic.neighbourhood.count_in(block))
             }
-            Condition::Table(table) => table.holds(block),
+            LiveCondition::TransitionTable(table) => table.holds(block),
         };
         match state {
             0 | 1 if condition_holds => 1,
@@ -114,7 +114,7 @@ impl Rule {
         }
     }
 
-    /// The offsets in x, y and z from a cell to each cell of its [`Block`], in the order of the
+    /// The offsets in x, y and z from a cell to each cell of its [`CellBlock`], in the order of the
     /// bits. That is reading order: left to right, then top to bottom, then layer by layer.
     pub(crate) fn offsets(&self) -> impl Iterator<Item = [i64; 3]> + Clone + use<> {
         let z_range = i64::from(self.is_3d());
@@ -128,17 +128,17 @@ impl Rule {
     }
 
     /// Builds a block by asking `is_alive` about the cell at each offset.
-    pub(crate) fn block(&self, mut is_alive: impl FnMut([i64; 3]) -> bool) -> Block {
+    pub(crate) fn block(&self, mut is_alive: impl FnMut([i64; 3]) -> bool) -> CellBlock {
         let mut block = 0;
         for (bit, offset) in self.offsets().enumerate() {
-            block |= Block::from(is_alive(offset)) << bit;
+            block |= CellBlock::from(is_alive(offset)) << bit;
         }
         block
     }
 
     /// Carter Bays' Life 5766, the default in three dimensions.
     pub fn default_3d() -> Self {
-        Self::from(Counted {
+        Self::from(Totalistic {
             neighbourhood: Neighbourhood::Cube,
             birth: CountSet::from_range(6..=6),
             survival: CountSet::from_range(5..=7),
@@ -148,12 +148,12 @@ impl Rule {
     /// Whether it is a rule of three dimensions.
     pub fn is_3d(&self) -> bool {
         match &self.condition {
-            Condition::Counted(totalistic) => totalistic.neighbourhood.is_3d(),
-            Condition::Table(_) => false,
+            LiveCondition::Totalistic(totalistic) => totalistic.neighbourhood.is_3d(),
+            LiveCondition::TransitionTable(_) => false,
         }
     }
 
-    pub(crate) fn condition(&self) -> &Condition {
+    pub(crate) fn condition(&self) -> &LiveCondition {
         &self.condition
     }
 
@@ -173,12 +173,12 @@ impl Rule {
         self.next(0, 0) != 0
     }
 
-    /// The bits of a [`Block`] that can affect the outcome, including the centre.
-    pub(crate) fn reach(&self) -> Block {
+    /// The bits of a [`CellBlock`] that can affect the outcome, including the centre.
+    pub(crate) fn reach(&self) -> CellBlock {
         let centre = if self.is_3d() { CENTRE_3D } else { CENTRE_2D };
         let neighbourhood = match &self.condition {
-            Condition::Counted(totalistic) => totalistic.neighbourhood,
-            Condition::Table(_) => Neighbourhood::Moore,
+            LiveCondition::Totalistic(totalistic) => totalistic.neighbourhood,
+            LiveCondition::TransitionTable(_) => Neighbourhood::Moore,
         };
         neighbourhood.mask() | centre
     }
@@ -186,23 +186,25 @@ impl Rule {
     /// Whether a pattern that is turned or reflected has the same future, turned or reflected.
     pub(crate) fn is_isotropic(&self) -> bool {
         match &self.condition {
-            Condition::Counted(totalistic) => totalistic.neighbourhood != Neighbourhood::Hexagonal,
+            LiveCondition::Totalistic(totalistic) => {
+                totalistic.neighbourhood != Neighbourhood::Hexagonal
+            }
             // Hensel's letters can spell exactly the tables that are isotropic.
-            Condition::Table(table) => hensel::spell(table).is_some(),
+            LiveCondition::TransitionTable(table) => hensel::spell(table).is_some(),
         }
     }
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self::from(Counted::life_like(1 << 3, 1 << 2 | 1 << 3))
+        Self::from(Totalistic::life_like(1 << 3, 1 << 2 | 1 << 3))
     }
 }
 
-impl From<Counted> for Rule {
-    fn from(totalistic: Counted) -> Self {
+impl From<Totalistic> for Rule {
+    fn from(totalistic: Totalistic) -> Self {
         Self {
-            condition: Condition::Counted(totalistic),
+            condition: LiveCondition::Totalistic(totalistic),
             states: 2,
         }
     }
@@ -248,7 +250,7 @@ fn with_example(error: Error, example: &str) -> Error {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.condition {
-            Condition::Counted(totalistic) if self.is_3d() => three_d::write(totalistic, f),
+            LiveCondition::Totalistic(totalistic) if self.is_3d() => three_d::write(totalistic, f),
             _ => notation::write(self, f),
         }
     }

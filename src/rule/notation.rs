@@ -6,7 +6,8 @@
 use std::fmt;
 
 use super::{
-    CENTRE_2D, Condition, CountSet, Neighbourhood, Rule, Table, hensel, map, with_example,
+    CENTRE_2D, CountSet, LiveCondition, Neighbourhood, Rule, TransitionTable, hensel, map,
+    with_example,
 };
 use crate::base::error::{Error, Result, quoted};
 use crate::base::states::MAX_STATES;
@@ -61,7 +62,7 @@ fn parse_birth_and_survival(text: &str) -> Result<Rule> {
     };
     let birth = parse_half(halves.birth, neighbourhood)?;
     let survival = parse_half(halves.survival, neighbourhood)?;
-    let table = Table::from_fn(|block| {
+    let table = TransitionTable::from_fn(|block| {
         let is_alive = block & CENTRE_2D != 0;
         let half = if is_alive { &survival } else { &birth };
         half.holds(block)
@@ -69,7 +70,7 @@ fn parse_birth_and_survival(text: &str) -> Result<Rule> {
     Ok(Rule::from_table(table, parse_states(states)?))
 }
 
-fn parse_half(text: &str, neighbourhood: Neighbourhood) -> Result<Table> {
+fn parse_half(text: &str, neighbourhood: Neighbourhood) -> Result<TransitionTable> {
     let example = match neighbourhood {
         Neighbourhood::Hexagonal => "B2/S34H",
         Neighbourhood::VonNeumann => "B13/S012V",
@@ -159,7 +160,7 @@ fn split_at_letter(text: &str, letter: char) -> (&str, &str) {
 /// Writes a rule of the plane as Golly spells it.
 pub(super) fn write(rule: &Rule, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     match &rule.condition {
-        Condition::Counted(totalistic) => {
+        LiveCondition::Totalistic(totalistic) => {
             let halves = Halves {
                 birth: spell_counts(totalistic.birth),
                 survival: spell_counts(totalistic.survival),
@@ -167,7 +168,7 @@ pub(super) fn write(rule: &Rule, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             write_halves(&halves, rule.states, f)?;
             f.write_str(totalistic.neighbourhood.suffix())
         }
-        Condition::Table(table) => match hensel::spell(table) {
+        LiveCondition::TransitionTable(table) => match hensel::spell(table) {
             Some(halves) => write_halves(&halves, rule.states, f),
             None if rule.states == 2 => write!(f, "MAP{}", map::spell(table)),
             None => write!(f, "MAP{}/{}", map::spell(table), rule.states),

@@ -8,7 +8,7 @@ use crate::base::random;
 use crate::engine::tests::seeded;
 
 /// The 3x3 block, turned or reflected about its centre.
-fn reoriented(block: Block, orientation: Orientation) -> Block {
+fn reoriented(block: CellBlock, orientation: Orientation) -> CellBlock {
     let mut result = 0;
     for cell in 0..9 {
         let offset = orientation.apply(Point::new(cell % 3 - 1, cell / 3 - 1));
@@ -30,7 +30,7 @@ enum Family {
 impl Family {
     /// A number that is shared by the blocks that no rule of this family can distinguish. It is 0
     /// for the empty block.
-    fn class_of(self, block: Block) -> u32 {
+    fn class_of(self, block: CellBlock) -> u32 {
         match self {
             Self::Totalistic(neighbourhood) => neighbourhood.count_in(block) + (block & CENTRE_2D),
             Self::Isotropic => {
@@ -60,7 +60,7 @@ pub(crate) fn rules(
             _ => return Rule::default(),
         };
         // The condition holds for about two classes in five.
-        let table = Table::from_fn(|block| {
+        let table = TransitionTable::from_fn(|block| {
             let class = family.class_of(block);
             (may_fill || class != 0) && random::word(seed, class.into()) % 5 < 2
         });
@@ -69,7 +69,7 @@ pub(crate) fn rules(
 }
 
 /// Random rules of three dimensions. They have birth on 0 only if `may_fill` allows it.
-pub(crate) fn spatial_rules(may_fill: bool) -> impl Strategy<Value = Rule> {
+pub(crate) fn rules_3d(may_fill: bool) -> impl Strategy<Value = Rule> {
     (0..6usize, any::<u32>(), any::<u32>()).prop_map(move |(choice, birth, survival)| {
         let neighbourhood = match choice {
             0..=2 => Neighbourhood::Cube,
@@ -80,7 +80,7 @@ pub(crate) fn spatial_rules(may_fill: bool) -> impl Strategy<Value = Rule> {
         let min_birth = if may_fill { 0 } else { 1 };
         let allowed_birth = CountSet::from_range(min_birth..=neighbourhood.size());
         let allowed_survival = CountSet::from_range(0..=neighbourhood.size());
-        Rule::from(Counted {
+        Rule::from(Totalistic {
             neighbourhood,
             birth: CountSet(birth & allowed_birth.0),
             survival: CountSet(survival & allowed_survival.0),
@@ -193,7 +193,7 @@ proptest! {
 
     #[test]
     fn a_rule_is_isotropic_if_no_turn_or_reflection_matters(rule in rules(any_states(), true)) {
-        let next = |block: Block| rule.next(u8::from(block & CENTRE_2D != 0), block);
+        let next = |block: CellBlock| rule.next(u8::from(block & CENTRE_2D != 0), block);
         let is_symmetric = Orientation::ALL.into_iter().all(|orientation| {
             (0..BLOCKS_2D).all(|block| next(block) == next(reoriented(block, orientation)))
         });

@@ -6,12 +6,12 @@
 
 use std::fmt;
 
-use super::{CountSet, Counted, Neighbourhood, with_example};
+use super::{CountSet, Neighbourhood, Totalistic, with_example};
 use crate::base::error::{Error, Result, quoted};
 
 /// Parses a rule of three dimensions, or returns `None` if the text is meant as neither notation.
 /// `text` has no blanks.
-pub(super) fn parse(text: &str) -> Option<Result<Counted>> {
+pub(super) fn parse(text: &str) -> Option<Result<Totalistic>> {
     let text = text.to_ascii_uppercase();
     let parsed = match bays_to_lists(&text) {
         Some(lists) => parse_lists(&lists),
@@ -33,12 +33,12 @@ fn bays_to_lists(text: &str) -> Option<String> {
 }
 
 /// Parses what follows `3D`.
-fn parse_lists(text: &str) -> Result<Counted> {
+fn parse_lists(text: &str) -> Result<Totalistic> {
     let (lists, neighbourhood) = split_off_neighbourhood(text);
     let Some((survival, birth)) = lists.split_once('/') else {
         return Err(Error::invalid("expected a / between the counts"));
     };
-    Ok(Counted {
+    Ok(Totalistic {
         neighbourhood,
         survival: parse_list(survival, neighbourhood)?,
         birth: parse_list(birth, neighbourhood)?,
@@ -88,7 +88,7 @@ fn parse_count(digits: &str, neighbourhood: Neighbourhood) -> Result<u32> {
 }
 
 /// Writes a rule in Golly's notation.
-pub(super) fn write(rule: Counted, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+pub(super) fn write(rule: Totalistic, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let survival = spell_list(rule.survival);
     let birth = spell_list(rule.birth);
     let suffix = rule.neighbourhood.suffix();

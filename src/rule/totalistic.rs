@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Block;
+use super::CellBlock;
 
 /// The cells that count as a cell's neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,8 +32,8 @@ impl Neighbourhood {
         matches!(self, Self::Cube | Self::Faces | Self::Edges | Self::Corners)
     }
 
-    /// Its cells, as the bits of a [`Block`].
-    pub(crate) fn mask(self) -> Block {
+    /// Its cells, as the bits of a [`CellBlock`].
+    pub(crate) fn mask(self) -> CellBlock {
         match self {
             // Each group of three bits is a row.
             Self::Moore => 0b111_101_111,
@@ -53,7 +53,7 @@ impl Neighbourhood {
     }
 
     /// The number of live neighbours of the block's centre.
-    pub(super) fn count_in(self, block: Block) -> u32 {
+    pub(super) fn count_in(self, block: CellBlock) -> u32 {
         (block & self.mask()).count_ones()
     }
 
@@ -99,7 +99,7 @@ impl CountSet {
 
 /// A condition that depends only on the number of live neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Counted {
+pub(crate) struct Totalistic {
     pub(crate) neighbourhood: Neighbourhood,
     /// The counts at which a dead cell is born.
     pub(crate) birth: CountSet,
@@ -107,7 +107,7 @@ pub(crate) struct Counted {
     pub(crate) survival: CountSet,
 }
 
-impl Counted {
+impl Totalistic {
     /// A condition on the Moore neighbourhood. Bit `n` of each argument stands for `n` neighbours,
     /// and the bits above 8 are ignored.
     pub(crate) fn life_like(birth: u32, survival: u32) -> Self {

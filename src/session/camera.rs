@@ -109,7 +109,7 @@ impl Camera {
             scale: Scale { zoom: 1, shift },
             shading,
             layers: [0; 2],
-            is_hasty: true,
+            allows_sampling: true,
             budget,
         }
     }

@@ -19,7 +19,7 @@ const DENSITY: f64 = 0.5;
 pub(super) fn soup_for(universe: &Universe, camera: &Camera, seed: Seed) -> Result<Pattern> {
     let size = soup_size(universe, camera);
     let threads = universe.resources().threads;
-    let soup = pattern::soup_of(size, DENSITY, Symmetry::default(), seed, threads)?;
+    let soup = pattern::generate_soup(size, DENSITY, Symmetry::default(), seed, threads)?;
     if universe.world().size().is_some() {
         return Ok(soup);
     }

@@ -254,7 +254,7 @@ impl State {
     pub(super) fn replace_cells(&mut self, mut pattern: Pattern) -> Result<()> {
         if self.is_3d() {
             // The engines for three dimensions need layers, even if there is one or none.
-            pattern = pattern.raised(0).unwrap_or_default();
+            pattern = pattern.shifted_in_z(0).unwrap_or_default();
         }
         let generation = self.timeline.present().generation.clone();
         self.commit(self.timeline.start().with_cells(pattern, generation)?)

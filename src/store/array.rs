@@ -7,13 +7,13 @@ use bytemuck::Pod;
 
 use crate::base::budget::allocation_failed;
 use crate::base::error::Result;
-use crate::platform::pages::Block;
+use crate::platform::pages::Pages;
 
 /// An array of plain data. A large one lies on huge pages where the system has them.
 ///
 /// Dereferencing it costs a few instructions, so a hot loop should take the slice once.
 pub(crate) struct Array<T> {
-    block: Block,
+    block: Pages,
     len: usize,
     items: PhantomData<T>,
 }
@@ -24,7 +24,7 @@ impl<T: Pod> Array<T> {
     /// An array of `len` zeros. It fails if the system refuses the memory.
     pub(crate) fn zeroed(len: usize) -> Result<Self> {
         let bytes = Self::bytes_for(len);
-        let block = Block::zeroed(bytes).ok_or_else(|| allocation_failed(bytes))?;
+        let block = Pages::zeroed(bytes).ok_or_else(|| allocation_failed(bytes))?;
         Ok(Self {
             block,
             len,
@@ -53,7 +53,7 @@ impl<T: Pod> Array<T> {
 impl<T> Default for Array<T> {
     fn default() -> Self {
         Self {
-            block: Block::default(),
+            block: Pages::default(),
             len: 0,
             items: PhantomData,
         }

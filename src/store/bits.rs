@@ -72,7 +72,7 @@ pub(crate) fn span(words: &[u64]) -> Option<[i64; 2]> {
 
 /// The bounding box of the set bits in a block that is one word wide. The block's top left cell is
 /// at `corner`.
-pub(crate) fn rect(corner: Point, rows: &[u64]) -> Option<Rect> {
+pub(crate) fn bounding_box(corner: Point, rows: &[u64]) -> Option<Rect> {
     let occupied_columns = rows.iter().fold(0, |all, row| all | row);
     let [left, right] = span(&[occupied_columns])?;
     let top = rows.iter().position(|&row| row != 0)? as i64;

@@ -119,7 +119,7 @@ impl Tiles {
     pub(crate) fn bounding_box(&self) -> Option<Rect> {
         self.tiles
             .iter()
-            .filter_map(|tile| bits::rect(tile.corner, &tile.rows))
+            .filter_map(|tile| bits::bounding_box(tile.corner, &tile.rows))
             .reduce(Rect::union)
     }
 

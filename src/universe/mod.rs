@@ -113,8 +113,8 @@ impl Universe {
     pub fn with_pattern(&self, mut pattern: Pattern, generation: Count) -> Result<Self, Error> {
         check_states(&pattern, &self.rule)?;
         if self.rule.is_3d() {
-            pattern.corner_for("a run in three dimensions", self.budget())?;
-            pattern = pattern.raised(0).unwrap_or_default();
+            pattern.compact_corner("a run in three dimensions", self.budget())?;
+            pattern = pattern.shifted_in_z(0).unwrap_or_default();
         } else if pattern.is_3d() {
             return Err(Error::invalid(format!(
                 "the pattern has three dimensions, and {} two",
@@ -187,7 +187,7 @@ impl Universe {
         generation.check_as_generation()?;
         if self.generation < *generation {
             self.engine
-                .expect(&generation.saturating_sub(&self.generation));
+                .announce(&generation.saturating_sub(&self.generation));
         }
         while self.generation < *generation {
             monitor.report(&self.generation)?;

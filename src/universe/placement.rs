@@ -99,7 +99,7 @@ fn centred(pattern: &Pattern, frame: &Bounds, board: Board, layers: usize) -> Op
     let shift = BigPoint::new(left, top).minus(&frame.corner());
     let moved = pattern.clone().shifted(&shift);
     if moved.is_3d() {
-        moved.raised(rise)
+        moved.shifted_in_z(rise)
     } else {
         Some(moved)
     }

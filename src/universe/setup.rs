@@ -8,7 +8,7 @@ use crate::base::geometry::Size;
 use crate::format::{Notes, PatternFile};
 use crate::pattern::{Pattern, Soup};
 use crate::rule::Rule;
-use crate::world::{Board, Edges, Shape, World, WorldKind};
+use crate::world::{Board, Edges, Topology, World, WorldKind};
 
 /// Some cells, with whatever their source says about how to run them.
 pub(crate) struct Source {
@@ -120,9 +120,9 @@ impl UniverseBuilder {
 
         let mut pattern = source.pattern;
         if is_3d {
-            pattern.corner_for("a run in three dimensions", self.budget_for(&world))?;
-            // Raising a pattern by no layers gives it three dimensions.
-            pattern = pattern.raised(0).unwrap_or_default();
+            pattern.compact_corner("a run in three dimensions", self.budget_for(&world))?;
+            // Shifting a pattern by no layers gives it three dimensions.
+            pattern = pattern.shifted_in_z(0).unwrap_or_default();
         }
         let pattern = place(pattern, source.placement, source.size, &world)?;
         Ok(Setup {
@@ -177,7 +177,7 @@ impl UniverseBuilder {
         &self,
         source_kind: Option<WorldKind>,
         source_size: Option<Size>,
-    ) -> Result<Option<Shape>> {
+    ) -> Result<Option<Topology>> {
         let source_shape = source_kind.and_then(WorldKind::shape);
         match (self.world_kind, self.size) {
             (Some(WorldKind::INFINITE), Some(size)) => {
@@ -188,11 +188,12 @@ impl UniverseBuilder {
             (None, None) => Ok(source_shape),
             (None, Some(size)) => {
                 // Golly's other grids make sense only at their own size.
-                let suits_size =
-                    |shape: &Shape| matches!(shape, Shape::Plain(_)) || source_size == Some(size);
+                let suits_size = |shape: &Topology| {
+                    matches!(shape, Topology::Plain(_)) || source_size == Some(size)
+                };
                 Ok(source_shape
                     .filter(suits_size)
-                    .or(Some(Shape::Plain(Edges::Torus))))
+                    .or(Some(Topology::Plain(Edges::Torus))))
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::golly::GollyGrid;
-use super::{Edges, PlainBoard, Shape, WorldKind};
+use super::{Edges, PlainBoard, Topology, WorldKind};
 use crate::base::geometry::{COMPACT_BITS, Point, Rect, Size};
 
 /// How far an endless axis is taken to go in each direction. No run gets this far.
@@ -12,7 +12,7 @@ const ENDLESS_EXTENT: i64 = 1 << (COMPACT_BITS - 1);
 /// A world with edges, whose top left cell is (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
-    pub(crate) shape: Shape,
+    pub(crate) shape: Topology,
     /// Each side is at least 1, except the endless side of a tube or a strip, which is 0.
     pub(crate) size: Size,
 }
@@ -20,7 +20,7 @@ pub(crate) struct Board {
 impl Board {
     pub(crate) fn new(edges: Edges, size: Size) -> Self {
         Self {
-            shape: Shape::Plain(edges),
+            shape: Topology::Plain(edges),
             size,
         }
     }
@@ -30,24 +30,24 @@ impl Board {
     pub(crate) fn locate(self, point: Point) -> Option<Point> {
         let size = self.size;
         match self.shape {
-            Shape::Plain(edges) => PlainBoard { edges, size }.locate(point),
-            Shape::Golly(grid) => grid.locate(size, point),
+            Topology::Plain(edges) => PlainBoard { edges, size }.locate(point),
+            Topology::Golly(grid) => grid.locate(size, point),
         }
     }
 
     /// The edges, unless the board is one of Golly's other grids.
     pub(crate) fn edges(self) -> Option<Edges> {
         match self.shape {
-            Shape::Plain(edges) => Some(edges),
-            Shape::Golly(_) => None,
+            Topology::Plain(edges) => Some(edges),
+            Topology::Golly(_) => None,
         }
     }
 
     /// Whether the cells beyond some edge are a turned or reflected copy of the board.
     pub(crate) fn has_reoriented_copies(self) -> bool {
         match self.shape {
-            Shape::Plain(edges) => matches!(edges, Edges::Klein | Edges::Mirror),
-            Shape::Golly(grid) => matches!(
+            Topology::Plain(edges) => matches!(edges, Edges::Klein | Edges::Mirror),
+            Topology::Golly(grid) => matches!(
                 grid,
                 GollyGrid::Klein { .. } | GollyGrid::CrossSurface | GollyGrid::Sphere
             ),
@@ -81,7 +81,7 @@ impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = WorldKind::from(self.shape);
         match (self.shape, self.suffix()) {
-            (Shape::Golly(_), Some(suffix)) => write!(f, "{kind} ({suffix})"),
+            (Topology::Golly(_), Some(suffix)) => write!(f, "{kind} ({suffix})"),
             _ => write!(f, "{} {kind}", self.size),
         }
     }

@@ -31,11 +31,11 @@ pub enum Edges {
 /// It displays as its name, such as `infinite` or `torus`. It parses from those names too, except
 /// for those of Golly's other grids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct WorldKind(Option<Shape>);
+pub struct WorldKind(Option<Topology>);
 
 /// How a board's edges are joined to each other, if they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum Topology {
     /// One of the kinds that a user can choose by name.
     Plain(Edges),
     /// One of the kinds that come only from a rule's suffix, together with their size.
@@ -47,19 +47,19 @@ impl WorldKind {
     pub const INFINITE: Self = Self(None);
 
     pub(crate) const fn plain(edges: Edges) -> Self {
-        Self(Some(Shape::Plain(edges)))
+        Self(Some(Topology::Plain(edges)))
     }
 
     /// The edges, unless the world is infinite or is one of Golly's other grids.
     pub fn edges(self) -> Option<Edges> {
         match self.0? {
-            Shape::Plain(edges) => Some(edges),
-            Shape::Golly(_) => None,
+            Topology::Plain(edges) => Some(edges),
+            Topology::Golly(_) => None,
         }
     }
 
     /// The shape of the board, or `None` for the infinite world.
-    pub(crate) fn shape(self) -> Option<Shape> {
+    pub(crate) fn shape(self) -> Option<Topology> {
         self.0
     }
 }
@@ -70,8 +70,8 @@ impl From<Edges> for WorldKind {
     }
 }
 
-impl From<Shape> for WorldKind {
-    fn from(shape: Shape) -> Self {
+impl From<Topology> for WorldKind {
+    fn from(shape: Topology) -> Self {
         Self(Some(shape))
     }
 }
@@ -89,7 +89,7 @@ const NAMES: [(WorldKind, &str); 7] = [
 impl fmt::Display for WorldKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = match self.0 {
-            Some(Shape::Golly(grid)) => grid.name(),
+            Some(Topology::Golly(grid)) => grid.name(),
             _ => name_of(&NAMES, self),
         };
         f.write_str(name)

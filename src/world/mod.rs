@@ -15,7 +15,7 @@ use std::fmt;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Size};
 pub(crate) use board::Board;
-pub(crate) use kind::Shape;
+pub(crate) use kind::Topology;
 pub use kind::{Edges, WorldKind};
 pub(crate) use plain::PlainBoard;
 

@@ -5,7 +5,7 @@
 //! one of them twists the edges that have that length, and a signed number shifts them.
 
 use super::golly::GollyGrid;
-use super::{Board, Edges, Shape, World};
+use super::{Board, Edges, Topology, World};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::geometry::{MAX_SIDE, Point, Size};
 
@@ -84,26 +84,26 @@ impl Suffix {
             'P' | 'C' | 'S' if is_shifted => return Err("only T and K have a shift"),
 
             'P' | 'T' if size == Size::new(0, 0) && !is_shifted => return Ok(World::infinite()),
-            'P' if is_endless => Shape::Golly(GollyGrid::Strip),
-            'T' if is_endless && !is_shifted => Shape::Golly(GollyGrid::Tube),
+            'P' if is_endless => Topology::Golly(GollyGrid::Strip),
+            'T' if is_endless && !is_shifted => Topology::Golly(GollyGrid::Tube),
             'T' | 'K' | 'C' | 'S' if is_endless => {
                 return Err("only P, and T with no shift, take a side of 0");
             }
 
-            'P' => Shape::Plain(Edges::Flat),
+            'P' => Topology::Plain(Edges::Flat),
             'T' if shift.x != 0 && shift.y != 0 => return Err("only one side can have a shift"),
-            'T' if is_shifted => Shape::Golly(GollyGrid::ShiftedTorus(shift)),
-            'T' => Shape::Plain(Edges::Torus),
+            'T' if is_shifted => Topology::Golly(GollyGrid::ShiftedTorus(shift)),
+            'T' => Topology::Plain(Edges::Torus),
             'K' => self.klein_shape()?,
-            'C' => Shape::Golly(GollyGrid::CrossSurface),
+            'C' => Topology::Golly(GollyGrid::CrossSurface),
             'S' if size.width != size.height => return Err("a sphere is square"),
-            'S' => Shape::Golly(GollyGrid::Sphere),
+            'S' => Topology::Golly(GollyGrid::Sphere),
             _ => return Err(MALFORMED),
         };
         Ok(Board { shape, size }.into())
     }
 
-    fn klein_shape(self) -> Result<Shape, &'static str> {
+    fn klein_shape(self) -> Result<Topology, &'static str> {
         // If neither side has a `*`, the twist is on the height.
         let sideways = !self.width.twisted;
         let twisted = if sideways { self.height } else { self.width };
@@ -117,9 +117,9 @@ impl Suffix {
         // As in Golly, any shift counts as 1 on a side of even length, and as 0 on an odd one.
         let shifted = twisted.shift != 0 && twisted.length % 2 == 0;
         if sideways || shifted {
-            Ok(Shape::Golly(GollyGrid::Klein { sideways, shifted }))
+            Ok(Topology::Golly(GollyGrid::Klein { sideways, shifted }))
         } else {
-            Ok(Shape::Plain(Edges::Klein))
+            Ok(Topology::Plain(Edges::Klein))
         }
     }
 }
@@ -143,20 +143,20 @@ impl Board {
     pub(crate) fn suffix(self) -> Option<String> {
         let Size { width, height, .. } = self.size;
         let suffix = match self.shape {
-            Shape::Plain(Edges::Cylinder | Edges::Mirror | Edges::Reflect) => return None,
-            Shape::Plain(Edges::Flat) | Shape::Golly(GollyGrid::Strip) => {
+            Topology::Plain(Edges::Cylinder | Edges::Mirror | Edges::Reflect) => return None,
+            Topology::Plain(Edges::Flat) | Topology::Golly(GollyGrid::Strip) => {
                 format!("P{width},{height}")
             }
-            Shape::Plain(Edges::Torus) | Shape::Golly(GollyGrid::Tube) => {
+            Topology::Plain(Edges::Torus) | Topology::Golly(GollyGrid::Tube) => {
                 format!("T{width},{height}")
             }
-            Shape::Plain(Edges::Klein) => format!("K{width}*,{height}"),
-            Shape::Golly(GollyGrid::ShiftedTorus(shift)) => {
+            Topology::Plain(Edges::Klein) => format!("K{width}*,{height}"),
+            Topology::Golly(GollyGrid::ShiftedTorus(shift)) => {
                 let x_shift = spell_shift(shift.x);
                 let y_shift = spell_shift(shift.y);
                 format!("T{width}{x_shift},{height}{y_shift}")
             }
-            Shape::Golly(GollyGrid::Klein { sideways, shifted }) => {
+            Topology::Golly(GollyGrid::Klein { sideways, shifted }) => {
                 let twist = if shifted { "*+1" } else { "*" };
                 if sideways {
                     format!("K{width},{height}{twist}")
@@ -164,8 +164,8 @@ impl Board {
                     format!("K{width}{twist},{height}")
                 }
             }
-            Shape::Golly(GollyGrid::CrossSurface) => format!("C{width},{height}"),
-            Shape::Golly(GollyGrid::Sphere) => format!("S{width}"),
+            Topology::Golly(GollyGrid::CrossSurface) => format!("C{width},{height}"),
+            Topology::Golly(GollyGrid::Sphere) => format!("S{width}"),
         };
         Some(suffix)
     }

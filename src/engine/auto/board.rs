@@ -16,7 +16,7 @@ use crate::world::{Board, Edges};
 
 /// The dense engine updates this many cells in the time of one visit to a tile. That is, it is
 /// taken to be twice as fast for each cell.
-const DENSE_UPDATES_PER_VISIT: f64 = 2.0 * sparse::VISIT_UPDATES;
+const DENSE_UPDATES_PER_VISIT: f64 = 2.0 * sparse::CELL_UPDATES_PER_VISIT;
 
 /// The earliest age for a review. A review reads the whole board, which a short run cannot repay.
 const FIRST_REVIEW_AGE: u64 = 960;
@@ -56,7 +56,7 @@ enum Mode {
 }
 
 /// The automatic engine for a bounded world of two dimensions.
-pub(in crate::engine) struct OnBoard {
+pub(in crate::engine) struct AutoBoard {
     mode: Mode,
     board: Board,
     rule: Rule,
@@ -66,7 +66,7 @@ pub(in crate::engine) struct OnBoard {
     next_review_age: u64,
 }
 
-impl OnBoard {
+impl AutoBoard {
     pub(in crate::engine) fn new(
         pattern: Pattern,
         rule: Rule,
@@ -212,7 +212,7 @@ impl OnBoard {
     }
 }
 
-impl Engine for OnBoard {
+impl Engine for AutoBoard {
     /// A bounded run is reported as dense even while it is on tiles.
     fn kind(&self) -> EngineKind {
         EngineKind::Dense
@@ -256,7 +256,7 @@ impl Engine for OnBoard {
     }
 }
 
-impl Traced for OnBoard {
+impl Traced for AutoBoard {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
         // Each mode lays its cells out in its own way, so a trace starts with a word for the mode.
         const WHOLE: u64 = 0;

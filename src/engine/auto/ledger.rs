@@ -161,5 +161,5 @@ impl Ledger {
 /// Whether a pattern repeats itself in space, which is what HashLife gains from.
 fn is_orderly(tree: &Quadtree) -> bool {
     let distinct_leaves = tree.leaves().len() as f64;
-    MIN_ORDERLY_REPEATS * distinct_leaves < tree.leaf_places()
+    MIN_ORDERLY_REPEATS * distinct_leaves < tree.leaf_occurrences()
 }

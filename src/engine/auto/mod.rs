@@ -16,5 +16,5 @@ mod plane;
 #[cfg(test)]
 mod tests;
 
-pub(super) use board::OnBoard;
-pub(super) use plane::OnPlane;
+pub(super) use board::AutoBoard;
+pub(super) use plane::AutoPlane;

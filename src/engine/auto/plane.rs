@@ -25,7 +25,7 @@ enum Mode {
 }
 
 /// The automatic engine for the infinite plane. It also runs an engine that the user has chosen.
-pub(in crate::engine) struct OnPlane {
+pub(in crate::engine) struct AutoPlane {
     mode: Mode,
     /// HashLife, with all that it has learnt, between its trials.
     kept_tree: Option<Box<HashLife>>,
@@ -37,7 +37,7 @@ pub(in crate::engine) struct OnPlane {
     is_engine_fixed: bool,
 }
 
-impl OnPlane {
+impl AutoPlane {
     pub(in crate::engine) fn new(pattern: Pattern, rule: Rule, resources: &Resources) -> Self {
         Self {
             mode: Mode::Idle(pattern),
@@ -182,7 +182,7 @@ impl OnPlane {
     }
 }
 
-impl Engine for OnPlane {
+impl Engine for AutoPlane {
     fn kind(&self) -> EngineKind {
         match &self.mode {
             Mode::Tiles(_) => EngineKind::Sparse,

@@ -2,13 +2,13 @@
 
 use proptest::prelude::*;
 
-use super::{OnBoard, OnPlane};
+use super::{AutoBoard, AutoPlane};
 use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::geometry::{BigPoint, Point, Size};
 use crate::engine::tests::{
-    Twin, advance, aged, any_scatter, assert_same, cells_of, rule_without_birth_on_0, seeded, soup,
-    stepped,
+    Twin, advance, aged, any_scattered_soups, assert_same, cells_of, rule_without_birth_on_0,
+    seeded, soup, stepped,
 };
 use crate::engine::{self, Engine, EngineKind, Resources, dense};
 use crate::pattern::Pattern;
@@ -24,7 +24,7 @@ proptest! {
 
     #[test]
     fn forced_moves_match_the_reference(
-        pattern in any_scatter(),
+        pattern in any_scattered_soups(),
         rule in rule_without_birth_on_0(),
         moves in prop::collection::vec((any::<bool>(), 1..20u64), 1..5),
         bytes_per_plane in prop::option::of(300_000..2_000_000u64),
@@ -34,7 +34,7 @@ proptest! {
         if let Some(bytes) = bytes_per_plane {
             resources.budget = Budget::capped(bytes * rule.planes() as u64);
         }
-        let mut engine = OnPlane::new(pattern.clone(), rule.clone(), &resources);
+        let mut engine = AutoPlane::new(pattern.clone(), rule.clone(), &resources);
         let mut twin = Twin::new(&pattern, &rule, None);
         for (to_tree, generations) in moves {
             if to_tree {
@@ -55,7 +55,7 @@ fn a_soup_runs_on_tiles_and_moves_to_a_tree_for_a_long_run() {
             engine,
             ..Resources::default()
         };
-        OnPlane::new(soup(200, 200, 0).into(), Rule::default(), &resources)
+        AutoPlane::new(soup(200, 200, 0).into(), Rule::default(), &resources)
     };
     let mut automatic = start(EngineKind::Auto);
     let mut hashlife = start(EngineKind::HashLife);
@@ -96,7 +96,7 @@ fn modes_of_checked_run(
         .unwrap();
     let edges = board.edges().unwrap();
     let mut always_whole = dense::start(&planes, &rule, edges, &resources).unwrap();
-    let mut automatic = OnBoard::new(pattern, rule.clone(), board, &resources);
+    let mut automatic = AutoBoard::new(pattern, rule.clone(), board, &resources);
 
     let mut modes = Vec::new();
     let mut age = 0;

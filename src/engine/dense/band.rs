@@ -17,7 +17,7 @@ use crate::base::count::Count;
 use crate::base::error::Result;
 use crate::base::geometry::Size;
 use crate::circuit::Layout;
-use crate::engine::{Engine, Summary, has_deep_surroundings};
+use crate::engine::{Engine, Summary, allows_deep_halo};
 use crate::kernel::{Backend, Kernel, KernelCache};
 use crate::platform::threads::Workers;
 use crate::rule::Rule;
@@ -84,7 +84,7 @@ impl Share {
             size,
             planes: 1,
             lanes: backend.lanes(),
-            allows_deep_halos: has_deep_surroundings(Board::new(edges, size), rule),
+            allows_deep_halos: allows_deep_halo(Board::new(edges, size), rule),
         };
         Self {
             plan: planner.for_slabs(slabs_per_rank * ranks),
@@ -120,7 +120,7 @@ impl Share {
     /// Starts the engine on a bitmap of [`Share::needed_rows`].
     pub(crate) fn start(&self, needed_rows: Arc<Bitmap>) -> Result<Box<dyn Band>> {
         let cache = KernelCache::default();
-        let kernel = Kernel::new(&self.rule, Layout::Dealt, self.backend, &cache);
+        let kernel = Kernel::new(&self.rule, Layout::Interleaved, self.backend, &cache);
         let workers = Workers::new(self.threads);
         let board = PlainBoard {
             edges: self.edges,

@@ -115,12 +115,12 @@ impl Dense {
         self.kernel.prepare(expected_updates);
 
         // The kernel's speed may differ from one process to another.
-        let slowness = if processes == 1 {
-            self.kernel.slowness() as u64
+        let relative_cost = if processes == 1 {
+            self.kernel.relative_cost() as u64
         } else {
             1
         };
-        let full_stride = (UPDATES_PER_STRIDE / updates_per_generation / slowness)
+        let full_stride = (UPDATES_PER_STRIDE / updates_per_generation / relative_cost)
             .max(1)
             .next_multiple_of(self.plan.halo_depth as u64);
         let generations = max_generations.at_most(full_stride);

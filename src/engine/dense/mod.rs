@@ -4,12 +4,12 @@
 //! gates. Boards of any width fill the vectors. And a row goes through many generations each time
 //! that it is fetched from memory.
 //!
-//! # The dealt layout
+//! # The interleaved layout
 //!
 //! In a plain bitmap, a cell's left and right neighbours are other bits of the same word, so every
 //! word has to be shifted twice. Here the cells of a row go to its `span` words in turn, as cards
-//! are dealt to players: bit `j` of word `k` is cell `j * span + k`. The neighbours of all the
-//! cells of a word are then the same bits of the words before and after it.
+//! are interleaved to players: bit `j` of word `k` is cell `j * span + k`. The neighbours of all
+//! the cells of a word are then the same bits of the words before and after it.
 //!
 //! One extra word at each end of the row, called a *pad*, makes that true for the first and last
 //! word too. This is the row `abcdefghijkl` with a span of 3, in words of 4 bits instead of 64:
@@ -80,7 +80,7 @@ mod transpose;
 
 use std::sync::Arc;
 
-use super::{BoardEngine, Resources, has_deep_surroundings};
+use super::{BoardEngine, Resources, allows_deep_halo};
 use crate::base::error::Result;
 use crate::base::geometry::Size;
 use crate::circuit::Layout;
@@ -113,9 +113,9 @@ pub(super) fn start(
         size,
         planes: cells.len(),
         lanes: resources.simd.backend()?.lanes(),
-        allows_deep_halos: has_deep_surroundings(Board::new(edges, size), rule),
+        allows_deep_halos: allows_deep_halo(Board::new(edges, size), rule),
     };
     let plan = planner.for_threads(resources.threads);
-    let kernel = resources.kernel(rule, Layout::Dealt)?;
+    let kernel = resources.kernel(rule, Layout::Interleaved)?;
     Ok(Box::new(Dense::new(plan, edges, cells, kernel)?))
 }

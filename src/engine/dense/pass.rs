@@ -19,7 +19,7 @@ use std::ops::Range;
 use super::halo::DeadRow;
 use super::row_ends::RowEnds;
 use super::slab::Ring;
-use crate::kernel::{Isa, Job, Stepper, Strip};
+use crate::kernel::{Isa, StepTask, Stepper, Strip};
 
 /// One pass over one slab, whose halos are at least `generations` rows deep.
 ///
@@ -38,7 +38,7 @@ pub(super) struct Pass<'a, I: Isa> {
     pub(super) dead_rows: &'a [DeadRow<I>],
 }
 
-impl<I: Isa> Job<I> for Pass<'_, I> {
+impl<I: Isa> StepTask<I> for Pass<'_, I> {
     #[inline(always)]
     fn run(self, _: I, stepper: &impl Stepper<I>) {
         // With one plane the two slices are equal. Using just one lets the compiler know that.

@@ -1,4 +1,4 @@
-//! Counts and bounds the live cells in the dealt layout, without converting them to a bitmap.
+//! Counts and bounds the live cells in the interleaved layout, without converting them to a bitmap.
 
 use super::plan::Plan;
 use super::slab::Slab;

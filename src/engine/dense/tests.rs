@@ -10,9 +10,9 @@ use super::board::Dense;
 use super::planner::Planner;
 use crate::base::geometry::{BigPoint, Size};
 use crate::circuit::Layout;
-use crate::engine::has_deep_surroundings;
+use crate::engine::allows_deep_halo;
 use crate::engine::tests::{advance, aged, any_rule, any_simd, assert_same, seeded, soup, stepped};
-use crate::kernel::{Kernel, KernelCache, LONG_JOB, Simd};
+use crate::kernel::{Kernel, KernelCache, MIN_UPDATES_FOR_MACHINE_CODE, Simd};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::rule::tests::rules;
@@ -71,7 +71,7 @@ fn start_with(
         size,
         planes: cells.len(),
         lanes: backend.lanes(),
-        allows_deep_halos: has_deep_surroundings(Board::new(edges, size), rule),
+        allows_deep_halos: allows_deep_halo(Board::new(edges, size), rule),
     };
     let halo_depth = if planner.allows_deep_halos {
         choices.halo_depth
@@ -83,9 +83,9 @@ fn start_with(
     plan.group_height = choices.group_height;
 
     // About half of the cases run the rule as machine code, and the others run it in the executor.
-    let mut kernel = Kernel::new(rule, Layout::Dealt, backend, &KernelCache::default());
+    let mut kernel = Kernel::new(rule, Layout::Interleaved, backend, &KernelCache::default());
     if choices.group_height % 2 == 1 {
-        kernel.prepare(LONG_JOB);
+        kernel.prepare(MIN_UPDATES_FOR_MACHINE_CODE);
     }
     Dense::new(plan, edges, &cells, kernel).unwrap()
 }

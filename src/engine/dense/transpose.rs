@@ -1,8 +1,8 @@
-//! Converts between the rows of a bitmap and the dealt layout of a slab.
+//! Converts between the rows of a bitmap and the interleaved layout of a slab.
 //!
-//! In a bitmap, one piece of a row is 64 *runs* of `span` cells each. In the dealt layout, run `j`
-//! becomes bit `j` of `span` words. That is the transposition of a matrix of bits. It is done in
-//! *squares* of 64 words by 64 bits, and in all lanes at once.
+//! In a bitmap, one piece of a row is 64 *runs* of `span` cells each. In the interleaved layout,
+//! run `j` becomes bit `j` of `span` words. That is the transposition of a matrix of bits. It is
+//! done in *squares* of 64 words by 64 bits, and in all lanes at once.
 
 use super::plan::Plan;
 use super::slab::{Ring, Slab};
@@ -61,8 +61,8 @@ pub(super) fn load<I: Isa>(
                 *vector = low | high;
             }
             transpose_into_first(isa, &mut square, targets.len());
-            for (target, &dealt) in targets.iter().zip(&square) {
-                target.set(dealt);
+            for (target, &interleaved) in targets.iter().zip(&square) {
+                target.set(interleaved);
             }
         }
     }
@@ -82,8 +82,8 @@ pub(super) fn store<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, rows
     let mut plain_lanes = vec![[0; MAX_LANES]; span];
     let mut square = [isa.splat(0); 64];
     for y in 0..plan.band_height {
-        let dealt = isa.vectors(slab.row_words(plane, y));
-        to_bitmap_order(isa, span, dealt, &mut square, &mut plain);
+        let interleaved = isa.vectors(slab.row_words(plane, y));
+        to_bitmap_order(isa, span, interleaved, &mut square, &mut plain);
         for (lanes, vector) in plain_lanes.iter_mut().zip(&plain) {
             *lanes = vector.lanes();
         }
@@ -104,18 +104,18 @@ pub(super) fn store<I: Isa>(isa: I, plan: &Plan, slab: &Slab, plane: usize, rows
     }
 }
 
-/// Converts each lane of one row from the dealt layout to the bitmap's order, in `plain`. It uses
-/// `square` as scratch space.
+/// Converts each lane of one row from the interleaved layout to the bitmap's order, in `plain`. It
+/// uses `square` as scratch space.
 #[inline(always)]
 fn to_bitmap_order<I: Isa>(
     isa: I,
     span: usize,
-    dealt: &[I::Vector],
+    interleaved: &[I::Vector],
     square: &mut [I::Vector; 64],
     plain: &mut [I::Vector],
 ) {
     plain.fill(isa.splat(0));
-    for (square_index, sources) in dealt.chunks(64).enumerate() {
+    for (square_index, sources) in interleaved.chunks(64).enumerate() {
         square[..sources.len()].copy_from_slice(sources);
         transpose_from_first(isa, square, sources.len());
         let valid_bits = isa.splat(bits::low_mask(sources.len()));

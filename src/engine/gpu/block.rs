@@ -11,12 +11,12 @@ use crate::world::PlainBoard;
 /// wide.
 pub(super) const HALO: usize = 32;
 
-/// The generations of a pass over a block in the dealt layout.
+/// The generations of a pass over a block in the interleaved layout.
 pub(super) const STREAM_DEPTH: usize = 8;
 
-/// A dealt row is padded to a multiple of 32 words. Narrower blocks than this have no room for that
-/// in their buffers, because the padding would more than double them.
-const MIN_WORDS_TO_DEAL: usize = 14;
+/// An interleaved row is padded to a multiple of 32 words. Narrower blocks than this have no room
+/// for that in their buffers, because the padding would more than double them.
+const MIN_WORDS_TO_INTERLEAVE: usize = 14;
 
 /// With sides no longer than this, no dispatch needs more than the 65,535 workgroups that an axis
 /// may have.
@@ -34,7 +34,7 @@ const FAR: i64 = 1 << 30;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum BlockLayout {
     Plain,
-    Dealt,
+    Interleaved,
 }
 
 /// One block's part of the board. Its first column is a multiple of 64, so it starts on a word of a
@@ -55,7 +55,7 @@ pub(super) struct BlockUniform {
     pitch: u32,
     open_columns: [i32; 2],
     open_rows: [i32; 2],
-    dealt_words: u32,
+    interleaved_words: u32,
     padding: [u32; 3],
 }
 
@@ -65,19 +65,19 @@ impl Block {
         self.columns.len().div_ceil(32)
     }
 
-    /// The words across the block and its halo in the dealt layout.
-    pub(super) fn dealt_words(&self) -> usize {
+    /// The words across the block and its halo in the interleaved layout.
+    pub(super) fn interleaved_words(&self) -> usize {
         (self.words() + 2).next_multiple_of(32)
     }
 
-    pub(super) fn can_be_dealt(&self) -> bool {
-        self.words() >= MIN_WORDS_TO_DEAL
+    pub(super) fn can_be_interleaved(&self) -> bool {
+        self.words() >= MIN_WORDS_TO_INTERLEAVE
     }
 
     /// The size of the buffer that holds the block and its halo.
     pub(super) fn bytes(&self, planes: usize) -> u64 {
-        let words_across = if self.can_be_dealt() {
-            self.dealt_words()
+        let words_across = if self.can_be_interleaved() {
+            self.interleaved_words()
         } else {
             self.words() + 2
         };
@@ -104,7 +104,7 @@ impl Block {
                 board.size.width,
             ),
             open_rows: open_range(board.row(-1).is_none(), self.rows.start, board.size.height),
-            dealt_words: self.dealt_words() as u32,
+            interleaved_words: self.interleaved_words() as u32,
             padding: [0; 3],
         }
     }

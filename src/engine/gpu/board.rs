@@ -13,7 +13,7 @@ use super::device::{Device, Dispatch};
 use super::halo;
 use super::program::Program;
 use crate::base::error::Result;
-use crate::engine::has_deep_surroundings;
+use crate::engine::allows_deep_halo;
 use crate::rule::Rule;
 use crate::world::{Board, PlainBoard};
 
@@ -94,7 +94,7 @@ impl DeviceBoard {
                 });
             }
         }
-        let is_deep = has_deep_surroundings(Board::new(board.edges, board.size), rule);
+        let is_deep = allows_deep_halo(Board::new(board.edges, board.size), rule);
         Ok(Self {
             device: device.clone(),
             board,
@@ -115,7 +115,10 @@ impl DeviceBoard {
     /// Whether streaming shaders can step this board.
     pub(super) fn can_stream(&self) -> bool {
         self.depth >= STREAM_DEPTH as u64
-            && self.blocks.iter().all(|stored| stored.block.can_be_dealt())
+            && self
+                .blocks
+                .iter()
+                .all(|stored| stored.block.can_be_interleaved())
     }
 
     /// Advances, waits for the device, and returns how long that took. A streaming program needs a
@@ -131,7 +134,7 @@ impl DeviceBoard {
             Shape::Stream(_) => {
                 let depth = STREAM_DEPTH as u64;
                 assert!(self.can_stream() && generations.is_multiple_of(depth));
-                self.submit_change_of_layout(BlockLayout::Dealt);
+                self.submit_change_of_layout(BlockLayout::Interleaved);
                 self.submit_passes(program, generations / depth, depth);
                 self.submit_change_of_layout(BlockLayout::Plain);
             }
@@ -143,8 +146,8 @@ impl DeviceBoard {
     fn submit_change_of_layout(&mut self, layout: BlockLayout) {
         let device = &self.device;
         let pipeline = match layout {
-            BlockLayout::Plain => &device.dealt_pipelines().to_plain,
-            BlockLayout::Dealt => &device.dealt_pipelines().to_dealt,
+            BlockLayout::Plain => &device.interleaved_pipelines().to_plain,
+            BlockLayout::Interleaved => &device.interleaved_pipelines().to_interleaved,
         };
         for StoredBlock {
             block,
@@ -155,7 +158,7 @@ impl DeviceBoard {
             let buffers = [uniform, &cells[self.side], &cells[1 - self.side]];
             let workgroups = [
                 block.rows.len().div_ceil(TRANSPOSE_THREADS),
-                block.dealt_words() / 32 * self.planes,
+                block.interleaved_words() / 32 * self.planes,
             ];
             device.submit(device.encode([&device.dispatch(pipeline, &buffers, workgroups)]));
         }
@@ -166,7 +169,7 @@ impl DeviceBoard {
     fn halo_dispatches(&self, layout: BlockLayout, side: usize) -> Vec<Dispatch> {
         let [from_same, from_other] = match layout {
             BlockLayout::Plain => &self.device.fixed_pipelines().halo,
-            BlockLayout::Dealt => &self.device.dealt_pipelines().halo,
+            BlockLayout::Interleaved => &self.device.interleaved_pipelines().halo,
         };
         let dispatch = |part: &HaloPart| {
             let target = &self.blocks[part.target];

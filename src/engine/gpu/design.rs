@@ -57,7 +57,7 @@ impl Shape {
     pub(super) fn layout(self) -> BlockLayout {
         match self {
             Self::Tile(_) => BlockLayout::Plain,
-            Self::Stream(_) => BlockLayout::Dealt,
+            Self::Stream(_) => BlockLayout::Interleaved,
         }
     }
 }
@@ -166,7 +166,7 @@ impl Design {
         if *rule == Rule::default() {
             conway::pair(self.basis).to_vec()
         } else {
-            vec![compile(rule, Layout::Dealt, self.basis, self.effort)]
+            vec![compile(rule, Layout::Interleaved, self.basis, self.effort)]
         }
     }
 }

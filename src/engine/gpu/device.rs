@@ -106,10 +106,10 @@ pub(super) struct FixedPipelines {
     pub(super) summary: ComputePipeline,
 }
 
-/// The fixed shaders that only the dealt layout needs.
-pub(super) struct DealtPipelines {
+/// The fixed shaders that only the interleaved layout needs.
+pub(super) struct InterleavedPipelines {
     pub(super) halo: [ComputePipeline; 2],
-    pub(super) to_dealt: ComputePipeline,
+    pub(super) to_interleaved: ComputePipeline,
     pub(super) to_plain: ComputePipeline,
 }
 
@@ -124,7 +124,7 @@ pub(super) struct Device {
     pub(super) max_block_bytes: u64,
     pub(super) failure: Failure,
     fixed_pipelines: OnceLock<FixedPipelines>,
-    dealt_pipelines: OnceLock<DealtPipelines>,
+    interleaved_pipelines: OnceLock<InterleavedPipelines>,
     /// The stepping shaders that have been compiled and checked, the oldest first.
     pub(super) programs: Mutex<Vec<Arc<Program>>>,
     /// Makes every stepping shader wrong, as a faulty driver might.
@@ -196,7 +196,7 @@ impl Device {
                 .min(limits.max_buffer_size),
             failure,
             fixed_pipelines: OnceLock::new(),
-            dealt_pipelines: OnceLock::new(),
+            interleaved_pipelines: OnceLock::new(),
             programs: Mutex::default(),
             #[cfg(test)]
             miscompiles: false,
@@ -234,12 +234,13 @@ impl Device {
         })
     }
 
-    pub(super) fn dealt_pipelines(&self) -> &DealtPipelines {
-        self.dealt_pipelines.get_or_init(|| DealtPipelines {
-            halo: shader::DEALT_HALO.map(|source| self.compile(source)),
-            to_dealt: self.compile(&shader::transpose_source(true)),
-            to_plain: self.compile(&shader::transpose_source(false)),
-        })
+    pub(super) fn interleaved_pipelines(&self) -> &InterleavedPipelines {
+        self.interleaved_pipelines
+            .get_or_init(|| InterleavedPipelines {
+                halo: shader::INTERLEAVED_HALO.map(|source| self.compile(source)),
+                to_interleaved: self.compile(&shader::transpose_source(true)),
+                to_plain: self.compile(&shader::transpose_source(false)),
+            })
     }
 
     pub(super) fn buffer(&self, size: u64, usage: BufferUsages) -> Result<Buffer> {

@@ -124,11 +124,11 @@ pub(super) fn rectangles(partition: Partition, block: &Block) -> BTreeMap<usize,
 }
 
 /// The workgroups that fill one plane of a block's halo: a thread for each plain word, or for each
-/// dealt cell.
+/// interleaved cell.
 pub(super) fn workgroups(block: &Block, layout: BlockLayout) -> usize {
     let threads = match layout {
         BlockLayout::Plain => 3 * (block.rows.len() + 2 * HALO) + (block.words() - 1) * 2 * HALO,
-        BlockLayout::Dealt => {
+        BlockLayout::Interleaved => {
             2 * STREAM_DEPTH * (block.rows.len() + block.columns.len() + 2 * STREAM_DEPTH)
         }
     };

@@ -10,7 +10,7 @@ use super::resident::{Replay, Resident};
 use super::setup::Setup;
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
-use crate::engine::auto::OnBoard;
+use crate::engine::auto::AutoBoard;
 use crate::engine::cycles::Skipping;
 use crate::engine::{Engine, EngineKind, Resources, Summary, Traced};
 use crate::pattern::Pattern;
@@ -78,7 +78,7 @@ pub(in crate::engine) fn start(
 
 /// Where the cells are.
 pub(super) enum Location {
-    Processor(OnBoard),
+    Processor(AutoBoard),
     Device(Box<Resident>),
     /// The device has failed, and the processor has not yet caught up with it.
     Replaying(Replay),
@@ -233,32 +233,34 @@ impl Engine for Hybrid {
         }
     }
 
-    fn advance_some(&mut self, most: &Count) -> Result<Count> {
+    fn advance_some(&mut self, max_generations: &Count) -> Result<Count> {
         if let Err(error) = self.move_if_it_pays() {
             self.give_up_device(error)?;
         }
         match &mut self.location {
             Location::Processor(engine) => {
                 let started = Instant::now();
-                let generations = engine.advance_some(most)?;
+                let generations = engine.advance_some(max_generations)?;
                 self.forecast
                     .note_processor_stride(generations.at_most(u64::MAX), started.elapsed());
                 return Ok(generations);
             }
-            Location::Device(resident) => match resident.advance_some(most.at_most(u64::MAX)) {
-                Ok(generations) => {
-                    self.forecast.note_generations(generations);
-                    let horizon = self.forecast.horizon();
-                    resident.tuner.consider_tuning(
-                        &self.gpu,
-                        &resident.board,
-                        &self.setup.rule,
-                        horizon,
-                    );
-                    return Ok(generations.into());
+            Location::Device(resident) => {
+                match resident.advance_some(max_generations.at_most(u64::MAX)) {
+                    Ok(generations) => {
+                        self.forecast.note_generations(generations);
+                        let horizon = self.forecast.horizon();
+                        resident.tuner.consider_tuning(
+                            &self.gpu,
+                            &resident.board,
+                            &self.setup.rule,
+                            horizon,
+                        );
+                        return Ok(generations.into());
+                    }
+                    Err(error) => self.give_up_device(error)?,
                 }
-                Err(error) => self.give_up_device(error)?,
-            },
+            }
             Location::Replaying(replay) if replay.left > 0 => replay.advance_some()?,
             Location::Replaying(replay) => {
                 self.location =
@@ -268,7 +270,7 @@ impl Engine for Hybrid {
         Ok(0.into())
     }
 
-    fn expect(&mut self, generations: &Count) {
+    fn announce(&mut self, generations: &Count) {
         self.forecast
             .note_call(generations.at_most(u64::MAX) as f64);
     }

@@ -11,18 +11,18 @@
 //! # Blocking in time
 //!
 //! A *pass* fills the halos and then advances several generations in registers. Memory is read and
-//! written once a pass, so the speed is set by the logic units. Rows are *dealt* out to words, as
-//! in the dense engine, so that a word's left and right neighbours are the words beside it and only
-//! the two ends need a shift. There are two kinds of pass:
+//! written once a pass, so the speed is set by the logic units. Rows are *interleaved* across
+//! words, as in the dense engine, so that a word's left and right neighbours are the words beside
+//! it and only the two ends need a shift. There are two kinds of pass:
 //!
-//! - **Tiles.** Each workgroup loads a tile, deals its rows, steps it up to 32 generations, and
-//!   stores all but the outer 32 cells, which have gone wrong by then. A thread holds a few whole
-//!   rows of the tile, and passes the first and last to its neighbours through workgroup memory.
-//!   This suits any board, so every run starts with it.
-//! - **Streaming.** The whole block is dealt first. Threads stand side by side on a few words each
-//!   and stream down the rows, with a pipeline of 8 generations. They pass their ends to each other
-//!   by subgroup shuffles, or through workgroup memory on a device without those. Less work is
-//!   repeated than with tiles, but it takes a large board to fill a device.
+//! - **Tiles.** Each workgroup loads a tile, interleaves its rows, steps it up to 32 generations,
+//!   and stores all but the outer 32 cells, which have gone wrong by then. A thread holds a few
+//!   whole rows of the tile, and passes the first and last to its neighbours through workgroup
+//!   memory. This suits any board, so every run starts with it.
+//! - **Streaming.** The whole block is interleaved first. Threads stand side by side on a few words
+//!   each and stream down the rows, with a pipeline of 8 generations. They pass their ends to each
+//!   other by subgroup shuffles, or through workgroup memory on a device without those. Less work
+//!   is repeated than with tiles, but it takes a large board to fill a device.
 //!
 //! The code is generated from the rule's circuit (`shader`), and is checked against the reference
 //! engine before it is used (`program`). A long run times several shapes of both kinds (`design`)

@@ -12,7 +12,7 @@ use super::summary::HashedSummary;
 use super::tuner::Tuner;
 use crate::base::count::Count;
 use crate::base::error::Result;
-use crate::engine::auto::OnBoard;
+use crate::engine::auto::AutoBoard;
 use crate::engine::{Engine, Summary};
 use crate::pattern::Pattern;
 
@@ -90,7 +90,7 @@ fn next_backup_time(copy_started: Instant) -> Instant {
 
 /// The processor, on its way from the last good copy to the generation that the device had reached.
 pub(super) struct Replay {
-    pub(super) engine: OnBoard,
+    pub(super) engine: AutoBoard,
     /// The generations that it still has to go.
     pub(super) left: u64,
     /// The summary of the generation that it is going to.

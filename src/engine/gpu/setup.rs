@@ -13,7 +13,7 @@ use super::tuner::Tuner;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::geometry::BigPoint;
-use crate::engine::auto::OnBoard;
+use crate::engine::auto::AutoBoard;
 use crate::engine::{EngineKind, Resources};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -50,8 +50,8 @@ impl Setup {
         pattern.windows(&BigPoint::default(), self.board.size, self.rule.planes())
     }
 
-    pub(super) fn processor_engine(&self, pattern: Pattern) -> OnBoard {
-        OnBoard::new(
+    pub(super) fn processor_engine(&self, pattern: Pattern) -> AutoBoard {
+        AutoBoard::new(
             pattern,
             self.rule.clone(),
             Board::new(self.board.edges, self.board.size),

@@ -328,7 +328,8 @@ fn streaming_matches_the_reference_in_every_world() {
             Ok(())
         });
         outcome.unwrap();
-        // The first width fills its dealt rows to the last cell. The second is cut into two blocks.
+        // The first width fills its interleaved rows to the last cell. The second is cut into two
+        // blocks.
         for (edges, width) in [
             (Edges::Torus, 960),
             (Edges::Klein, 1900),
@@ -603,7 +604,7 @@ fn a_nearly_empty_board_leaves_the_device() {
     let blinker = Pattern::from_points([0, 1, 2].map(|x| Point::new(x, 5)));
     let mut run = Run::of(blinker, Size::new(300, 300), &device, EngineKind::Auto);
     run.advance_until(|hybrid| hybrid.kind() == EngineKind::Gpu);
-    run.hybrid.expect(&Count::from(1_000_000));
+    run.hybrid.announce(&Count::from(1_000_000));
     run.advance_until(|hybrid| hybrid.kind() == EngineKind::Dense);
     run.check(3);
     assert_eq!(run.gpu.take_warning(), None);
@@ -622,7 +623,7 @@ fn a_short_job_never_opens_the_device() {
         &resources,
     )
     .unwrap();
-    engine.expect(&Count::from(100));
+    engine.announce(&Count::from(100));
     advance(&mut *engine, 100);
     assert!(!resources.gpu.was_used());
 }

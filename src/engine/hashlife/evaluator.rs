@@ -32,7 +32,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::base_case::{self, BASE_LEVEL};
 use super::node::{self, BranchKey, LeafKey, Stamp, branch_key};
 use super::node_access::{Claim, NodeAccess};
-use crate::kernel::{Isa, Job, Kernel, Stepper, per_plane, with_isa};
+use crate::kernel::{Isa, Kernel, StepTask, Stepper, per_plane, with_isa};
 use crate::store::quadtree::{Id, Quarters};
 
 /// The most nodes in a batch. A larger batch overlaps more waits for memory, but what it prefetches
@@ -432,7 +432,7 @@ struct TimeSlice<'a, 'nodes> {
     should_stop: &'a AtomicBool,
 }
 
-impl<I: Isa> Job<I> for TimeSlice<'_, '_> {
+impl<I: Isa> StepTask<I> for TimeSlice<'_, '_> {
     #[inline(always)]
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
         let Self {

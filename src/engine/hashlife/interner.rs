@@ -121,8 +121,10 @@ impl<const KEY_WORDS: usize, const WORDS: usize> Interner<KEY_WORDS, WORDS> {
     /// Lends the set out as atomic words. Each further thread takes a clone of the writer.
     pub(super) fn writer(&mut self) -> Writer<'_, KEY_WORDS, WORDS> {
         let reader = Reader {
-            entries: atomic::longs(self.entries.as_flattened_mut()).as_chunks().0,
-            buckets: atomic::words(&mut self.slots).as_chunks().0,
+            entries: atomic::as_atomic_u64s(self.entries.as_flattened_mut())
+                .as_chunks()
+                .0,
+            buckets: atomic::as_atomic_u32s(&mut self.slots).as_chunks().0,
         };
         Writer {
             reader,

@@ -68,7 +68,7 @@ use super::{Engine, EngineKind, Resources, Summary};
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::circuit::Layout;
-use crate::kernel::{Kernel, LONG_JOB};
+use crate::kernel::{Kernel, MIN_UPDATES_FOR_MACHINE_CODE};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::store::Quadtree;
@@ -141,7 +141,7 @@ impl HashLife {
         // become cheaper by comparison.
         let work = self.tuner.work_per_thread();
         VISITS_PER_BASE_NODE * work.base_nodes as f64
-            + VISITS_PER_UPPER_NODE * work.upper_nodes as f64 / self.kernel.slowness()
+            + VISITS_PER_UPPER_NODE * work.upper_nodes as f64 / self.kernel.relative_cost()
     }
 
     /// The generations in the step that is under way, or 0 between steps. It is `None` while
@@ -200,7 +200,8 @@ impl HashLife {
         const LEAF_CELLS: u64 = (LEAF_SIDE * LEAF_SIDE) as u64;
         let updates_so_far = self.tuner.work_per_thread().base_nodes * base_case::CELL_UPDATES;
         // The work ahead is unknown, so it is taken to be one leaf in each generation.
-        let updates_ahead = max_generations.at_most(LONG_JOB / LEAF_CELLS) * LEAF_CELLS;
+        let updates_ahead =
+            max_generations.at_most(MIN_UPDATES_FOR_MACHINE_CODE / LEAF_CELLS) * LEAF_CELLS;
         self.kernel.prepare(updates_so_far.max(updates_ahead));
     }
 

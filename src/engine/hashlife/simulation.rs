@@ -88,7 +88,7 @@ impl Simulation {
         self.step = None;
         let planes = self.store.planes();
         let leaf_count = tree.leaves().len();
-        let branch_count: usize = tree.tiers().iter().map(Vec::len).sum();
+        let branch_count: usize = tree.branches_by_level().iter().map(Vec::len).sum();
         let estimated_bundles = leaf_count * (planes / 2);
         self.make_room_for(NodeCounts {
             branches: branch_count + estimated_bundles,
@@ -223,7 +223,7 @@ fn intern_tree(nodes: &mut NodeAccess, tree: &Quadtree) -> Root {
         nodes.intern_leaves(&leaf_keys, &mut ids);
     }
 
-    for tier in tree.tiers() {
+    for tier in tree.branches_by_level() {
         let branch_keys: Vec<BranchKey> = tier
             .iter()
             .map(|quarters| node::branch_key(quarters.map(|id| ids[id as usize])))

@@ -49,7 +49,7 @@ proptest! {
     /// Results that were stored for one length of step must not be used for another.
     #[test]
     fn any_steps_match_the_reference(
-        pattern in any_scatter(),
+        pattern in any_scattered_soups(),
         rule in rule_without_birth_on_0(),
         simd in any_simd(),
         strides in prop::collection::vec(prop_oneof![1..=9u64, 15..=33u64], 1..=3),
@@ -61,7 +61,7 @@ proptest! {
         engine.tuner.forced_threads = Some(threads);
         // About half of the cases run the rule as machine code.
         if strides[0] % 2 == 1 {
-            engine.kernel.prepare(LONG_JOB);
+            engine.kernel.prepare(MIN_UPDATES_FOR_MACHINE_CODE);
         }
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
@@ -71,7 +71,7 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn a_tiny_budget_changes_nothing(pattern in any_scatter(), generations in 1..20_000u64) {
+    fn a_tiny_budget_changes_nothing(pattern in any_scattered_soups(), generations in 1..20_000u64) {
         const BUDGET: u64 = 450_000;
         let rule = Rule::default();
         let mut engine = start_hashlife(&pattern, &rule, &with_budget(BUDGET));

@@ -8,9 +8,9 @@ use crate::base::geometry::{BigPoint, Size};
 use crate::circuit::Layout;
 use crate::engine::tests::{Twin, any_simd, seeded};
 use crate::engine::{Engine, Resources};
-use crate::kernel::{Kernel, KernelCache, LONG_JOB, with_isa};
-use crate::pattern::{Pattern, Seed, soup_of};
-use crate::rule::tests::spatial_rules;
+use crate::kernel::{Kernel, KernelCache, MIN_UPDATES_FOR_MACHINE_CODE, with_isa};
+use crate::pattern::{Pattern, Seed, generate_soup};
+use crate::rule::tests::rules_3d;
 use crate::world::{Edges, World};
 
 /// A random box of cells. The seed also chooses among three densities.
@@ -21,7 +21,7 @@ fn soup_3d(width: usize, height: usize, depth: usize, seed: u64) -> Pattern {
         series: seed,
         number: 0,
     };
-    soup_of(size, density, Default::default(), seed, None).unwrap()
+    generate_soup(size, density, Default::default(), seed, None).unwrap()
 }
 
 proptest! {
@@ -33,7 +33,7 @@ proptest! {
         width in prop_oneof![1..5usize, 60..66usize, 123..127usize],
         height in 1..6usize,
         depth in 1..20usize,
-        rule in spatial_rules(true),
+        rule in rules_3d(true),
         simd in any_simd(),
         slabs in 1..4usize,
         is_torus: bool,
@@ -47,7 +47,7 @@ proptest! {
         // About half of the cases run the rule as machine code, and the others in the executor.
         let mut kernel = Kernel::new(&rule, Layout::Narrow, backend, &KernelCache::default());
         if seed % 2 == 1 {
-            kernel.prepare(LONG_JOB);
+            kernel.prepare(MIN_UPDATES_FOR_MACHINE_CODE);
         }
         let plan = Plan { size: Size::new(width, height), depth, lanes: backend.lanes(), slabs };
         let mut engine: Box<dyn Engine> = with_isa!(backend, |isa| {
@@ -66,12 +66,12 @@ proptest! {
         height in 1..14usize,
         depth in 1..6usize,
         (x, y, z) in (-99..99i64, -99..99i64, -30..30i64),
-        rule in spatial_rules(false),
+        rule in rules_3d(false),
         simd in any_simd(),
         seed: u64,
     ) {
         let soup = soup_3d(width, height, depth, seed);
-        let pattern = soup.raised(z).unwrap().shifted(&BigPoint::new(x, y));
+        let pattern = soup.shifted_in_z(z).unwrap().shifted(&BigPoint::new(x, y));
         let resources = Resources { simd, ..Resources::default() };
         let mut engine = start(&pattern, &rule, &World::infinite(), &resources).unwrap();
         Twin::new(&pattern, &rule, None).check(&mut *engine, &[1, 4]);

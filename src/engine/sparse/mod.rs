@@ -51,7 +51,7 @@ mod wake;
 mod wake_flags;
 mod window;
 
-use super::{Engine, EngineKind, Resources, Summary, Traced, has_deep_surroundings};
+use super::{Engine, EngineKind, Resources, Summary, Traced, allows_deep_halo};
 use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::error::Result;
@@ -78,7 +78,7 @@ const MAX_GENERATIONS_PER_VISIT: usize = MARGIN;
 pub(super) const TILE_CELLS: f64 = (TILE_WIDTH * TILE_HEIGHT) as f64;
 
 /// The cell updates in a visit of full length.
-pub(super) const VISIT_UPDATES: f64 = TILE_CELLS * MAX_GENERATIONS_PER_VISIT as f64;
+pub(super) const CELL_UPDATES_PER_VISIT: f64 = TILE_CELLS * MAX_GENERATIONS_PER_VISIT as f64;
 
 /// The memory that one plane of a tile takes.
 pub(super) const TILE_BYTES: f64 = grid::BYTES_PER_TILE as f64;
@@ -137,7 +137,7 @@ impl Sparse {
 
         let origin = match board {
             Some(_) => BigPoint::default(),
-            None => pattern.corner_for(ENGINE_NAME, budget)?,
+            None => pattern.compact_corner(ENGINE_NAME, budget)?,
         };
         let mut grid = Grid::new(board, rule.planes(), budget)?;
         pattern.try_for_each_in(&origin, Rect::EVERYWHERE, |start, words| {
@@ -148,7 +148,7 @@ impl Sparse {
             grid.cover_board()?;
         }
 
-        let can_step_margins = board.is_none_or(|board| has_deep_surroundings(board, rule));
+        let can_step_margins = board.is_none_or(|board| allows_deep_halo(board, rule));
         let max_round_generations = if can_step_margins {
             MAX_GENERATIONS_PER_VISIT as u64
         } else {
@@ -174,7 +174,8 @@ impl Sparse {
     /// Whether the engine would have room for a pattern, even if it grew to three times its area.
     pub(super) fn could_hold(pattern: &Pattern, rule: &Rule, budget: Budget) -> bool {
         let grown_bytes = estimate_bytes(pattern, rule).saturating_mul(3);
-        budget.for_growth().allows(grown_bytes) && pattern.corner_for(ENGINE_NAME, budget).is_ok()
+        budget.for_growth().allows(grown_bytes)
+            && pattern.compact_corner(ENGINE_NAME, budget).is_ok()
     }
 
     /// The number of tiles that exist, awake or asleep.
@@ -349,7 +350,7 @@ impl Engine for Sparse {
         // reason to compile a better kernel.
         let visits_before = self.visits();
         let visits_ahead = (self.pace * max_generations.approximate()).min(VISITS_PER_CALL as f64);
-        let cell_updates = (visits_before + visits_ahead) * VISIT_UPDATES;
+        let cell_updates = (visits_before + visits_ahead) * CELL_UPDATES_PER_VISIT;
         self.kernel.prepare(cell_updates as u64);
 
         let workers = self.choose_workers();
@@ -389,7 +390,9 @@ impl Engine for Sparse {
         let bounding_box = self
             .grid
             .tiles()
-            .filter_map(|(key, planes)| bits::rect(tile::first_bit_position(key), &planes[0]))
+            .filter_map(|(key, planes)| {
+                bits::bounding_box(tile::first_bit_position(key), &planes[0])
+            })
             .reduce(Rect::union);
         Summary {
             population: self.population(),

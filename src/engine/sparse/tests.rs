@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::base::geometry::Size;
 use crate::engine::tests::*;
-use crate::kernel::LONG_JOB;
+use crate::kernel::MIN_UPDATES_FOR_MACHINE_CODE;
 use crate::world::{Edges, World};
 
 fn on_plane(pattern: &Pattern, rule: &Rule, resources: &Resources) -> Sparse {
@@ -70,7 +70,7 @@ proptest! {
 
     #[test]
     fn the_plane_matches_the_reference(
-        pattern in any_scatter(),
+        pattern in any_scattered_soups(),
         rule in rule_without_birth_on_0(),
         simd in any_simd(),
         strides in any_strides(),
@@ -80,7 +80,7 @@ proptest! {
         let mut engine = on_plane(&pattern, &rule, &resources);
         // About half of the cases run the rule as machine code.
         if strides[0] % 2 == 1 {
-            engine.kernel.prepare(LONG_JOB);
+            engine.kernel.prepare(MIN_UPDATES_FOR_MACHINE_CODE);
         }
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }

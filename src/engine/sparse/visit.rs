@@ -12,7 +12,9 @@ use super::tile::{MARGIN, OWN_BITS, Rows, TILE_HEIGHT, TileId};
 use super::wake::{ChangedColumns, PendingWork};
 use super::window::{self, PADDED_MARGIN, WINDOW_ROWS, Windows};
 use crate::base::states::live_plane;
-use crate::kernel::{Isa, Job, Kernel, MAX_LANES, Stepper, Strip, Vector, per_plane, with_isa};
+use crate::kernel::{
+    Isa, Kernel, MAX_LANES, StepTask, Stepper, Strip, Vector, per_plane, with_isa,
+};
 
 /// One thread's share of a round.
 pub(super) struct Visits<'a> {
@@ -34,7 +36,7 @@ impl Visits<'_> {
     }
 }
 
-impl<I: Isa> Job<I> for Visits<'_> {
+impl<I: Isa> StepTask<I> for Visits<'_> {
     #[inline(always)]
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
         let Self {

@@ -55,7 +55,7 @@ pub(in crate::format) fn read(
             corner = parse_point(value).map_err(|error| comment.position.error(error))?;
         }
     }
-    let Some(pattern) = pattern.raised(corner.z) else {
+    let Some(pattern) = pattern.shifted_in_z(corner.z) else {
         let error = Error::limit("the place of a layer does not fit 64 bits");
         return Err(version_line.position.locate(error));
     };

@@ -118,7 +118,7 @@ fn find_obstacle(
             Some("Life 1.06 is for coordinates that fit 64 bits".into())
         }
         Format::Rle | Format::Rle3 => {
-            let corner = snapshot.pattern.corner_for("RLE", snapshot.budget);
+            let corner = snapshot.pattern.compact_corner("RLE", snapshot.budget);
             corner.err().map(|error| error.to_string())
         }
         _ => None,

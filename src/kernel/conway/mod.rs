@@ -26,7 +26,7 @@ impl<I: Isa> Stepper<I> for ConwayStepper {
         if strip.rows.len() == 1 {
             step_columns(NarrowRow(first_row), first_row);
         } else {
-            let rows = DealtRows {
+            let rows = InterleavedRows {
                 above: first_row,
                 middle: strip.row(1, 0),
                 below: strip.row(2, 0),
@@ -44,15 +44,15 @@ trait Columns<V: Vector>: Copy {
     fn slice(self, start: usize, length: usize) -> Self;
 }
 
-/// A strip in the dealt layout. A column is the same bit of three vectors.
+/// A strip in the interleaved layout. A column is the same bit of three vectors.
 #[derive(Clone, Copy)]
-struct DealtRows<'a, V: Vector> {
+struct InterleavedRows<'a, V: Vector> {
     above: &'a [Cell<V>],
     middle: &'a [Cell<V>],
     below: &'a [Cell<V>],
 }
 
-impl<V: Vector> Columns<V> for DealtRows<'_, V> {
+impl<V: Vector> Columns<V> for InterleavedRows<'_, V> {
     #[inline(always)]
     fn column(self, index: usize) -> Column<V> {
         Column::new(

@@ -59,7 +59,7 @@ impl Viewport {
             scale,
             shading,
             layers: bounds.layers,
-            is_hasty: false,
+            allows_sampling: false,
             budget: universe.budget(),
         })
     }

@@ -43,7 +43,7 @@ pub(crate) struct Viewport {
     /// The first and last layer, between which [`Shading::Depth`] spreads its shades.
     pub(crate) layers: [i64; 2],
     /// Whether a large bitmap may be sampled. That is quicker, but it can miss a lone cell.
-    pub(crate) is_hasty: bool,
+    pub(crate) allows_sampling: bool,
     pub(crate) budget: Budget,
 }
 
@@ -64,8 +64,13 @@ impl Viewport {
 
     fn shades_from_densities(&self, pattern: &Pattern) -> Result<Vec<u8>> {
         let shift = self.scale.shift;
-        let densities =
-            pattern.densities(&self.corner, shift, self.dots, self.is_hasty, self.budget)?;
+        let densities = pattern.densities(
+            &self.corner,
+            shift,
+            self.dots,
+            self.allows_sampling,
+            self.budget,
+        )?;
         Ok(densities.into_iter().map(density_shade).collect())
     }
 

@@ -87,7 +87,7 @@ impl Quadtree {
     }
 
     /// The branches of each level, from the lowest level, and in the order of their ids.
-    pub(crate) fn tiers(&self) -> &[Vec<Quarters>] {
+    pub(crate) fn branches_by_level(&self) -> &[Vec<Quarters>] {
         &self.branches
     }
 
@@ -171,7 +171,7 @@ impl Quadtree {
     }
 
     /// An estimate of how many leaves that are not empty the tree would have if none were shared.
-    pub(crate) fn leaf_places(&self) -> f64 {
+    pub(crate) fn leaf_occurrences(&self) -> f64 {
         self.sum(|_| 1.0f64).min(max_estimate())
     }
 

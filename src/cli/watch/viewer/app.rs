@@ -145,7 +145,7 @@ impl App {
             Message::SessionReady => self.apply(Command::CollectResults, Trigger::Other),
             Message::SaveFinished(result) => self.on_save_finished(result),
             Message::Interrupt => self.requested_exit = Some(INTERRUPTED),
-            // The event loop has dealt with the terminal, so only the redraw is left.
+            // The event loop has interleaved with the terminal, so only the redraw is left.
             #[cfg(unix)]
             Message::Suspend => {}
         }

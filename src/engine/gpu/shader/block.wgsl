@@ -2,12 +2,12 @@
 //
 // Coordinates count from the top left corner of the halo, so the block's own cells start at (HALO,
 // HALO). In the plain layout, bit i of the word in column c is the cell at x = 32 * c + i, and the
-// words are stored by columns. In the dealt layout it is the cell at x = dealt_words * i + c, and
-// they are stored by rows.
+// words are stored by columns. In the interleaved layout it is the cell at x = interleaved_words *
+// i + c, and they are stored by rows.
 
 const HALO = 32u;
 
-// The generations of a pass over a dealt block.
+// The generations of a pass over an interleaved block.
 const DEPTH = 8u;
 
 struct Block {
@@ -21,16 +21,16 @@ struct Block {
     // The cells outside these two ranges lie beyond a dead edge. A range does not include its end.
     open_columns: vec2<i32>,
     open_rows: vec2<i32>,
-    // The words of a row in the dealt layout, with its halo. It is a multiple of 32.
-    dealt_words: u32,
+    // The words of a row in the interleaved layout, with its halo. It is a multiple of 32.
+    interleaved_words: u32,
 }
 
 fn word_index(block: Block, plane: u32, column: u32, y: u32) -> u32 {
     return (plane * (block.words + 2u) + column) * block.pitch + y;
 }
 
-fn dealt_index(block: Block, plane: u32, column: u32, y: u32) -> u32 {
-    return (plane * block.pitch + y) * block.dealt_words + column;
+fn interleaved_index(block: Block, plane: u32, column: u32, y: u32) -> u32 {
+    return (plane * block.pitch + y) * block.interleaved_words + column;
 }
 
 // A word with its lowest `count` bits set. Any count is allowed.

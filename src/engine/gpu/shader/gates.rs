@@ -6,7 +6,7 @@ use super::code::{Code, Name};
 use super::spelling::Spellings;
 use crate::circuit::{Circuit, Node, Tap};
 
-/// Some dealt words, by plane, row and column.
+/// Some interleaved words, by plane, row and column.
 pub(super) type Cells = Vec<Vec<Vec<Name>>>;
 
 /// Where a thread finds the columns just beyond the two ends of its words.
@@ -48,7 +48,7 @@ impl Patch<'_> {
     }
 }
 
-/// A rule's circuits in the dealt layout. The columns of a patch take turns with them.
+/// A rule's circuits in the interleaved layout. The columns of a patch take turns with them.
 pub(super) struct Logic<'a> {
     circuits: &'a [Circuit],
     spellings: Spellings,
@@ -158,7 +158,7 @@ impl GateWriter<'_> {
                 let gate = gate.map(|tap| self.value(input(tap)));
                 self.code.value(self.logic.spellings.expression(gate))
             }
-            Node::Shift { .. } => unreachable!("a circuit in the dealt layout has no shifts"),
+            Node::Shift { .. } => unreachable!("a circuit in the interleaved layout has no shifts"),
         }
     }
 }

@@ -2,13 +2,13 @@
 //! ones.
 
 mod code;
-mod deal;
 mod gates;
+mod interleave;
 mod spelling;
 mod stream;
 mod tile;
 
-pub(super) use deal::transpose_source;
+pub(super) use interleave::transpose_source;
 pub(super) use stream::{StreamShape, stream_source};
 pub(super) use tile::{TileShape, tile_source};
 
@@ -24,9 +24,9 @@ pub(super) const PLAIN_HALO: [&str; 2] = [
     source!("halo.wgsl", "halo_plain.wgsl", "halo_from_same.wgsl"),
     source!("halo.wgsl", "halo_plain.wgsl", "halo_from_other.wgsl"),
 ];
-pub(super) const DEALT_HALO: [&str; 2] = [
-    source!("halo.wgsl", "halo_dealt.wgsl", "halo_from_same.wgsl"),
-    source!("halo.wgsl", "halo_dealt.wgsl", "halo_from_other.wgsl"),
+pub(super) const INTERLEAVED_HALO: [&str; 2] = [
+    source!("halo.wgsl", "halo_interleaved.wgsl", "halo_from_same.wgsl"),
+    source!("halo.wgsl", "halo_interleaved.wgsl", "halo_from_other.wgsl"),
 ];
 
 pub(super) const TRANSFER: &str = source!("transfer.wgsl");

@@ -1,5 +1,5 @@
-//! Generating the shader that streams down a dealt block. `stream.wgsl` is the frame around this
-//! code.
+//! Generating the shader that streams down an interleaved block. `stream.wgsl` is the frame around
+//! this code.
 
 use super::STREAM_TEMPLATE;
 use super::code::{COMPONENTS, Code, Name, constants, joined};
@@ -69,7 +69,8 @@ impl StreamShape {
 
     /// The workgroups to dispatch for a block.
     pub(in crate::engine::gpu) fn workgroups(self, block: &Block) -> [usize; 2] {
-        let strips = (block.dealt_words() / self.words).div_ceil(self.lanes() - 2 * self.margin());
+        let strips =
+            (block.interleaved_words() / self.words).div_ceil(self.lanes() - 2 * self.margin());
         let teams = strips * block.rows.len().div_ceil(self.rows);
         [
             (teams * self.lanes()).div_ceil(THREADS).min(MAX_WORKGROUPS),
@@ -161,7 +162,7 @@ pub(in crate::engine::gpu) fn stream_source(
     if has_walls {
         let mask = |word| {
             writer.code.value(format!(
-                "open_bits(block, first_word + {word}, block.dealt_words)"
+                "open_bits(block, first_word + {word}, block.interleaved_words)"
             ))
         };
         writer.column_masks = Some((0..shape.words).map(mask).collect());

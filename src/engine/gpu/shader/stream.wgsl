@@ -1,4 +1,4 @@
-// Advances a dealt block by exactly DEPTH generations.
+// Advances an interleaved block by exactly DEPTH generations.
 //
 // A team of threads stands side by side on WORDS words each, and streams down a band of ROWS rows.
 // stream.rs puts the constants WORDS, ROWS, THREADS and MARGIN and an entry point that forms the
@@ -12,11 +12,11 @@
 fn stream(lane: u32, lanes: u32, team: u32, teams: u32) {
     // The cells of the MARGIN threads at each end of a team go wrong, so the teams' strips overlap.
     let kept_lanes = lanes - 2u * MARGIN;
-    let lanes_across = block.dealt_words / WORDS;
+    let lanes_across = block.interleaved_words / WORDS;
     let strips = (lanes_across + kept_lanes - 1u) / kept_lanes;
     let bands = (block.height + ROWS - 1u) / ROWS;
-    let row_step = block.dealt_words / 4u;
-    let plane_step = dealt_index(block, 1u, 0u, 0u) / 4u;
+    let row_step = block.interleaved_words / 4u;
+    let plane_step = interleaved_index(block, 1u, 0u, 0u) / 4u;
 
     // The driver chooses the size of a subgroup, so the number of teams need not match the work.
     for (var job = team; job < strips * bands; job += teams) {
@@ -31,7 +31,7 @@ fn stream(lane: u32, lanes: u32, team: u32, teams: u32) {
         let band_top = job / strips * ROWS;
         let band_rows = min(ROWS, block.height - band_top);
         let first_row = HALO + band_top - DEPTH;
-        var address = dealt_index(block, 0u, column, first_row) / 4u;
+        var address = interleaved_index(block, 0u, column, first_row) / 4u;
         #start
 
         // Each round feeds in three rows, after which every value is back in its own register.

@@ -3,8 +3,8 @@
 
 use super::TILE_TEMPLATE;
 use super::code::{COMPONENTS, Code, Name, constants, joined};
-use super::deal::Dealer;
 use super::gates::{Cells, Ends, Logic, Patch};
+use super::interleave::Interleaver;
 use crate::base::geometry::Size;
 use crate::base::states::live_plane;
 use crate::circuit::Circuit;
@@ -65,7 +65,7 @@ pub(in crate::engine::gpu) fn tile_source(
     let mut writer = Writer {
         code: Code::default(),
         shape,
-        dealer: Dealer::new(shape.words),
+        interleaver: Interleaver::new(shape.words),
     };
 
     let variables: Cells = (0..planes).map(|plane| writer.load(plane)).collect();
@@ -109,7 +109,7 @@ fn declarations(shape: TileShape) -> String {
 struct Writer {
     code: Code,
     shape: TileShape,
-    dealer: Dealer,
+    interleaver: Interleaver,
 }
 
 impl Writer {
@@ -121,7 +121,8 @@ impl Writer {
         )
     }
 
-    /// Loads and deals the thread's rows of one plane, and returns the variables that hold them.
+    /// Loads and interleaves the thread's rows of one plane, and returns the variables that hold
+    /// them.
     fn load(&mut self, plane: usize) -> Vec<Vec<Name>> {
         let mut rows = vec![Vec::new(); self.shape.rows];
         for column in 0..self.shape.words {
@@ -136,8 +137,8 @@ impl Writer {
             }
         }
         for row in &mut rows {
-            let dealt = self.dealer.deal(&mut self.code, row);
-            *row = dealt
+            let interleaved = self.interleaver.interleave(&mut self.code, row);
+            *row = interleaved
                 .into_iter()
                 .map(|word| self.code.variable(word))
                 .collect();
@@ -150,7 +151,7 @@ impl Writer {
     fn store(&mut self, plane: usize, rows: &[Vec<Name>]) {
         let plain: Vec<_> = rows
             .iter()
-            .map(|row| self.dealer.gather(&mut self.code, row))
+            .map(|row| self.interleaver.gather(&mut self.code, row))
             .collect();
         for (group, rows) in plain.chunks(self.shape.lanes()).enumerate() {
             let row = group * self.shape.lanes();

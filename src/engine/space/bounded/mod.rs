@@ -28,7 +28,7 @@ use std::cell::Cell;
 use crate::base::count::Count;
 use crate::base::error::Result;
 use crate::engine::{Engine, EngineKind, Summary, Traced};
-use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, Vector};
+use crate::kernel::{Isa, Kernel, StepTask, Stepper, Strip, Vector};
 use crate::pattern::Pattern;
 use crate::platform::threads::Workers;
 use crate::store::{Words, bits};
@@ -154,7 +154,7 @@ struct SlabStep<'a> {
     halo: &'a [u64],
 }
 
-impl<I: Isa> Job<I> for SlabStep<'_> {
+impl<I: Isa> StepTask<I> for SlabStep<'_> {
     #[inline(always)]
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
         let plan = self.plan;

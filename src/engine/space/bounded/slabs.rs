@@ -119,7 +119,7 @@ impl Slabs {
         for z in 0..self.plan.depth {
             self.for_each_word(z, |start, word| {
                 population += u64::from(word.count_ones());
-                if let Some(rect) = bits::rect(start, &[word]) {
+                if let Some(rect) = bits::bounding_box(start, &[word]) {
                     let rect = rect.in_layers([z as i64; 2]);
                     bounds = Some(bounds.map_or(rect, |bounds| bounds.union(rect)));
                 }

@@ -67,7 +67,7 @@ pub(super) struct UnboundedSpace {
 impl UnboundedSpace {
     pub(super) fn new(pattern: &Pattern, kernel: Kernel, resources: &Resources) -> Result<Self> {
         let budget = resources.budget.for_growth();
-        let origin = pattern.corner_for(NAME, budget)?;
+        let origin = pattern.compact_corner(NAME, budget)?;
         // The caller holds the pattern until its bricks are made.
         let loading_budget = budget.less(pattern.bytes());
         let bricks = load_bricks(pattern, &origin, loading_budget)?;
@@ -203,7 +203,7 @@ impl Engine for UnboundedSpace {
             }
         }
         // Raising a pattern by 0 stores it as layers, even if all its cells are in layer 0.
-        let layered = Pattern::from(builder).raised(0).unwrap_or_default();
+        let layered = Pattern::from(builder).shifted_in_z(0).unwrap_or_default();
         Ok(layered.shifted(&self.origin))
     }
 
@@ -211,7 +211,7 @@ impl Engine for UnboundedSpace {
         let words = self.layers().flat_map(|(_, rows)| rows);
         let population: u64 = words.map(|word| u64::from(word.count_ones())).sum();
         let boxes = self.layers().filter_map(|(corner, rows)| {
-            let rect = bits::rect(corner, rows)?;
+            let rect = bits::bounding_box(corner, rows)?;
             Some(rect.in_layers([corner.z; 2]))
         });
         let bounds = boxes.reduce(Rect::union).map(Bounds::from);

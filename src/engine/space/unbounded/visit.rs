@@ -10,7 +10,7 @@ use super::brick::{self, Brick, BrickMap, CELL_BITS, DIRECTIONS, EMPTY, SIDE, Y_
 use crate::base::error::Result;
 use crate::base::geometry::Point;
 use crate::engine::space::CELLS_PER_WORD;
-use crate::kernel::{Isa, Job, Kernel, Stepper, Strip, with_isa};
+use crate::kernel::{Isa, Kernel, StepTask, Stepper, Strip, with_isa};
 use crate::store::Words;
 
 /// The number of rows in a window, and of layers: a brick's, and one more at each end.
@@ -48,7 +48,7 @@ struct Visits<'a> {
     changes: &'a mut Vec<Change>,
 }
 
-impl<I: Isa> Job<I> for Visits<'_> {
+impl<I: Isa> StepTask<I> for Visits<'_> {
     fn run(self, isa: I, stepper: &impl Stepper<I>) {
         for batch in self.keys.chunks(I::LANES) {
             for (lane, &key) in batch.iter().enumerate() {

@@ -1,5 +1,5 @@
-// Fills the inner DEPTH cells of a dealt block's halo. Neighbouring cells lie in different words,
-// so a thread fills one cell.
+// Fills the inner DEPTH cells of an interleaved block's halo. Neighbouring cells lie in different
+// words, so a thread fills one cell.
 
 // The place of a cell. The cells at the sides come first, row by row, and then the whole rows above
 // and below the block.
@@ -30,12 +30,12 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
             continue;
         }
         let source = vec2<u32>(rectangle.origin + rectangle.step * offset);
-        let source_words = source_block().dealt_words;
-        let source_index = dealt_index(source_block(), plane, source.x % source_words, source.y);
+        let source_words = source_block().interleaved_words;
+        let source_index = interleaved_index(source_block(), plane, source.x % source_words, source.y);
         let word = read_source(source_index);
 
-        let index = dealt_index(block, plane, place.x % block.dealt_words, place.y);
-        let bit = 1u << (place.x / block.dealt_words);
+        let index = interleaved_index(block, plane, place.x % block.interleaved_words, place.y);
+        let bit = 1u << (place.x / block.interleaved_words);
         if ((word >> (source.x / source_words)) & 1u) != 0u {
             atomicOr(&cells[index], bit);
         } else {

@@ -1,9 +1,9 @@
-//! Code that deals a row of cells out to its words, and gathers it again.
+//! Code that interleaves a row of cells across its words, and gathers it again.
 //!
-//! In a plain row, cell `x` is bit `x % 32` of word `x / 32`. In a dealt row of `n` words, it is
-//! bit `x / n` of word `x % n`. Either way, some binary digits of `x` choose the word and the other
-//! five choose the bit. One round of shifts and masks exchanges a digit of the word's number with a
-//! digit of the bit's number, and five rounds turn one layout into the other.
+//! In a plain row, cell `x` is bit `x % 32` of word `x / 32`. In an interleaved row of `n` words,
+//! it is bit `x / n` of word `x % n`. Either way, some binary digits of `x` choose the word and the
+//! other five choose the bit. One round of shifts and masks exchanges a digit of the word's number
+//! with a digit of the bit's number, and five rounds turn one layout into the other.
 
 use super::TRANSPOSE_TEMPLATE;
 use super::code::{Code, Name};
@@ -11,21 +11,21 @@ use super::code::{Code, Name};
 /// The binary digits in the number of a bit.
 const BIT_DIGITS: u32 = 5;
 
-/// The shader that changes a whole block to the dealt layout, or back to the plain one.
-pub(in crate::engine::gpu) fn transpose_source(to_dealt: bool) -> String {
+/// The shader that changes a whole block to the interleaved layout, or back to the plain one.
+pub(in crate::engine::gpu) fn transpose_source(to_interleaved: bool) -> String {
     let mut code = Code::default();
     let words: Vec<_> = (0..32)
         .map(|word| code.value(format!("load(square, {word}u)")))
         .collect();
-    // Dealing a row of 32 words exchanges words and bits, so it is its own inverse.
-    for (word, value) in Dealer::new(32)
-        .deal(&mut code, &words)
+    // Interleaving a row of 32 words exchanges words and bits, so it is its own inverse.
+    for (word, value) in Interleaver::new(32)
+        .interleave(&mut code, &words)
         .into_iter()
         .enumerate()
     {
         code.line(format!("store(square, {word}u, {value});"));
     }
-    format!("const TO_DEALT = {to_dealt};\n")
+    format!("const TO_INTERLEAVED = {to_interleaved};\n")
         + &TRANSPOSE_TEMPLATE.replace("#transpose", &code.end_section())
 }
 
@@ -36,14 +36,14 @@ struct Exchange {
     bit_digit: u32,
 }
 
-pub(super) struct Dealer {
+pub(super) struct Interleaver {
     exchanges: Vec<Exchange>,
-    /// Where the rounds leave each word of the dealt row. Renaming words is free, so no code puts
-    /// them in order.
+    /// Where the rounds leave each word of the interleaved row. Renaming words is free, so no code
+    /// puts them in order.
     places: Vec<usize>,
 }
 
-impl Dealer {
+impl Interleaver {
     /// `words` is a power of two.
     pub(super) fn new(words: usize) -> Self {
         let word_digits = words.ilog2();
@@ -74,7 +74,7 @@ impl Dealer {
         }
     }
 
-    pub(super) fn deal(&self, code: &mut Code, plain: &[Name]) -> Vec<Name> {
+    pub(super) fn interleave(&self, code: &mut Code, plain: &[Name]) -> Vec<Name> {
         let mut words = plain.to_vec();
         for exchange in &self.exchanges {
             exchange.apply(code, &mut words);
@@ -82,9 +82,9 @@ impl Dealer {
         self.places.iter().map(|&place| words[place]).collect()
     }
 
-    pub(super) fn gather(&self, code: &mut Code, dealt: &[Name]) -> Vec<Name> {
-        let mut words = dealt.to_vec();
-        for (&word, &place) in dealt.iter().zip(&self.places) {
+    pub(super) fn gather(&self, code: &mut Code, interleaved: &[Name]) -> Vec<Name> {
+        let mut words = interleaved.to_vec();
+        for (&word, &place) in interleaved.iter().zip(&self.places) {
             words[place] = word;
         }
         for exchange in self.exchanges.iter().rev() {
