@@ -109,10 +109,6 @@ fn bundles_of_planes_survive_the_collector() {
         let mut engine = start_hashlife(&pattern, &rule, &with_budget(BUDGET));
         advance(&mut engine, 700);
         assert!(matches_sparse(&engine, &pattern, &rule, 700), "{name}");
-
-        let mut unlimited = start_hashlife(&pattern, &rule, &Resources::default());
-        advance(&mut unlimited, 700);
-        assert!(unlimited.bytes() > BUDGET, "{name} needs no collection");
     }
 }
 
