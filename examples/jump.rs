@@ -2,13 +2,17 @@
 
 use lifewarp::{Error, Universe};
 
+const GOSPER_GUN: &str = include_str!("gosper-gun.rle");
+
 fn main() -> Result<(), Error> {
-    let mut universe = Universe::read(include_str!("gosper-gun.rle").as_bytes())?;
-    universe.advance_by(&"2^100".parse()?)?;
-    println!(
-        "{} cells at generation {}",
-        universe.population(),
-        universe.generation()
-    );
+    let mut universe = Universe::read(GOSPER_GUN.as_bytes())?;
+
+    // This count does not fit in 64 bits, so it is parsed from text.
+    let generations = "2^100".parse()?;
+    universe.advance_by(&generations)?;
+
+    let population = universe.population();
+    let generation = universe.generation();
+    println!("{population} cells at generation {generation}");
     Ok(())
 }

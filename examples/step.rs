@@ -2,29 +2,29 @@
 
 use lifewarp::{Edges, Error, Pattern, Point, Rule, Universe, World};
 
+const WIDTH: u8 = 12;
+const HEIGHT: u8 = 5;
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
 fn main() -> Result<(), Error> {
-    let glider = Pattern::from_points(
-        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y)),
-    );
-    let mut universe = Universe::new(
-        glider,
-        Rule::default(),
-        World::bounded(Edges::Torus, 12, 5)?,
-    )?;
+    let glider = Pattern::from_points(GLIDER.map(|(x, y)| Point::new(x, y)));
+    let torus = World::bounded(Edges::Torus, WIDTH.into(), HEIGHT.into())?;
+    let mut universe = Universe::new(glider, Rule::default(), torus)?;
     for _ in 0..4 {
-        let cells = universe.pattern()?;
         println!("generation {}", universe.generation());
-        for y in 0..5 {
-            println!(
-                "{}",
-                String::from_iter((0..12).map(|x| if cells.state(Point::new(x, y)) == 1 {
-                    'O'
-                } else {
-                    '.'
-                }))
-            );
-        }
+        draw(&universe.pattern()?);
         universe.advance(5)?;
     }
     Ok(())
+}
+
+/// Prints the board, with `O` for a live cell and `.` for a dead one.
+fn draw(cells: &Pattern) {
+    for y in 0..HEIGHT {
+        for x in 0..WIDTH {
+            let state = cells.state(Point::new(x.into(), y.into()));
+            print!("{}", if state == 1 { 'O' } else { '.' });
+        }
+        println!();
+    }
 }
