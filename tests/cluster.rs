@@ -1,4 +1,6 @@
-//! Real `mpirun` runs beside a single process: `cargo test --features mpi --test cluster`.
+//! Compares real `mpirun` jobs with a single process: `cargo test --features mpi --test cluster`.
+//!
+//! A rank is one of the processes of an MPI job.
 #![cfg(feature = "mpi")]
 
 #[allow(dead_code)]
@@ -10,110 +12,106 @@ use std::process::Output;
 use folder::{Folder, GUN, stderr};
 use serde_json::Value;
 
+/// Starts a job even as root or with more ranks than cores, and ends it if it hangs.
 const MPIRUN: &str =
     "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 100 mpirun --oversubscribe";
 
-fn shared(folder: &Folder, ranks: usize, line: &str) -> Output {
-    folder.shell(&format!("{MPIRUN} -n {ranks} $LIFE run --mpi {line}"))
+fn run_with_mpi(folder: &Folder, ranks: usize, args: &str) -> Output {
+    folder.shell(&format!("{MPIRUN} -n {ranks} $LIFE run --mpi {args}"))
 }
 
 #[test]
-fn any_ranks_give_the_bytes_and_report_of_one_process() {
+fn any_number_of_ranks_gives_the_file_and_report_of_one_process() {
     let folder = Folder::with("gun.rle", GUN);
     folder.life("run --soup --seed 1 --size 333x257 --world klein -g 7 -o board.pbm");
     for ranks in [1, 2, 3, 5] {
-        for line in [
+        for args in [
             "board.pbm -g 100",
             "board.pbm --size 400x700 --world mirror -r B2/S34H -g 20",
             "--soup=0.3 --seed 2 --size 2100x1031 --world flat -r B03/S23 -g 70 --threads 2",
             "--soup --seed 3 --soup-size 9x3 --size 70x5 --world cylinder -g 9 --format pbm-plain",
             "gun.rle --size 64x41 -g 500",
         ] {
-            let output = shared(&folder, ranks, &format!("{line} -o shared.pbm --json"));
-            assert!(
-                output.status.success(),
-                "{ranks} ranks, {line}: {}",
-                stderr(&output)
-            );
-            let mut reports = [
-                serde_json::from_slice::<Value>(&output.stdout).unwrap(),
-                folder.report(&format!("{line} -o alone.pbm")),
-            ];
-            reports
-                .iter_mut()
-                .for_each(|report| report["seconds"] = 0.into());
-            assert!(
-                folder.bytes("shared.pbm") == folder.bytes("alone.pbm") && reports[0] == reports[1],
-                "{ranks} ranks, {line}"
-            );
+            let case = format!("{ranks} ranks, {args}");
+            let output = run_with_mpi(&folder, ranks, &format!("{args} -o mpi.pbm --json"));
+            assert!(output.status.success(), "{case}: {}", stderr(&output));
+            let mut mpi_report: Value = serde_json::from_slice(&output.stdout).unwrap();
+            let mut single_report = folder.report(&format!("{args} -o single.pbm"));
+
+            // Only the time taken may differ.
+            mpi_report["seconds"] = 0.into();
+            single_report["seconds"] = 0.into();
+            assert_eq!(mpi_report, single_report, "{case}");
+            folder.assert_same_bytes("mpi.pbm", "single.pbm", &case);
         }
     }
 }
 
 #[test]
-fn a_killed_rank_leaves_checkpoints_that_any_ranks_go_on_from() {
-    let (folder, soup) = (Folder::new(), "--soup --seed 1 --size 3000x3000");
-    let line = format!("$LIFE run --mpi {soup} -g 1e5 --every 20 -o 'at{{gen:6}}.pbm'");
+fn a_killed_rank_leaves_checkpoints_that_fewer_ranks_can_resume() {
+    let folder = Folder::new();
+    let soup = "--soup --seed 1 --size 3000x3000";
+    let command = format!("$LIFE run --mpi {soup} -g 1e5 --every 20 -o 'at{{gen:6}}.pbm'");
+
+    // The third rank runs a script that kills it once the checkpoint of generation 60 exists.
     let killer = "until [ -e at000060.pbm ]; do sleep 0.01; done; kill -KILL $$";
-    folder.write("doomed", format!("({killer}) &\nexec {line}"));
-    assert!(
-        !folder
-            .shell(&format!("{MPIRUN} -n 2 {line} : -n 1 sh doomed"))
-            .status
-            .success()
-    );
-    let last = folder
-        .names()
-        .into_iter()
-        .rfind(|name| name.starts_with("at"))
-        .unwrap();
-    let end = last[2..8].parse::<u64>().unwrap() + 30;
-    assert!(
-        shared(&folder, 2, &format!("{last} --to {end} -o shared.pbm"))
-            .status
-            .success()
-    );
-    folder.life(&format!("run {soup} -g {end} -o alone.pbm"));
-    assert!(folder.bytes("shared.pbm") == folder.bytes("alone.pbm"));
+    folder.write("killed.sh", format!("({killer}) &\nexec {command}"));
+    let killed = folder.shell(&format!("{MPIRUN} -n 2 {command} : -n 1 sh killed.sh"));
+    assert!(!killed.status.success());
+
+    let names = folder.names();
+    let checkpoint = names.iter().rfind(|name| name.starts_with("at")).unwrap();
+    let digits = checkpoint.trim_start_matches("at").trim_end_matches(".pbm");
+    let end = digits.parse::<u64>().unwrap() + 30;
+    let resumed = run_with_mpi(&folder, 2, &format!("{checkpoint} --to {end} -o mpi.pbm"));
+    assert!(resumed.status.success(), "{}", stderr(&resumed));
+
+    folder.life(&format!("run {soup} -g {end} -o single.pbm"));
+    folder.assert_same_bytes("mpi.pbm", "single.pbm", checkpoint);
+}
+
+/// Checks that a job failed and that only one of its ranks reported the cause.
+fn assert_fails_with_one_message(output: &Output, cause: &str) {
+    let message = stderr(output);
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{message}");
+    assert_eq!(message.matches(cause).count(), 1, "{message}");
 }
 
 #[test]
-fn an_error_in_any_rank_ends_all_with_one_message() {
+fn bad_input_ends_all_ranks_with_one_message() {
     let folder = Folder::with("out.pbm", "old");
-    folder.write("cut.pbm", [&b"P4 8 30\n"[..], &[0; 25]].concat());
-    // Only the last rank's rows are beyond this limit on a file's size, which is as good as a full disk.
-    folder.write("cramped", "ulimit -f 16000\nexec \"$LIFE\" \"$@\"");
-    let large = "run --mpi --soup --seed 1 --size 16000x9000 -g 1 -o out.pbm";
-    for (output, cause) in [
+    // Each row takes one byte, and only 25 of the 30 rows are there.
+    let mut truncated = b"P4 8 30\n".to_vec();
+    truncated.extend([0; 25]);
+    folder.write("cut.pbm", truncated);
+
+    for (ranks, args, cause) in [
+        (3, "cut.pbm -g 1 -o out.pbm", "cut off in row 26"),
         (
-            shared(&folder, 3, "cut.pbm -g 1 -o out.pbm"),
-            "cut off in row 26",
-        ),
-        (
-            shared(&folder, 3, "--soup --size 9x2 -g 1 -o out.pbm"),
+            3,
+            "--soup --size 9x2 -g 1 -o out.pbm",
             "3 ranks are more than",
         ),
-        (
-            shared(&folder, 2, "glider -g 1"),
-            "not B3/S23 in the infinite world",
-        ),
-        (shared(&folder, 2, "--soup -g 1 -o out.rle"), "a .pbm file"),
-        (
-            folder.shell(&format!(
-                "{MPIRUN} -n 1 $LIFE {large} : -n 1 sh cramped {large}"
-            )),
-            "cannot write out.pbm",
-        ),
+        (2, "glider -g 1", "not B3/S23 in the infinite world"),
+        (2, "--soup -g 1 -o out.rle", "a .pbm file"),
     ] {
-        assert!(
-            matches!(output.status.code(), Some(1 | 2))
-                && stderr(&output).matches(cause).count() == 1,
-            "{}",
-            stderr(&output)
-        );
-        assert_eq!(
-            (folder.text("out.pbm"), folder.names().len()),
-            ("old".into(), 3)
-        );
+        let output = run_with_mpi(&folder, ranks, args);
+        assert_fails_with_one_message(&output, cause);
+        assert_eq!(folder.text("out.pbm"), "old");
+        assert_eq!(folder.names(), ["cut.pbm", "out.pbm"]);
     }
+}
+
+#[test]
+fn a_failed_write_in_one_rank_ends_all_ranks_with_one_message() {
+    let folder = Folder::with("out.pbm", "old");
+    // A limit on file size stands in for a full disk. Only the last rank's rows lie beyond it.
+    folder.write("limited.sh", "ulimit -f 16000\nexec \"$LIFE\" \"$@\"");
+    let args = "run --mpi --soup --seed 1 --size 16000x9000 -g 1 -o out.pbm";
+    let job = format!("{MPIRUN} -n 1 $LIFE {args} : -n 1 sh limited.sh {args}");
+
+    let output = folder.shell(&job);
+    assert_fails_with_one_message(&output, "cannot write out.pbm");
+    assert_eq!(folder.text("out.pbm"), "old");
+    assert_eq!(folder.names(), ["limited.sh", "out.pbm"]);
 }
