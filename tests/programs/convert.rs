@@ -1,86 +1,107 @@
-//! `life convert`, and sources of every kind.
+//! Tests of `life convert`, and of reading each kind of source.
 
 use crate::folder::{Folder, GLIDER, LIFE, stderr};
 
-const NOTED: &str = "#CXRLE Pos=-7,3 Gen=12\n#N Glider\n#O Richard Guy\n#C It moves.\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n";
+/// A file with a position, a generation, a name, an author, a comment and an unusual rule.
+const ANNOTATED_GLIDER: &str = "\
+#CXRLE Pos=-7,3 Gen=12
+#N Glider
+#O Richard Guy
+#C It moves.
+x = 3, y = 3, rule = B36/S23
+bo$2bo$3o!
+";
+
+/// A spaceship of Brian's Brain, with two live cells (`A`) and two dying ones (`B`).
+const BRAIN_SPACESHIP: &str = "x = 2, y = 2, rule = B2/S/C3\n2A$2B!";
 
 #[test]
-fn everything_survives_the_formats_that_have_room() {
-    let folder = Folder::with("in.rle", NOTED);
+fn metadata_survives_the_formats_that_can_hold_it() {
+    let folder = Folder::with("in.rle", ANNOTATED_GLIDER);
     for name in ["x.rle.gz", "x.mc", "x.pbm"] {
         folder.life(&format!("convert in.rle {name}"));
-        assert_eq!(folder.life(&format!("convert {name} -")), NOTED, "{name}");
+        let round_trip = folder.life(&format!("convert {name} -"));
+        assert_eq!(round_trip, ANNOTATED_GLIDER, "{name}");
     }
 }
 
 #[test]
-fn a_format_with_no_room_for_the_rule_says_so() {
-    let folder = Folder::with("in.rle", NOTED);
+fn a_format_that_cannot_hold_the_rule_gives_a_warning() {
+    let folder = Folder::with("in.rle", ANNOTATED_GLIDER);
     let output = folder
         .command(LIFE, "convert in.rle x.cells")
         .output()
         .unwrap();
-    assert!(output.status.success() && stderr(&output).contains("no room for the rule B36/S23"));
+    assert!(output.status.success());
+    assert!(stderr(&output).contains("no room for the rule B36/S23"));
     assert_eq!(
         folder.text("x.cells"),
         "!Name: Glider\n!Author: Richard Guy\n!It moves.\n.O.\n..O\nOOO\n"
     );
 }
 
-#[test]
-fn every_world_survives_a_save() {
+/// Checks that saving and resuming a run changes nothing in the world that `options` select.
+fn assert_world_survives_a_save(options: &str) {
     let folder = Folder::new();
-    let own = ["torus", "flat", "cylinder", "klein", "mirror", "reflect"]
-        .map(|world| format!("--world {world} --size 9x8"));
-    let grids = ["T9+2,8", "T9,0", "P0,8", "K9,8*", "K8*+1,9", "C9,8", "S9"]
-        .map(|grid| format!("-r B3/S23:{grid}"));
-    for world in own.iter().chain(&grids) {
-        let direct = folder.cells(&format!("{GLIDER} {world} -g 60"));
-        for name in ["x.rle", "x.mc", "x.pbm"] {
-            folder.life(&format!("run {GLIDER} {world} -g 9 -o {name}"));
-            assert_eq!(
-                folder.cells(&format!("{name} --to 60")),
-                direct,
-                "{world} {name}"
-            );
-        }
+    let direct = folder.cells(&format!("{GLIDER} {options} -g 60"));
+    for name in ["x.rle", "x.mc", "x.pbm"] {
+        folder.life(&format!("run {GLIDER} {options} -g 9 -o {name}"));
+        let resumed = folder.cells(&format!("{name} --to 60"));
+        assert_eq!(resumed, direct, "{options} {name}");
     }
 }
 
 #[test]
-fn an_apgcode_is_a_source_unless_a_file_has_its_name() {
-    assert_eq!(Folder::new().cells("xq4_153 -g 0"), "0 0 1 0 2 0 2 1 1 2");
-    assert_eq!(
-        Folder::with("xq4_153", "OO").cells("xq4_153 -g 0"),
-        "0 0 1 0"
-    );
+fn every_named_world_survives_a_save() {
+    for world in ["torus", "flat", "cylinder", "klein", "mirror", "reflect"] {
+        assert_world_survives_a_save(&format!("--world {world} --size 9x8"));
+    }
 }
 
 #[test]
-fn a_rule_that_does_not_run_is_named_and_can_be_overridden() {
-    let folder = Folder::with(
-        "bugs.rle",
-        "x = 2, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\n2o!",
-    );
-    folder.refuses(
-        "convert bugs.rle x.rle",
-        1,
-        "bugs.rle: line 1, column 22: the rule 'R5,C0,M1,S34..58,B34..45,NM' is a Larger than Life",
-    );
+fn gollys_grids_survive_a_save() {
+    for grid in ["T9+2,8", "T9,0", "P0,8", "K9,8*", "K8*+1,9", "C9,8", "S9"] {
+        assert_world_survives_a_save(&format!("-r B3/S23:{grid}"));
+    }
+}
+
+/// An apgcode is a name that encodes an object's cells. `xq4_153` is the glider.
+#[test]
+fn an_apgcode_is_a_source_unless_a_file_has_its_name() {
+    let folder = Folder::new();
+    assert_eq!(folder.cells("xq4_153 -g 0"), "0 0 1 0 2 0 2 1 1 2");
+    folder.write("xq4_153", "OO");
+    assert_eq!(folder.cells("xq4_153 -g 0"), "0 0 1 0");
+}
+
+#[test]
+fn an_unsupported_rule_is_named_and_can_be_overridden() {
+    let rule = "R5,C0,M1,S34..58,B34..45,NM";
+    let folder = Folder::with("bugs.rle", format!("x = 2, y = 1, rule = {rule}\n2o!"));
+    let cause = format!("bugs.rle: line 1, column 22: the rule '{rule}' is a Larger than Life");
+    folder.refuses("convert bugs.rle x.rle", 1, &cause);
     assert_eq!(folder.cells("bugs.rle -r Life -g 0"), "0 0 1 0");
 }
 
 #[test]
-fn dying_states_are_kept_or_their_loss_is_told() {
-    let folder = Folder::with("brain.rle", "x = 2, y = 2, rule = B2/S/C3\n2A$2B!");
+fn a_macrocell_file_keeps_dying_states() {
+    let folder = Folder::with("brain.rle", BRAIN_SPACESHIP);
     folder.life("run brain.rle -g 4 -o later.mc");
-    assert!(
-        folder
-            .life("convert later.mc -")
-            .ends_with("Pos=0,-4 Gen=4\nx = 2, y = 2, rule = /2/3\n2A$2B!\n")
-    );
+    let rle = folder.life("convert later.mc -");
+    assert!(rle.ends_with("Pos=0,-4 Gen=4\nx = 2, y = 2, rule = /2/3\n2A$2B!\n"));
+}
+
+#[test]
+fn a_format_that_cannot_hold_dying_states_gives_a_warning() {
+    let folder = Folder::with("brain.rle", BRAIN_SPACESHIP);
     let output = folder.shell("$LIFE convert brain.rle brain.pbm");
-    assert!(output.status.success() && stderr(&output).contains("no room for dying states"));
+    assert!(output.status.success());
+    assert!(stderr(&output).contains("no room for dying states"));
+}
+
+#[test]
+fn a_rule_or_world_without_dying_states_refuses_them() {
+    let folder = Folder::with("brain.rle", BRAIN_SPACESHIP);
     folder.refuses(
         "run brain.rle -g 1 -r Life",
         1,

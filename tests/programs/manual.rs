@@ -1,4 +1,4 @@
-//! The manual and the help tell the truth.
+//! Checks the manual, the help and the shell completions against what the programs do.
 
 use std::fs;
 use std::path::Path;
@@ -19,93 +19,108 @@ const COMMANDS: [&str; 10] = [
     "man",
 ];
 
-fn project() -> &'static Path {
+/// A page of the manual.
+struct Page {
+    name: String,
+    text: String,
+}
+
+fn project_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// Each page's name and text.
-fn pages() -> Vec<(String, String)> {
-    let docs = fs::read_dir(project().join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let paths = docs
-        .filter(|path| path.is_file())
-        .chain([project().join("README.md")]);
+/// Reads the manual, which is the README and the files in `docs/`.
+fn pages() -> Vec<Page> {
+    let mut paths = vec![project_root().join("README.md")];
+    for entry in fs::read_dir(project_root().join("docs")).unwrap() {
+        paths.push(entry.unwrap().path());
+    }
     paths
-        .map(|path| {
-            (
-                path.file_name().unwrap().display().to_string(),
-                fs::read_to_string(path).unwrap(),
-            )
+        .iter()
+        .filter(|path| path.is_file())
+        .map(|path| Page {
+            name: path.file_name().unwrap().display().to_string(),
+            text: fs::read_to_string(path).unwrap(),
         })
         .collect()
 }
 
-/// The calls of the programs in a page's blocks of shell, without their comments.
-fn calls(page: &str) -> impl Iterator<Item = String> {
-    let lines = page
-        .split("```sh\n")
-        .skip(1)
-        .flat_map(|block| block.split("```").next().unwrap().lines());
-    let lines = lines.map(|line| {
-        line.split(" #")
-            .next()
-            .unwrap()
-            .trim()
-            .replace("cargo run --release --", "life")
-    });
-    lines.filter(|line| {
-        matches!(
-            line.split(' ').next(),
-            Some("life" | "GOL" | "GOLUnlimited")
-        )
-    })
+/// Returns the lines in a page's shell blocks that call our programs, without their comments.
+fn program_calls(markdown: &str) -> Vec<String> {
+    let mut calls = Vec::new();
+    for after_fence in markdown.split("```sh\n").skip(1) {
+        let block = after_fence.split("```").next().unwrap();
+        for line in block.lines() {
+            let without_comment = line.split(" #").next().unwrap().trim();
+            let call = without_comment.replace("cargo run --release --", "life");
+            let program = call.split(' ').next();
+            if matches!(program, Some("life" | "GOL" | "GOLUnlimited")) {
+                calls.push(call);
+            }
+        }
+    }
+    calls
+}
+
+/// Whether a call opens the viewer, as `life` does with `watch` or without a command.
+fn opens_viewer(call: &str) -> bool {
+    let mut words = call.split(' ');
+    if words.next() != Some("life") {
+        return false;
+    }
+    match words.next() {
+        None | Some("watch") => true,
+        Some(word) => !COMMANDS.contains(&word),
+    }
+}
+
+fn assert_viewer_opens_and_quits(folder: &Folder, page: &Page, call: &str) {
+    let args = call.strip_prefix("life").unwrap();
+    let mut terminal = Terminal::run(folder, 80, 24, args);
+    assert!(terminal.receive(), "{}: {call}", page.name);
+    terminal.send("q");
+    assert_eq!(terminal.finish(), 0, "{}: {call}", page.name);
+}
+
+fn assert_succeeds_without_warnings(folder: &Folder, page: &Page, call: &str) {
+    // The folder of the programs under test goes first on the path.
+    let output = folder.shell(&format!("PATH=${{LIFE%/*}}:$PATH; {call}"));
+    let case = format!("{}: {call}: {output:?}", page.name);
+    assert!(output.status.success(), "{case}");
+    assert!(!stderr(&output).contains("warning"), "{case}");
 }
 
 #[test]
 fn every_call_in_the_manual_works() {
-    let mut count = 0;
-    for (name, page) in pages() {
+    let mut call_count = 0;
+    for page in pages() {
+        // The calls of a page share a folder, because one may read what another wrote.
         let folder = Folder::new();
         for example in ["examples/gosper-gun.pbm", "examples/gosper-gun.rle"] {
-            folder.write(example, fs::read(project().join(example)).unwrap());
+            folder.write(example, fs::read(project_root().join(example)).unwrap());
         }
-        for call in calls(&page) {
-            let mut words = call.split(' ');
-            if words.next() == Some("life")
-                && words
-                    .next()
-                    .is_none_or(|word| !COMMANDS[1..].contains(&word))
-            {
-                let mut terminal = Terminal::run(&folder, 80, 24, &call["life".len()..]);
-                assert!(terminal.receive());
-                terminal.send("q");
-                assert_eq!(terminal.finish(), 0, "{name}: {call}");
+        for call in program_calls(&page.text) {
+            if opens_viewer(&call) {
+                assert_viewer_opens_and_quits(&folder, &page, &call);
             } else {
-                let output = folder.shell(&format!("PATH=${{LIFE%/*}}:$PATH; {call}"));
-                assert!(
-                    output.status.success() && !stderr(&output).contains("warning"),
-                    "{name}: {call}: {output:?}"
-                );
+                assert_succeeds_without_warnings(&folder, &page, &call);
             }
-            count += 1;
+            call_count += 1;
         }
     }
-    assert!(count > 20);
+    assert!(call_count > 20);
 }
 
 #[test]
 fn help_fits_a_screen_and_starts_with_examples() {
     let folder = Folder::new();
+    // The empty command gives the help of `life` itself.
     for command in COMMANDS.into_iter().chain([""]) {
-        let help = String::from_utf8(
-            folder
-                .shell(&format!("COLUMNS=80 $LIFE {command} --help"))
-                .stdout,
-        )
-        .unwrap();
-        let fits = help.lines().count() < 24 && help.lines().all(|line| line.len() <= 80);
-        assert!(fits && help.starts_with("Example"), "{help}");
+        let output = folder.shell(&format!("COLUMNS=80 $LIFE {command} --help"));
+        let help = String::from_utf8(output.stdout).unwrap();
+        assert!(help.lines().count() < 24, "{help}");
+        assert!(help.lines().all(|line| line.len() <= 80), "{help}");
+        assert!(help.starts_with("Example"), "{help}");
     }
 }
 
@@ -115,41 +130,40 @@ fn mentions(text: &str, option: &str) -> bool {
     words.any(|word| word == option)
 }
 
-/// The long options that the full help of a command lists.
+/// Returns the long options that the full help of a command lists.
 fn long_options(help: &str) -> Vec<&str> {
     // An option's line is indented less than the lines that describe it.
-    let is_option_line = |line: &&str| line.starts_with("  -") || line.starts_with("      --");
-    let lines = help.lines().filter(is_option_line);
-    lines
+    help.lines()
+        .filter(|line| line.starts_with("  -") || line.starts_with("      --"))
         .filter_map(|line| line.split([' ', '[']).find(|word| word.starts_with("--")))
         .collect()
 }
 
+/// Returns the section of the man page that describes a command.
+fn man_section<'a>(man_page: &'a str, command: &str) -> &'a str {
+    let heading = format!("\"LIFE {}\"", command.to_uppercase());
+    man_page
+        .split(".SH ")
+        .find(|section| section.starts_with(&heading))
+        .unwrap()
+}
+
 #[test]
-fn every_option_is_in_the_short_help_the_manual_page_and_the_manual() {
+fn every_option_is_in_the_short_help_the_man_page_and_the_manual() {
     let folder = Folder::new();
-    let man = folder.life("man").replace("\\-", "-").replace("\\fB", " ");
-    let manual: String = pages().into_iter().map(|(_, text)| text).collect();
+    // The man page's escapes for hyphens and bold type would hide the options.
+    let man_page = folder.life("man").replace("\\-", "-").replace("\\fB", " ");
+    let manual: String = pages().into_iter().map(|page| page.text).collect();
     let mut checked = Vec::new();
     for command in COMMANDS {
-        let heading = format!("\"LIFE {}\"", command.to_uppercase());
-        let man_section = man
-            .split(".SH ")
-            .find(|section| section.starts_with(&heading))
-            .unwrap();
+        let section = man_section(&man_page, command);
         let short_help = folder.life(&format!("{command} --help"));
         let long_help = folder.life(&format!("help {command}"));
         for option in long_options(&long_help) {
-            for (place, text) in [
-                ("--help", &*short_help),
-                ("man", man_section),
-                ("docs", &manual),
-            ] {
-                assert!(
-                    mentions(text, option),
-                    "life {command} {option} is not in {place}"
-                );
-            }
+            let case = format!("life {command} {option}");
+            assert!(mentions(&short_help, option), "{case} is not in --help");
+            assert!(mentions(section, option), "{case} is not in man");
+            assert!(mentions(&manual, option), "{case} is not in docs");
             checked.push(option.to_owned());
         }
     }
@@ -160,13 +174,18 @@ fn every_option_is_in_the_short_help_the_manual_page_and_the_manual() {
 }
 
 #[test]
-fn slips_get_suggestions() {
+fn typos_get_suggestions() {
     let folder = Folder::new();
     folder.refuses("anlyze glider", 2, "analyze");
     folder.refuses("run gosper-gn -g 1", 1, "gosper-gun");
     folder.refuses("run glider -g 1 -r HihgLife", 2, "highlife");
     folder.refuses("run glider --generatons 1", 2, "--generations");
     folder.refuses("run glider -g 1 -r hilife", 2, "highlife");
+}
+
+#[test]
+fn misplaced_arguments_are_explained() {
+    let folder = Folder::new();
     folder.refuses("glider -o x.rle", 2, "an option of life run");
     folder.refuses(
         "run glider x.rle -g 1",
@@ -177,30 +196,29 @@ fn slips_get_suggestions() {
 }
 
 #[test]
-fn the_version_and_completions_are_printed() {
+fn the_version_is_printed() {
+    let expected = concat!("life ", env!("CARGO_PKG_VERSION"), "\n");
+    assert_eq!(Folder::new().life("--version"), expected);
+}
+
+#[test]
+fn completions_are_printed_for_each_shell() {
     let folder = Folder::new();
-    assert_eq!(
-        folder.life("--version"),
-        concat!("life ", env!("CARGO_PKG_VERSION"), "\n")
-    );
     for shell in ["bash", "zsh", "fish"] {
-        assert!(
-            folder
-                .life(&format!("completions {shell}"))
-                .contains("until-stable")
-        );
+        let script = folder.life(&format!("completions {shell}"));
+        assert!(script.contains("until-stable"), "{shell}");
     }
+}
+
+#[test]
+fn completions_offer_the_values_that_an_option_accepts() {
+    let folder = Folder::new();
     let script = folder.life("completions bash");
     for option in ["world", "theme", "symmetry", "engine", "simd"] {
-        let refusal = stderr(&folder.shell(&format!("$LIFE run --{option} none")));
-        let choices = refusal
-            .split_once("choose from ")
-            .unwrap()
-            .1
-            .lines()
-            .next()
-            .unwrap()
-            .replace(',', "");
+        // The message for a wrong value lists the right ones.
+        let message = stderr(&folder.shell(&format!("$LIFE run --{option} none")));
+        let (_, rest) = message.split_once("choose from ").unwrap();
+        let choices = rest.lines().next().unwrap().replace(',', "");
         assert!(script.contains(&format!("\"{choices}\"")), "{choices}");
     }
 }
