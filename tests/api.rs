@@ -283,14 +283,32 @@ fn the_bounds_over_a_schedule_hold_every_sample() {
     assert_eq!(glider.generation(), 0.into());
 }
 
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::with_cases(60)
+    }
+}
+
+/// The cell of a box whose state is at `index`, if the box starts at `corner`.
+fn cell_at(index: usize, corner: Point, size: Size) -> Point {
+    let x = index % size.width();
+    let y = index / size.width() % size.height();
+    let z = index / size.width() / size.height();
+    Point::new(corner.x() + x as i64, corner.y() + y as i64).with_z(corner.z() + z as i64)
+}
+
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(60) })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_schedule_counts_its_samples(first in 0..9u64, length in 0..30u64, interval in 1..12u64) {
         let last = first + length;
-        let schedule = Schedule::new(first.into(), last.into()).unwrap().every(interval.into()).unwrap();
-        let expected: Vec<Count> = (first..last).step_by(interval as usize).chain([last]).map(Count::from).collect();
+        let schedule = Schedule::new(first.into(), last.into()).unwrap();
+        let schedule = schedule.every(interval.into()).unwrap();
+        let expected = (first..last).step_by(interval as usize).chain([last]);
+        let expected: Vec<Count> = expected.map(Count::from).collect();
         prop_assert_eq!(schedule.samples(), Count::from(expected.len() as u64));
         prop_assert_eq!(schedule.generations().collect::<Vec<_>>(), expected);
     }
@@ -306,15 +324,16 @@ proptest! {
         let size = depth.map_or(flat, |depth| flat.with_depth(depth));
         let states = if depth.is_some() { 2 } else { states };
         let count = width * height * depth.unwrap_or(1);
-        let given: Vec<u8> = noise[..count].iter().map(|&byte| (u16::from(byte) % states) as u8).collect();
+        let state = |&byte: &u8| (u16::from(byte) % states) as u8;
+        let given: Vec<u8> = noise[..count].iter().map(state).collect();
         let pattern = Pattern::from_states(size, &given).unwrap();
 
+        let corner = Point::new(left, top).with_z(front);
         let mut copied = vec![9; count];
-        pattern.copy_states(Point::new(left, top).with_z(front), size, &mut copied).unwrap();
+        pattern.copy_states(corner, size, &mut copied).unwrap();
         for index in 0..count {
-            let [x, y, z] = [index % width, index / width % height, index / width / height].map(|n| n as i64);
-            prop_assert_eq!(pattern.state(Point::new(x, y).with_z(z)), given[index]);
-            prop_assert_eq!(pattern.state(Point::new(left + x, top + y).with_z(front + z)), copied[index]);
+            prop_assert_eq!(pattern.state(cell_at(index, Point::default(), size)), given[index]);
+            prop_assert_eq!(pattern.state(cell_at(index, corner, size)), copied[index]);
         }
     }
 }

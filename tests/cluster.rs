@@ -31,6 +31,7 @@ fn any_number_of_ranks_gives_the_file_and_report_of_one_process() {
             "--soup=0.3 --seed 2 --size 2100x1031 --world flat -r B03/S23 -g 70 --threads 2",
             "--soup --seed 3 --soup-size 9x3 --size 70x5 --world cylinder -g 9 --format pbm-plain",
             "gun.rle --size 64x41 -g 500",
+            "--soup --seed 4 --size 1x5 -g 3",
         ] {
             let case = format!("{ranks} ranks, {args}");
             let output = run_with_mpi(&folder, ranks, &format!("{args} -o mpi.pbm --json"));

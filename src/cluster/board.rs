@@ -7,7 +7,7 @@ use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{BigPoint, Bounds, Rect, Size};
-use crate::engine::dense::band::{Band, Share};
+use crate::engine::dense::distributed::{RankEngine, Share};
 use crate::engine::{EngineKind, Summary};
 use crate::format::pbm::Raster;
 use crate::format::{Format, Notes, Snapshot};
@@ -28,11 +28,11 @@ pub struct SharedBoard {
     budget: Budget,
     /// The first of the rows that this rank holds.
     first_row: usize,
-    band: Box<dyn Band>,
+    engine: Box<dyn RankEngine>,
 }
 
 impl SharedBoard {
-    /// Starts this rank's band. It can fail in some ranks and not in others.
+    /// Starts this rank's engine. It can fail in some ranks and not in others.
     pub fn start(mut source: SharedSource, builder: &UniverseBuilder, team: &Team) -> Result<Self> {
         let resources = builder.resources_for(&source.setup.world);
         // All ranks must make the same plan, so the weakest machine sets the vectors and threads.
@@ -72,7 +72,7 @@ impl SharedBoard {
             format_args!("this machine's part of a {size} board"),
         )?;
 
-        let band = share.start(source.take_rows(size.width, share.needed_rows())?)?;
+        let engine = share.start(source.take_rows(size.width, share.needed_rows())?)?;
         let Setup {
             rule,
             world,
@@ -88,7 +88,7 @@ impl SharedBoard {
             notes,
             budget,
             first_row: share.rows().start,
-            band,
+            engine,
         })
     }
 
@@ -110,14 +110,14 @@ impl SharedBoard {
     /// Advances towards a later generation, and returns within moments.
     pub fn advance_towards(&mut self, generation: &Count, team: &Team) {
         let done = self
-            .band
+            .engine
             .advance_some(&generation.saturating_sub(&self.generation), team);
         self.generation = self.generation.plus(&done.into());
     }
 
     /// The population of the whole board, and the bounds of its live cells.
     pub fn population_and_bounds(&self, team: &Team) -> (Count, Option<Bounds>) {
-        let Summary { population, bounds } = self.band.summary();
+        let Summary { population, bounds } = self.engine.summary();
         // A rank with no live cell passes values that lose every comparison.
         let nowhere = Rect::new([i64::MAX, 0], [i64::MAX, 0]);
         let Rect { low, high } = bounds
@@ -157,7 +157,7 @@ impl SharedBoard {
 
     /// Writes this rank's rows.
     pub fn write_rows(&self, format: Format, mut sink: impl Write) -> Result<()> {
-        Ok(raster(format).write(&self.band.cells()?, &mut sink)?)
+        Ok(raster(format).write(&self.engine.cells()?, &mut sink)?)
     }
 }
 

@@ -5,7 +5,7 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Root, Source};
 
 use crate::base::error::{Error, Result};
-use crate::engine::dense::band::{Link, Parcel};
+use crate::engine::dense::distributed::{RowMessage, Transport};
 
 /// MPI counts the items of a message in 32 bits, so longer runs of words are sent in pieces.
 const MAX_WORDS_PER_MESSAGE: usize = 1 << 28;
@@ -76,22 +76,22 @@ impl Team {
     }
 }
 
-impl Link for Team {
+impl Transport for Team {
     fn exchange(
         &self,
-        outgoing: Vec<Parcel<&[u64]>>,
-        incoming: Vec<Parcel<&mut [u64]>>,
+        outgoing: Vec<RowMessage<&[u64]>>,
+        incoming: Vec<RowMessage<&mut [u64]>>,
         meanwhile: &mut dyn FnMut() -> bool,
     ) {
         let process = |rank: usize| self.world.process_at_rank(rank as i32);
         mpi::request::scope(|scope| {
             let mut requests = Vec::new();
-            for Parcel { rank, words } in incoming {
+            for RowMessage { rank, words } in incoming {
                 for piece in words.chunks_mut(MAX_WORDS_PER_MESSAGE) {
                     requests.push(process(rank).immediate_receive_into(scope, piece));
                 }
             }
-            for Parcel { rank, words } in outgoing {
+            for RowMessage { rank, words } in outgoing {
                 for piece in words.chunks(MAX_WORDS_PER_MESSAGE) {
                     requests.push(process(rank).immediate_send(scope, piece));
                 }

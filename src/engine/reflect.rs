@@ -118,7 +118,7 @@ pub(super) fn bounce(cells: &mut impl Canvas, size: Size, rule: &Rule) -> Result
     for &seed in escaping.left_or_right.iter().chain(&escaping.top_or_bottom) {
         let mut cluster = Cluster::new(seed);
         let is_new = take_cluster(cells, seed, |start, word| {
-            removed.set_word(start, word);
+            removed.add_word(start, word);
             cluster.include(start, word, &escaping);
         });
         if is_new {
@@ -233,7 +233,7 @@ impl Cluster {
         if self.flips_y {
             start.y = low.y + high.y - start.y;
         }
-        cells.set_word(start, word);
+        cells.add_word(start, word);
     }
 }
 

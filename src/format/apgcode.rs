@@ -72,7 +72,7 @@ fn draw_strips(mut digits: Digits, budget: Budget) -> Result<Tiles> {
                 // A column of five cells touches at most two tiles.
                 tiles.reserve(2, budget)?;
                 for row in bits::ones(column.into()) {
-                    tiles.set_word(Point::new(top.x, top.y + row as i64), 1);
+                    tiles.add_word(Point::new(top.x, top.y + row as i64), 1);
                 }
                 top.x += 1;
             }

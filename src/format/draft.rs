@@ -24,7 +24,7 @@ pub(super) enum StateMeaning {
     #[default]
     Literal,
     /// The rule is LifeHistory or one like it. Odd states are alive and even ones are dead. The
-    /// further differences between them are annotations, which are dropped.
+    /// further differences between them are marks, which are dropped.
     History,
     /// Under a rule of two states, every state above 0 is a live cell in some colour, as in MCell.
     Colours,
@@ -75,7 +75,8 @@ impl Draft {
         Ok(())
     }
 
-    /// Whether the file's rule has two states. That is assumed until the file names a rule.
+    /// Whether the file's rule has two states. That is assumed until the file names a rule. A
+    /// History file counts as having more, although it runs under its base rule.
     pub(super) fn is_two_state(&self) -> bool {
         match &self.file.rule {
             _ if self.state_meaning == StateMeaning::History => false,

@@ -91,7 +91,7 @@ impl RowReader {
             let end = x.checked_add(length as i64).ok_or_else(|| too_far(text))?;
             self.has_dots |= word != bits::low_mask(length);
             self.tiles.reserve(1, self.budget)?;
-            self.tiles.set_word(Point::new(x, y), word);
+            self.tiles.add_word(Point::new(x, y), word);
             text.skip(length);
             text.set_cell_bytes(self.tiles.bytes());
             x = end;

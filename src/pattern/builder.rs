@@ -47,7 +47,7 @@ impl PatternBuilder {
         // A live cell is in plane 0, and also in plane 1 if there is one.
         for plane in self.planes.iter_mut().take(2) {
             plane.reserve(1, self.budget)?;
-            plane.set_word(at, word);
+            plane.add_word(at, word);
         }
         Ok(())
     }
@@ -59,7 +59,7 @@ impl PatternBuilder {
         self.ensure_planes(words.len())?;
         for (index, plane) in self.planes.iter_mut().enumerate() {
             plane.reserve(2, self.budget)?;
-            plane.set_word(at, states::widened(words, index) & mask);
+            plane.add_word(at, states::widened(words, index) & mask);
         }
         Ok(())
     }
@@ -80,7 +80,7 @@ impl PatternBuilder {
             plane.reserve_row(at, length, budget)?;
             for offset in (0..length).step_by(64) {
                 let word = bits::low_mask((length - offset).min(64) as usize);
-                plane.set_word(Point::new(at.x + offset as i64, at.y), word);
+                plane.add_word(Point::new(at.x + offset as i64, at.y), word);
             }
         }
         Ok(())

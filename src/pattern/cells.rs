@@ -97,7 +97,7 @@ impl Pattern {
         let mut changed_by_z = BTreeMap::<i64, Tiles>::new();
         for &(at, state) in changes {
             builder.run(at, 1, state)?;
-            changed_by_z.entry(at.z).or_default().set_word(at, 1);
+            changed_by_z.entry(at.z).or_default().add_word(at, 1);
         }
         self.try_for_each_in(corner, Rect::EVERYWHERE, |at, words| {
             let changed = match changed_by_z.get(&at.z) {

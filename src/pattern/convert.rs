@@ -37,7 +37,7 @@ impl Pattern {
         }
         self.try_for_each_in(corner, size.rect(), |at, words| {
             for (plane, window) in windows.iter_mut().enumerate() {
-                window.set_word(at, states::widened(words, plane));
+                window.add_word(at, states::widened(words, plane));
             }
             Ok(())
         })?;
@@ -66,7 +66,7 @@ impl Pattern {
         let mut tiles = Tiles::default();
         self.try_for_each_word(&BigPoint::default(), |at, word| {
             tiles.reserve(1, budget)?;
-            tiles.set_word(at, word);
+            tiles.add_word(at, word);
             Ok(())
         })?;
         Ok(tiles)

@@ -63,7 +63,7 @@ impl Pattern {
     pub fn from_points(points: impl IntoIterator<Item = Point>) -> Self {
         let mut layers = BTreeMap::<i64, Tiles>::new();
         for point in points {
-            layers.entry(point.z).or_default().set_word(point, 1);
+            layers.entry(point.z).or_default().add_word(point, 1);
         }
         if layers.keys().all(|&z| z == 0) {
             return layers.remove(&0).unwrap_or_default().into();

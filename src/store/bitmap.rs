@@ -147,7 +147,7 @@ impl Canvas for Bitmap {
     }
 
     #[inline]
-    fn set_word(&mut self, at: Point, word: u64) {
+    fn add_word(&mut self, at: Point, word: u64) {
         let width = self.size.width as i64;
         let height = self.size.height as i64;
         // A word that starts up to 63 cells left of the bitmap still reaches into it.

@@ -19,7 +19,7 @@ pub(crate) trait Canvas: Sized {
     ///
     /// The lowest bit is the cell at `at`, which may be in any column. Cells outside the canvas are
     /// dropped.
-    fn set_word(&mut self, at: Point, word: u64);
+    fn add_word(&mut self, at: Point, word: u64);
 
     /// Calls `visit`, in reading order, with each word that is not 0 and the position of its lowest
     /// bit. It visits every such word that overlaps `area`, and may visit some others.

@@ -11,8 +11,9 @@ use crate::base::geometry::{Point, Rect};
 /// more memory around a lone object. The value is an estimate.
 pub(super) const TILE_ROWS: usize = 32;
 
-/// An estimate of a tile's share of the index. An entry takes 33 bytes, and a hash map is usually
-/// between half and seven eighths full.
+/// An estimate of a tile's share of the index. An entry takes 33 bytes: a 24-byte `Point`, an
+/// 8-byte position in the list and a control byte. A hash map is usually between half and seven
+/// eighths full.
 const INDEX_BYTES_PER_TILE: u64 = 56;
 
 const BYTES_PER_TILE: u64 = size_of::<Tile>() as u64 + INDEX_BYTES_PER_TILE;
@@ -179,7 +180,7 @@ impl Canvas for Tiles {
     }
 
     #[inline]
-    fn set_word(&mut self, at: Point, word: u64) {
+    fn add_word(&mut self, at: Point, word: u64) {
         let shifted = u128::from(word) << (at.x & 63);
         let left_part = shifted as u64;
         let right_part = (shifted >> 64) as u64;

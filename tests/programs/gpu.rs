@@ -21,7 +21,8 @@ fn json(output: &Output) -> Value {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-/// Says that the test is skipped if the machine has no driver. The test harness would swallow `eprintln!`.
+/// Says that the test is skipped if the machine has no driver. The test harness would swallow
+/// `eprintln!`.
 pub fn has_driver() -> bool {
     let devices: Value = serde_json::from_str(&Folder::new().life("devices --json")).unwrap();
     let has_driver = !devices["gpus"].as_array().unwrap().is_empty();

@@ -21,7 +21,9 @@ use crate::world::World;
 const SOUP_LIMIT: u64 = 1 << 63;
 
 /// The generations between two samples of a soup's population are a multiple of this. The commonest
-/// periods (1 to 4) divide it, and so do the six generations of one pass of the sparse engine.
+/// periods (1 to 4) divide it, and so do the six generations of one visit of the sparse engine.
+/// Any multiple of 12 would do for that. A larger one takes fewer samples, and notices the end of a
+/// soup later.
 const SAMPLE_INTERVAL: u64 = 36;
 
 /// In an older soup, the interval grows to one part in this many of the age. Samples then take
@@ -110,15 +112,15 @@ impl Job {
 
     /// Runs soups until none is left or the job is stopped. An error stops the whole job.
     ///
-    /// It calls `poll` between any two samples of a soup.
-    pub(super) fn work(&self, poll: &mut dyn FnMut()) -> Result<Tally> {
+    /// It calls `report_progress` between any two samples of a soup.
+    pub(super) fn work(&self, report_progress: &mut dyn FnMut()) -> Result<Tally> {
         let mut catalog = Catalog::new(self.template.rule());
         let mut tally = Tally::default();
         // Counting here is quicker than in the tally, whose map is sorted.
         let mut objects: FxHashMap<Rc<str>, Occurrences> = FxHashMap::default();
 
         for number in self.take_soups() {
-            match self.run_soup(number, &mut catalog, poll) {
+            match self.run_soup(number, &mut catalog, report_progress) {
                 Ok(SoupOutcome::Settled(ash)) => {
                     count_objects(&ash, number, &catalog, &mut objects);
                 }
@@ -153,7 +155,7 @@ impl Job {
         &self,
         number: u64,
         catalog: &mut Catalog,
-        poll: &mut dyn FnMut(),
+        report_progress: &mut dyn FnMut(),
     ) -> Result<SoupOutcome> {
         let settings = &self.settings;
         let soup = Soup::new(Seed::new(settings.seed, number)).symmetry(settings.symmetry);
@@ -167,7 +169,7 @@ impl Job {
             let step = sample_interval(age).min(settings.max_generations - age);
             universe.advance(step)?;
             age += step;
-            poll();
+            report_progress();
 
             let sample = Sample {
                 age,
@@ -223,7 +225,7 @@ fn count_objects(
 ) {
     let none_yet = Occurrences {
         count: 0,
-        sample: soup_number,
+        first_soup: soup_number,
     };
     for group in &ash.groups {
         for object in catalog.objects(group) {

@@ -48,7 +48,7 @@ impl SearchResults {
     ///     .with_searched(100)
     ///     .with_object("xs4_33", 650, 0)
     ///     .with_unsettled(1, &[42]);
-    /// assert_eq!(saved.sample("xs4_33"), Some(0));
+    /// assert_eq!(saved.first_soup("xs4_33"), Some(0));
     /// ```
     pub fn new(search: &Search, rule: Rule) -> Self {
         Self {
@@ -74,18 +74,20 @@ impl SearchResults {
         self
     }
 
-    /// Adds `count` objects of one kind. `sample` is the number of the first soup that leaves one.
+    /// Adds `count` objects of one kind. `first_soup` is the number of the first soup that leaves
+    /// one.
     #[must_use]
-    pub fn with_object(mut self, apgcode: &str, count: u64, sample: u64) -> Self {
+    pub fn with_object(mut self, apgcode: &str, count: u64, first_soup: u64) -> Self {
         self.tally
-            .add_object(apgcode, Occurrences { count, sample });
+            .add_object(apgcode, Occurrences { count, first_soup });
         self
     }
 
-    /// Adds `count` soups that were given up on. `samples` are the numbers of the first of them.
+    /// Adds `count` soups that were given up on. `first_soups` are the numbers of the first of
+    /// them.
     #[must_use]
-    pub fn with_unsettled(mut self, count: u64, samples: &[u64]) -> Self {
-        self.tally.add_unsettled(count, samples);
+    pub fn with_unsettled(mut self, count: u64, first_soups: &[u64]) -> Self {
+        self.tally.add_unsettled(count, first_soups);
         self
     }
 
@@ -148,8 +150,8 @@ impl SearchResults {
     }
 
     /// The number of the first soup that leaves this object, if any does.
-    pub fn sample(&self, apgcode: &str) -> Option<u64> {
-        Some(self.tally.objects.get(apgcode)?.sample)
+    pub fn first_soup(&self, apgcode: &str) -> Option<u64> {
+        Some(self.tally.objects.get(apgcode)?.first_soup)
     }
 
     /// The number of soups that were given up on. Their objects are not in the census.
@@ -158,8 +160,8 @@ impl SearchResults {
     }
 
     /// The numbers of the first 20 soups that were given up on, in order.
-    pub fn unsettled_samples(&self) -> &[u64] {
-        &self.tally.unsettled_samples
+    pub fn unsettled_soups(&self) -> &[u64] {
+        &self.tally.unsettled_soups
     }
 
     /// Adds the results of other shards of the same search.

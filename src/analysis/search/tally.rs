@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 /// This many of the unsettled soups have their numbers kept. A few are enough to look into, and
 /// under some rules every soup is unsettled.
-const MAX_UNSETTLED_SAMPLES: usize = 20;
+const MAX_LISTED_UNSETTLED: usize = 20;
 
 /// What is known about one kind of object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Occurrences {
     pub(super) count: u64,
     /// The lowest number of a soup that leaves one.
-    pub(super) sample: u64,
+    pub(super) first_soup: u64,
 }
 
 /// The counts for some soups. Their sum does not depend on the order in which they are added.
@@ -22,7 +22,7 @@ pub(super) struct Tally {
     pub(super) objects: BTreeMap<String, Occurrences>,
     pub(super) unsettled: u64,
     /// The lowest numbers of unsettled soups.
-    pub(super) unsettled_samples: Vec<u64>,
+    pub(super) unsettled_soups: Vec<u64>,
 }
 
 impl Tally {
@@ -32,22 +32,22 @@ impl Tally {
         for (apgcode, &occurrences) in &other.objects {
             self.add_object(apgcode, occurrences);
         }
-        self.add_unsettled(other.unsettled, &other.unsettled_samples);
+        self.add_unsettled(other.unsettled, &other.unsettled_soups);
     }
 
     pub(super) fn add_object(&mut self, apgcode: &str, added: Occurrences) {
         if let Some(known) = self.objects.get_mut(apgcode) {
             known.count = known.count.saturating_add(added.count);
-            known.sample = known.sample.min(added.sample);
+            known.first_soup = known.first_soup.min(added.first_soup);
         } else {
             self.objects.insert(apgcode.to_owned(), added);
         }
     }
 
-    pub(super) fn add_unsettled(&mut self, count: u64, samples: &[u64]) {
+    pub(super) fn add_unsettled(&mut self, count: u64, first_soups: &[u64]) {
         self.unsettled = self.unsettled.saturating_add(count);
-        self.unsettled_samples.extend(samples);
-        self.unsettled_samples.sort_unstable();
-        self.unsettled_samples.truncate(MAX_UNSETTLED_SAMPLES);
+        self.unsettled_soups.extend(first_soups);
+        self.unsettled_soups.sort_unstable();
+        self.unsettled_soups.truncate(MAX_LISTED_UNSETTLED);
     }
 }

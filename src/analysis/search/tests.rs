@@ -36,7 +36,7 @@ fn a_search_counts_what_each_analysis_does() {
         let analysis = universe.analyze(DEFAULT_MAX_GENERATIONS).unwrap();
         for (apgcode, count) in analysis.census() {
             if !counts.contains_key(apgcode) {
-                assert_eq!(results.sample(apgcode), Some(number), "{apgcode}");
+                assert_eq!(results.first_soup(apgcode), Some(number), "{apgcode}");
             }
             *counts.entry(apgcode.into()).or_default() += count;
         }

@@ -49,7 +49,7 @@ pub(super) fn write(results: &SearchResults) -> String {
     let mut samples = BTreeMap::new();
     for (apgcode, count) in results.census() {
         census.insert(apgcode.to_owned(), count);
-        if let Some(sample) = results.sample(apgcode) {
+        if let Some(sample) = results.first_soup(apgcode) {
             samples.insert(apgcode.to_owned(), sample);
         }
     }
@@ -65,7 +65,7 @@ pub(super) fn write(results: &SearchResults) -> String {
         census,
         samples,
         unsettled: results.unsettled(),
-        unsettled_samples: results.unsettled_samples().to_vec(),
+        unsettled_samples: results.unsettled_soups().to_vec(),
     })
 }
 

@@ -22,7 +22,7 @@ struct Row<'a> {
     apgcode: &'a str,
     count: u64,
     /// The first soup that leaves one.
-    sample: u64,
+    first_soup: u64,
 }
 
 /// The report. Merged results have no `search_time`.
@@ -39,8 +39,8 @@ pub(super) fn text(results: &SearchResults, search_time: Option<Duration>) -> St
         }
     }
 
-    let rarest_soup = rows.last().map(|row| row.sample);
-    let first_unsettled_soup = results.unsettled_samples().first().copied();
+    let rarest_soup = rows.last().map(|row| row.first_soup);
+    let first_unsettled_soup = results.unsettled_soups().first().copied();
     if let Some(soup) = rarest_soup.or(first_unsettled_soup) {
         let command = watch_command(results, soup);
         sections.push(format!("To watch soup {soup}:\n  {command}"));
@@ -55,7 +55,7 @@ fn rows_by_frequency(results: &SearchResults) -> Vec<Row<'_>> {
         .map(|(apgcode, count)| Row {
             apgcode,
             count,
-            sample: results.sample(apgcode).unwrap_or_default(),
+            first_soup: results.first_soup(apgcode).unwrap_or_default(),
         })
         .collect();
     // Among equally rare objects, the more interesting come last: oscillators and spaceships after
@@ -91,7 +91,7 @@ fn summary(results: &SearchResults, total_objects: u128, search_time: Option<Dur
 
     let unsettled = results.unsettled();
     if unsettled > 0 {
-        let shown = results.unsettled_samples().iter().take(UNSETTLED_SHOWN);
+        let shown = results.unsettled_soups().iter().take(UNSETTLED_SHOWN);
         let numbers: Vec<String> = shown.map(u64::to_string).collect();
         let text = format!(
             "{unsettled} given up on, such as soup {}",
@@ -105,11 +105,13 @@ fn summary(results: &SearchResults, total_objects: u128, search_time: Option<Dur
 fn table(heading: &str, rows: &[Row], total_objects: u128, rule: &Rule) -> String {
     let mut text = format!("{:>12} {:>10} {:>10}  {heading}", "count", "share", "soup");
     for row in rows {
-        let Row { count, sample, .. } = row;
+        let Row {
+            count, first_soup, ..
+        } = row;
         let percent = 100.0 * row.count as f64 / total_objects as f64;
         // An apgcode that was read from a file can hold any characters.
         let object = printable(&apgcode_with_name(row.apgcode, rule));
-        text += &format!("\n{count:>12} {percent:>9.4}% {sample:>10}  {object}");
+        text += &format!("\n{count:>12} {percent:>9.4}% {first_soup:>10}  {object}");
     }
     text
 }

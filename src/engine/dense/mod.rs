@@ -62,9 +62,9 @@
 //! cache ([`pass`]). Memory is therefore read once in a pass, and the threads wait for each other
 //! once in a pass. Rows are stepped in place, so one copy of the board is enough ([`slab`]).
 
-#[cfg(any(test, feature = "mpi"))]
-pub(crate) mod band;
 mod board;
+#[cfg(any(test, feature = "mpi"))]
+pub(crate) mod distributed;
 mod halo;
 mod ops;
 mod pass;

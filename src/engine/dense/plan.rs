@@ -40,7 +40,8 @@ impl Plan {
         self.pieces_per_band * self.bands_per_slab
     }
 
-    /// The lane that holds a piece of a band. Here `band` counts from the first band of its slab.
+    /// The lane that holds a piece of a band. Here `distributed` counts from the first band of its
+    /// slab.
     #[inline(always)]
     pub(super) fn lane(&self, band: usize, piece: usize) -> usize {
         band * self.pieces_per_band + piece

@@ -113,7 +113,7 @@ impl Planner {
         if !self.allows_deep_halos {
             return 1;
         }
-        let cells_per_slab = self.size.cells() / slabs as u64;
+        let cells_per_slab = (self.size.cells() / slabs as u64).max(1);
         // The time for a cell is taken to grow with the square of the number of planes.
         let cost_per_cell = self.planes.pow(2) as u64;
         (MAX_UPDATES_PER_PASS / cells_per_slab / cost_per_cell).max(ALWAYS_ALLOWED_DEPTH)

@@ -5,8 +5,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use proptest::prelude::*;
 
-use super::band::{Link, Parcel, Share};
 use super::board::Dense;
+use super::distributed::{RowMessage, Share, Transport};
 use super::planner::Planner;
 use crate::base::geometry::{BigPoint, Size};
 use crate::circuit::Layout;
@@ -232,18 +232,18 @@ impl Channels {
     }
 }
 
-impl Link for Channels {
+impl Transport for Channels {
     fn exchange(
         &self,
-        outgoing: Vec<Parcel<&[u64]>>,
-        incoming: Vec<Parcel<&mut [u64]>>,
+        outgoing: Vec<RowMessage<&[u64]>>,
+        incoming: Vec<RowMessage<&mut [u64]>>,
         other_work: &mut dyn FnMut() -> bool,
     ) {
-        for Parcel { rank, words } in outgoing {
+        for RowMessage { rank, words } in outgoing {
             self.senders[rank].send(words.to_vec()).unwrap();
         }
         while other_work() {}
-        for Parcel { rank, words } in incoming {
+        for RowMessage { rank, words } in incoming {
             words.copy_from_slice(&self.receivers[rank].recv().unwrap());
         }
     }

@@ -7,23 +7,26 @@ use bytemuck::{Pod, Zeroable};
 use crate::base::geometry::Size;
 use crate::world::PlainBoard;
 
-/// The depth of the halo in cells, which is also the most generations in a pass. It is one word
-/// wide.
-pub(super) const HALO: usize = 32;
+/// The cells in a word on the GPU. A `Bitmap` in main memory has words of 64.
+pub(super) const WORD_BITS: usize = 32;
 
-/// The generations of a pass over a block in the interleaved layout.
-pub(super) const STREAM_DEPTH: usize = 8;
+/// The width of the halo in cells, which is one word. A wrong cell beyond it spreads inwards by one
+/// cell in each generation, so this is also the most generations in a pass over tiles.
+pub(super) const HALO: usize = WORD_BITS;
 
-/// An interleaved row is padded to a multiple of 32 words. Narrower blocks than this have no room
-/// for that in their buffers, because the padding would more than double them.
+/// The generations of a streaming pass, which the parent module describes.
+pub(super) const STREAM_GENERATIONS: usize = 8;
+
+/// An interleaved row is padded to a multiple of 32 words. This many words and the two of the halo
+/// are half of 32, so padding would more than double a narrower block. Those are never interleaved.
 const MIN_WORDS_TO_INTERLEAVE: usize = 14;
 
 /// With sides no longer than this, no dispatch needs more than the 65,535 workgroups that an axis
 /// may have.
 const MAX_SIDE: usize = 1 << 19;
 
-/// Columns start on a multiple of this many words, so that whole vectors and whole cache sectors
-/// are accessed.
+/// Word columns start on a multiple of this many words, so that whole vectors and whole cache
+/// sectors are accessed.
 const PITCH_ALIGNMENT: usize = 8;
 
 /// A coordinate that is farther from a block than any of its tiles reaches, and that still fits an
@@ -37,10 +40,11 @@ pub(super) enum BlockLayout {
     Interleaved,
 }
 
-/// One block's part of the board. Its first column is a multiple of 64, so it starts on a word of a
-/// bitmap.
+/// One block's part of the board. Its first column is a multiple of 64, so it starts on a 64-bit
+/// word of a bitmap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Block {
+    /// The columns and rows of cells.
     pub(super) columns: Range<usize>,
     pub(super) rows: Range<usize>,
 }
@@ -62,12 +66,12 @@ pub(super) struct BlockUniform {
 impl Block {
     /// The words across the block, without its halo.
     pub(super) fn words(&self) -> usize {
-        self.columns.len().div_ceil(32)
+        self.columns.len().div_ceil(WORD_BITS)
     }
 
     /// The words across the block and its halo in the interleaved layout.
     pub(super) fn interleaved_words(&self) -> usize {
-        (self.words() + 2).next_multiple_of(32)
+        (self.words() + 2).next_multiple_of(WORD_BITS)
     }
 
     pub(super) fn can_be_interleaved(&self) -> bool {
@@ -98,19 +102,28 @@ impl Block {
             height: self.rows.len() as u32,
             words: self.words() as u32,
             pitch: pitch(self.rows.len()) as u32,
-            open_columns: open_range(
-                board.column(-1).is_none(),
-                self.columns.start,
-                board.size.width,
+            open_columns: open_range(has_dead_sides(board), self.columns.start, board.size.width),
+            open_rows: open_range(
+                has_dead_top_and_bottom(board),
+                self.rows.start,
+                board.size.height,
             ),
-            open_rows: open_range(board.row(-1).is_none(), self.rows.start, board.size.height),
             interleaved_words: self.interleaved_words() as u32,
             padding: [0; 3],
         }
     }
 }
 
-/// The words from the start of one column to the start of the next.
+/// Whether the cells to the left and the right of the board are always dead.
+pub(super) fn has_dead_sides(board: PlainBoard) -> bool {
+    board.column(-1).is_none()
+}
+
+pub(super) fn has_dead_top_and_bottom(board: PlainBoard) -> bool {
+    board.row(-1).is_none()
+}
+
+/// The words from the start of one word column to the start of the next.
 fn pitch(height: usize) -> usize {
     (height + 2 * HALO).next_multiple_of(PITCH_ALIGNMENT)
 }

@@ -7,7 +7,7 @@ use crate::platform::clock::Instant;
 
 use wgpu::{Buffer, BufferUsages};
 
-use super::block::{Block, BlockLayout, HALO, Partition, STREAM_DEPTH};
+use super::block::{Block, BlockLayout, HALO, Partition, STREAM_GENERATIONS, WORD_BITS};
 use super::design::Shape;
 use super::device::{Device, Dispatch};
 use super::halo;
@@ -50,7 +50,7 @@ pub(super) struct DeviceBoard {
     side: usize,
     halo_parts: Vec<HaloPart>,
     /// The generations of a full pass over tiles.
-    pub(super) depth: u64,
+    pub(super) pass_generations: u64,
     /// The generations of the passes that are being submitted.
     generations_uniform: Buffer,
 }
@@ -102,7 +102,7 @@ impl DeviceBoard {
             halo_parts,
             blocks,
             side: 0,
-            depth: if is_deep { HALO as u64 } else { 1 },
+            pass_generations: if is_deep { HALO as u64 } else { 1 },
             generations_uniform: device.filled_buffer(&[0; 4], BufferUsages::UNIFORM)?,
         })
     }
@@ -114,7 +114,7 @@ impl DeviceBoard {
 
     /// Whether streaming shaders can step this board.
     pub(super) fn can_stream(&self) -> bool {
-        self.depth >= STREAM_DEPTH as u64
+        self.pass_generations >= STREAM_GENERATIONS as u64
             && self
                 .blocks
                 .iter()
@@ -122,20 +122,25 @@ impl DeviceBoard {
     }
 
     /// Advances, waits for the device, and returns how long that took. A streaming program needs a
-    /// board that [can stream](Self::can_stream), and a multiple of [`STREAM_DEPTH`] generations.
+    /// board that [can stream](Self::can_stream), and a multiple of [`STREAM_GENERATIONS`]
+    /// generations.
     pub(super) fn advance(&mut self, program: &Program, generations: u64) -> Result<Duration> {
         let started = Instant::now();
         match program.design.shape {
             Shape::Tile(_) => {
-                self.submit_passes(program, generations / self.depth, self.depth);
-                let rest = generations % self.depth;
+                self.submit_passes(
+                    program,
+                    generations / self.pass_generations,
+                    self.pass_generations,
+                );
+                let rest = generations % self.pass_generations;
                 self.submit_passes(program, u64::from(rest > 0), rest);
             }
             Shape::Stream(_) => {
-                let depth = STREAM_DEPTH as u64;
-                assert!(self.can_stream() && generations.is_multiple_of(depth));
+                let per_pass = STREAM_GENERATIONS as u64;
+                assert!(self.can_stream() && generations.is_multiple_of(per_pass));
                 self.submit_change_of_layout(BlockLayout::Interleaved);
-                self.submit_passes(program, generations / depth, depth);
+                self.submit_passes(program, generations / per_pass, per_pass);
                 self.submit_change_of_layout(BlockLayout::Plain);
             }
         }
@@ -158,7 +163,7 @@ impl DeviceBoard {
             let buffers = [uniform, &cells[self.side], &cells[1 - self.side]];
             let workgroups = [
                 block.rows.len().div_ceil(TRANSPOSE_THREADS),
-                block.interleaved_words() / 32 * self.planes,
+                block.interleaved_words() / WORD_BITS * self.planes,
             ];
             device.submit(device.encode([&device.dispatch(pipeline, &buffers, workgroups)]));
         }

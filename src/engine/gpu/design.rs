@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::block::{BlockLayout, STREAM_DEPTH};
+use super::block::{BlockLayout, STREAM_GENERATIONS};
 use super::device::Device;
 use super::shader::{StreamShape, TileShape};
 use crate::circuit::{Basis, Circuit, Layout, compile, conway};
@@ -90,8 +90,9 @@ fn stream_shapes(subgroup_sizes: Option<[usize; 2]>, rule: &Rule) -> impl Iterat
         }
     };
     // Each stage carries one row of every plane and one more of the live plane.
-    let fits =
-        |shape: &StreamShape| STREAM_DEPTH * shape.words * (rule.planes() + 1) <= MAX_STREAM_WORDS;
+    let fits = |shape: &StreamShape| {
+        STREAM_GENERATIONS * shape.words * (rule.planes() + 1) <= MAX_STREAM_WORDS
+    };
     STREAMS
         .into_iter()
         .map(shape)

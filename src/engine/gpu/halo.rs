@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::block::{Block, BlockLayout, HALO, Partition, STREAM_DEPTH};
+use super::block::{Block, BlockLayout, HALO, Partition, STREAM_GENERATIONS};
 
 /// The threads in a workgroup of the shaders that fill a halo.
 const THREADS: usize = 256;
@@ -129,7 +129,8 @@ pub(super) fn workgroups(block: &Block, layout: BlockLayout) -> usize {
     let threads = match layout {
         BlockLayout::Plain => 3 * (block.rows.len() + 2 * HALO) + (block.words() - 1) * 2 * HALO,
         BlockLayout::Interleaved => {
-            2 * STREAM_DEPTH * (block.rows.len() + block.columns.len() + 2 * STREAM_DEPTH)
+            2 * STREAM_GENERATIONS
+                * (block.rows.len() + block.columns.len() + 2 * STREAM_GENERATIONS)
         }
     };
     threads.div_ceil(THREADS)

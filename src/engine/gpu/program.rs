@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, PoisonError};
 
-use super::block::{Partition, STREAM_DEPTH};
+use super::block::{
+    Partition, STREAM_GENERATIONS, WORD_BITS, has_dead_sides, has_dead_top_and_bottom,
+};
 use super::board::DeviceBoard;
 use super::design::{Design, Shape};
 use super::device::Device;
@@ -39,7 +41,7 @@ impl Program {
         design: Design,
     ) -> Result<Arc<Self>> {
         device.failure.check()?;
-        let has_walls = board.row(-1).is_none() || board.column(-1).is_none();
+        let has_walls = has_dead_top_and_bottom(board) || has_dead_sides(board);
         let programs = || {
             device
                 .programs
@@ -125,8 +127,8 @@ impl Check {
                 2,
             ),
             Shape::Stream(shape) => (
-                Size::new(32 * shape.words * shape.lanes() + 7, 13),
-                STREAM_DEPTH as u64,
+                Size::new(WORD_BITS * shape.words * shape.lanes() + 7, 13),
+                STREAM_GENERATIONS as u64,
             ),
         };
         let edges = if has_walls { Edges::Flat } else { Edges::Torus };

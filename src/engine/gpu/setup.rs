@@ -96,7 +96,7 @@ impl Setup {
         // Each stride is sized by the one before it, and the first also pays for clearing the
         // buffers.
         for passes in [1, 1, 4] {
-            let max_generations = passes * board.depth;
+            let max_generations = passes * board.pass_generations;
             tuner.advance_some(&mut board, max_generations)?;
         }
         Ok(tuner.pace())

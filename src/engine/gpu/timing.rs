@@ -83,14 +83,15 @@ pub(crate) fn time_designs(
 /// Each stretch includes counting the cells, as each stride of a run does.
 fn median_pace(board: &mut DeviceBoard, program: &Program) -> Result<f64> {
     // The first two stretches only find out how long the others should be.
-    let mut generations = board.depth;
+    let mut generations = board.pass_generations;
     let mut paces = Vec::new();
     for _ in 0..2 + ROUNDS {
         let started = Instant::now();
         board.advance(program, generations)?;
         board.summary()?;
         let pace = started.elapsed().as_secs_f64() / generations as f64;
-        generations = ((STRETCH_SECONDS / pace).ceil() as u64).next_multiple_of(board.depth);
+        generations =
+            ((STRETCH_SECONDS / pace).ceil() as u64).next_multiple_of(board.pass_generations);
         paces.push(pace);
     }
     let mut paces = paces.split_off(2);

@@ -121,17 +121,18 @@ impl Tuner {
             self.candidate = Candidate::Ready(program?);
         }
 
-        let passes = (STRIDE_SECONDS / self.pace / board.depth as f64).ceil() as u64;
+        let passes = (STRIDE_SECONDS / self.pace / board.pass_generations as f64).ceil() as u64;
         let affordable = (MAX_PASS_SECONDS / self.pace) as u64;
         let generations = passes
-            .saturating_mul(board.depth)
+            .saturating_mul(board.pass_generations)
             .min(affordable)
             .clamp(1, max_generations);
-        let whole_passes = generations / board.depth * board.depth;
+        let whole_passes = generations / board.pass_generations * board.pass_generations;
 
         // A trial takes two strides of the usual length, so that it weighs a change of layout as
         // real strides do.
-        let trial = whole_passes.min(max_generations / 2 / board.depth * board.depth);
+        let trial =
+            whole_passes.min(max_generations / 2 / board.pass_generations * board.pass_generations);
         if let Candidate::Ready(candidate) = &self.candidate
             && trial as f64 * self.pace >= MIN_TRIAL_SECONDS
         {

@@ -89,7 +89,9 @@ impl Simulation {
         let planes = self.store.planes();
         let leaf_count = tree.leaves().len();
         let branch_count: usize = tree.branches_by_level().iter().map(Vec::len).sum();
-        let estimated_bundles = leaf_count * (planes / 2);
+        // One plane needs no bundle. Five planes need three: two of four or fewer, and one above.
+        let bundles_per_leaf = if planes > 1 { planes.div_ceil(2) } else { 0 };
+        let estimated_bundles = leaf_count * bundles_per_leaf;
         self.make_room_for(NodeCounts {
             branches: branch_count + estimated_bundles,
             leaves: leaf_count * planes,

@@ -71,7 +71,10 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn a_tiny_budget_changes_nothing(pattern in any_scattered_soups(), generations in 1..20_000u64) {
+    fn a_tiny_budget_changes_nothing(
+        pattern in any_scattered_soups(),
+        generations in 1..20_000u64,
+    ) {
         const BUDGET: u64 = 450_000;
         let rule = Rule::default();
         let mut engine = start_hashlife(&pattern, &rule, &with_budget(BUDGET));
@@ -105,11 +108,24 @@ fn bundles_of_planes_survive_the_collector() {
     const BUDGET: u64 = 900_000;
     for name in ["345/2/4", "345/2/9"] {
         let rule: Rule = name.parse().unwrap();
-        let pattern = aged(&soup(30, 30, 0).into(), rule.states());
+        let pattern = aged(&soup(60, 60, 0).into(), rule.states());
         let mut engine = start_hashlife(&pattern, &rule, &with_budget(BUDGET));
         advance(&mut engine, 700);
         assert!(matches_sparse(&engine, &pattern, &rule, 700), "{name}");
+
+        let mut unlimited = start_hashlife(&pattern, &rule, &Resources::default());
+        advance(&mut unlimited, 700);
+        assert!(unlimited.bytes() > BUDGET, "{name} needs no collection");
     }
+}
+
+/// At this size, the tables have no slack left if too few bundles are reserved for each leaf.
+#[test]
+fn a_large_pattern_of_five_planes_can_be_loaded() {
+    let rule: Rule = "345/2/9".parse().unwrap();
+    let pattern = aged(&soup(3264, 3264, 3).into(), rule.states());
+    let engine = start_hashlife(&pattern, &rule, &Resources::default());
+    assert_eq!(engine.population(), pattern.population());
 }
 
 #[test]

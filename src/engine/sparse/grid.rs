@@ -142,7 +142,7 @@ impl Grid {
     }
 
     /// Adds up to 64 cells of a row, from `start` on. `words` has a word for each of their planes.
-    pub(super) fn set_words(&mut self, start: Point, words: &[u64]) -> Result<()> {
+    pub(super) fn add_words(&mut self, start: Point, words: &[u64]) -> Result<()> {
         // Each turn copies the cells that fall into one tile, and passes over empty space.
         let mut remaining = words[0];
         while remaining != 0 {

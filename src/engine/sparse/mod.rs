@@ -141,7 +141,7 @@ impl Sparse {
         };
         let mut grid = Grid::new(board, rule.planes(), budget)?;
         pattern.try_for_each_in(&origin, Rect::EVERYWHERE, |start, words| {
-            grid.set_words(start, words)
+            grid.add_words(start, words)
         })?;
         let keeps_empty_tiles = rule.fills_empty_space();
         if keeps_empty_tiles {
@@ -334,7 +334,7 @@ fn copy_to_store(key: Point, rows: &Rows, store: &mut Tiles, budget: Budget) -> 
     let left_part = bits::low_mask(64 - start.x.rem_euclid(64) as usize);
     for part in [left_part, !left_part] {
         for (row, y) in rows.iter().zip(start.y..) {
-            store.set_word(Point::new(start.x, y), row & part);
+            store.add_word(Point::new(start.x, y), row & part);
         }
     }
     Ok(())

@@ -106,7 +106,7 @@ impl Nodes {
         let mut tile_planes = vec![Tiles::default(); planes];
         for (tiles, rows) in tile_planes.iter_mut().zip(leaf) {
             for (y, row) in rows.into_iter().enumerate() {
-                tiles.set_word(Point::new(0, y as i64), row.into());
+                tiles.add_word(Point::new(0, y as i64), row.into());
             }
         }
         let half = (1 << level) / 2;

@@ -7,18 +7,20 @@
 
 const HALO = 32u;
 
-// The generations of a pass over an interleaved block.
-const DEPTH = 8u;
+// The generations of a streaming pass. Such a pass needs that many cells of the halo.
+const GENERATIONS = 8u;
 
 struct Block {
     // The size in cells, without the halo.
     width: u32,
     height: u32,
-    // The block's own cells are in columns 1 to `words`. One column of halo lies on each side.
+    // The block's own cells are in word columns 1 to `words`. One word column of halo lies on each
+    // side.
     words: u32,
-    // The words from the start of one column to the start of the next.
+    // The words from the start of one word column to the start of the next.
     pitch: u32,
-    // The cells outside these two ranges lie beyond a dead edge. A range does not include its end.
+    // These two ranges count cells, not words. The cells outside them lie beyond a dead edge. A
+    // range does not include its end.
     open_columns: vec2<i32>,
     open_rows: vec2<i32>,
     // The words of a row in the interleaved layout, with its halo. It is a multiple of 32.

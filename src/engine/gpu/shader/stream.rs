@@ -6,7 +6,7 @@ use super::code::{COMPONENTS, Code, Name, constants, joined};
 use super::gates::{Cells, Ends, Logic, Patch};
 use crate::base::states::live_plane;
 use crate::circuit::Circuit;
-use crate::engine::gpu::block::{Block, STREAM_DEPTH};
+use crate::engine::gpu::block::{Block, STREAM_GENERATIONS};
 
 /// The threads of a workgroup. It is a multiple of every subgroup size, so all subgroups are full.
 const THREADS: usize = 128;
@@ -59,7 +59,7 @@ pub(in crate::engine::gpu) struct StreamShape {
 impl StreamShape {
     /// The threads at each end of a team whose cells go wrong in a pass.
     pub(in crate::engine::gpu) fn margin(self) -> usize {
-        STREAM_DEPTH.div_ceil(self.words)
+        STREAM_GENERATIONS.div_ceil(self.words)
     }
 
     /// The threads in a team.
@@ -215,7 +215,7 @@ impl Writer<'_> {
         };
         Pipeline {
             ahead: self.load(0),
-            stages: vec![[row.clone(), row]; STREAM_DEPTH],
+            stages: vec![[row.clone(), row]; STREAM_GENERATIONS],
         }
     }
 
@@ -317,16 +317,17 @@ impl Writer<'_> {
         }
     }
 
-    /// The row that leaves the pipeline lies `DEPTH` rows above the one that has just entered it.
+    /// The row that leaves the pipeline lies `GENERATIONS` rows above the one that has just entered
+    /// it.
     fn store(&mut self, result: &Row, row: usize) {
         // While the pipeline is still filling, the subtraction wraps and the test fails.
         self.code.line(format!(
-            "if is_kept && fed + {row}u - 2u * DEPTH < band_rows {{"
+            "if is_kept && fed + {row}u - 2u * GENERATIONS < band_rows {{"
         ));
         for (plane, words) in result.planes.iter().enumerate() {
             for (vector, four) in words.chunks(4).enumerate() {
                 let index = format!(
-                    "address + {row}u * row_step - DEPTH * row_step \
+                    "address + {row}u * row_step - GENERATIONS * row_step \
                      + {plane}u * plane_step + {vector}u"
                 );
                 self.code.line(format!(

@@ -1,4 +1,4 @@
-// Advances an interleaved block by exactly DEPTH generations.
+// Advances an interleaved block by exactly GENERATIONS generations.
 //
 // A team of threads stands side by side on WORDS words each, and streams down a band of ROWS rows.
 // stream.rs puts the constants WORDS, ROWS, THREADS and MARGIN and an entry point that forms the
@@ -30,12 +30,12 @@ fn stream(lane: u32, lanes: u32, team: u32, teams: u32) {
 
         let band_top = job / strips * ROWS;
         let band_rows = min(ROWS, block.height - band_top);
-        let first_row = HALO + band_top - DEPTH;
+        let first_row = HALO + band_top - GENERATIONS;
         var address = interleaved_index(block, 0u, column, first_row) / 4u;
         #start
 
         // Each round feeds in three rows, after which every value is back in its own register.
-        for (var fed = 0u; fed < band_rows + 2u * DEPTH; fed += 3u) {
+        for (var fed = 0u; fed < band_rows + 2u * GENERATIONS; fed += 3u) {
             #round
             address += 3u * row_step;
         }

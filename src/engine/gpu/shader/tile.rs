@@ -8,7 +8,7 @@ use super::interleave::Interleaver;
 use crate::base::geometry::Size;
 use crate::base::states::live_plane;
 use crate::circuit::Circuit;
-use crate::engine::gpu::block::{Block, HALO};
+use crate::engine::gpu::block::{Block, HALO, WORD_BITS};
 
 /// How a tile is shared among the threads of a workgroup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl TileShape {
     /// The cells that a tile stores at the end of a pass.
     pub(in crate::engine::gpu) fn kept(self) -> Size {
         Size::new(
-            32 * self.words - 2 * HALO,
+            WORD_BITS * self.words - 2 * HALO,
             self.threads * self.rows - 2 * HALO,
         )
     }

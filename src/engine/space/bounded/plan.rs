@@ -12,7 +12,8 @@ const MIN_CELLS_PER_THREAD: u64 = 1 << 20;
 /// copied in each generation, which would be too much of a thinner band's work. It is an estimate.
 const MIN_LAYERS_PER_BAND: usize = 8;
 
-/// The division of a box into slabs and bands.
+/// The division of a box into slabs and bands. The parent module has a diagram, and explains
+/// these terms together with *word column* and *slot*.
 #[derive(Clone, Copy)]
 pub(crate) struct Plan {
     /// The size of one layer.
@@ -49,7 +50,8 @@ impl Plan {
         }
     }
 
-    /// The memory for all the slabs, and for the two halo layers that are copied for each.
+    /// The memory for all the slabs, with two more slots for each, into which its halos are copied
+    /// before they take their places.
     pub(crate) fn bytes(self) -> u64 {
         let layers = self.bands() as u64 * (self.slots() as u64 + 2);
         let vectors = self.word_columns() as u64 * self.column_height() as u64;
@@ -62,7 +64,8 @@ impl Plan {
         self.size.width.div_ceil(CELLS_PER_WORD)
     }
 
-    /// The number of cells in each word of a word column. Only the last may have fewer than 62.
+    /// The number of cells in each word of a word column. Only the last may have fewer than
+    /// [`CELLS_PER_WORD`].
     #[inline(always)]
     pub(super) fn column_width(self, column: usize) -> usize {
         CELLS_PER_WORD.min(self.size.width - column * CELLS_PER_WORD)

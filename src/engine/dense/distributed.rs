@@ -25,29 +25,29 @@ use crate::store::Bitmap;
 use crate::world::{Board, Edges, PlainBoard};
 
 /// Words to send to another process, or room for words to receive from it.
-pub(crate) struct Parcel<Words> {
+pub(crate) struct RowMessage<Words> {
     /// The rank of the other process.
     pub(crate) rank: usize,
     pub(crate) words: Words,
 }
 
 /// Carries words between the processes.
-pub(crate) trait Link {
+pub(crate) trait Transport {
     /// Sends `outgoing` and fills `incoming`. The messages from one process to another must arrive
     /// in the order in which they were sent. While they travel, this calls `other_work` again and
     /// again until that returns false.
     fn exchange(
         &self,
-        outgoing: Vec<Parcel<&[u64]>>,
-        incoming: Vec<Parcel<&mut [u64]>>,
+        outgoing: Vec<RowMessage<&[u64]>>,
+        incoming: Vec<RowMessage<&mut [u64]>>,
         other_work: &mut dyn FnMut() -> bool,
     );
 }
 
 /// The running engine of one process.
-pub(crate) trait Band {
+pub(crate) trait RankEngine {
     /// Does what [`Engine::advance_some`] does. All the processes must call it together.
-    fn advance_some(&mut self, max_generations: &Count, link: &dyn Link) -> u64;
+    fn advance_some(&mut self, max_generations: &Count, link: &dyn Transport) -> u64;
 
     /// The rows that this process owns.
     fn cells(&self) -> Result<Bitmap>;
@@ -118,7 +118,7 @@ impl Share {
     }
 
     /// Starts the engine on a bitmap of [`Share::needed_rows`].
-    pub(crate) fn start(&self, needed_rows: Arc<Bitmap>) -> Result<Box<dyn Band>> {
+    pub(crate) fn start(&self, needed_rows: Arc<Bitmap>) -> Result<Box<dyn RankEngine>> {
         let cache = KernelCache::default();
         let kernel = Kernel::new(&self.rule, Layout::Interleaved, self.backend, &cache);
         let workers = Workers::new(self.threads);
@@ -151,8 +151,8 @@ struct Process {
     has_exchanged: bool,
 }
 
-impl Band for Process {
-    fn advance_some(&mut self, max_generations: &Count, link: &dyn Link) -> u64 {
+impl RankEngine for Process {
+    fn advance_some(&mut self, max_generations: &Count, link: &dyn Transport) -> u64 {
         let exchanger = &self.exchanger;
         if !self.has_exchanged {
             self.has_exchanged = true;
@@ -210,7 +210,7 @@ impl Exchanger {
     }
 
     /// Exchanges the outboxes as they are.
-    fn exchange(&self, outboxes: &mut [Outbox], link: &dyn Link) {
+    fn exchange(&self, outboxes: &mut [Outbox], link: &dyn Transport) {
         let (local_outboxes, incoming) = self.split(outboxes);
         let outgoing = local_outboxes
             .into_iter()
@@ -225,7 +225,7 @@ impl Exchanger {
         slabs: &mut [Slab],
         outboxes: &mut [Outbox],
         step: &StepSlab,
-        link: &dyn Link,
+        link: &dyn Transport,
     ) {
         let (local_outboxes, incoming) = self.split(outboxes);
         let mut tasks = Vec::with_capacity(slabs.len());
@@ -270,7 +270,7 @@ impl Exchanger {
     fn split<'a>(
         &self,
         outboxes: &'a mut [Outbox],
-    ) -> (Vec<&'a mut Outbox>, Vec<Parcel<&'a mut [u64]>>) {
+    ) -> (Vec<&'a mut Outbox>, Vec<RowMessage<&'a mut [u64]>>) {
         let mut local = Vec::new();
         let mut incoming = Vec::new();
         for (slab, outbox) in outboxes.iter_mut().enumerate() {
@@ -278,7 +278,7 @@ impl Exchanger {
                 local.push(outbox);
             } else if let Some(only_plane) = outbox.first_mut() {
                 // The outboxes that no local slab reads have no planes, and are skipped.
-                incoming.push(Parcel {
+                incoming.push(RowMessage {
                     rank: slab / self.local_slabs.len(),
                     words: &mut only_plane[..],
                 });
@@ -292,8 +292,8 @@ impl Exchanger {
 fn messages<'a>(
     outbox: &'a Outbox,
     readers: &'a [usize],
-) -> impl Iterator<Item = Parcel<&'a [u64]>> {
-    readers.iter().map(|&rank| Parcel {
+) -> impl Iterator<Item = RowMessage<&'a [u64]>> {
+    readers.iter().map(|&rank| RowMessage {
         rank,
         words: &outbox[0][..],
     })
