@@ -7,13 +7,15 @@ use std::time::Duration;
 use clap::{Arg, ArgGroup, Args, Parser, Subcommand};
 
 use super::failure::{Failure, Result};
-use super::run::DEFAULT_MAX_GENERATIONS;
 use super::{gpu, values};
 use crate::render::{Scale, Theme};
 use crate::{
     Coordinate, Count, EngineKind, Rule, Seed, Shard, Simd, Size, Symmetry, UniverseBuilder, World,
     WorldKind,
 };
+
+/// How far `--until-stable` and `life analyze` look, unless they are told otherwise.
+pub(super) const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
 
 const EXAMPLES: &str = "Examples:
   life 1 0 2 1 0 2 1 2 2 2                  animate a glider, given as X Y pairs

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use super::args::RunArgs;
+use super::args::{DEFAULT_MAX_GENERATIONS, RunArgs};
 use super::destination::Destination;
 use super::failure::{Failure, Result};
 use super::interrupt::Interrupt;
@@ -14,9 +14,6 @@ use super::resume::{self, Goal};
 use super::source::{Start, last_generation};
 use super::{FAILURE, INTERRUPTED, SUCCESS, tell, warn};
 use crate::{Count, ErrorKind, Schedule, Universe};
-
-/// How far `--until-stable` and `life analyze` look, unless they are told otherwise.
-pub(super) const DEFAULT_MAX_GENERATIONS: u64 = 100_000;
 
 /// If a run took longer than this and its format cannot hold the result, another format is used.
 const WORTH_KEEPING: Duration = Duration::from_secs(10);
