@@ -356,6 +356,8 @@ pub(super) struct TuningArgs {
 impl SourceArgs {
     /// A builder with all that the options choose.
     pub(super) fn builder(&self) -> Result<UniverseBuilder> {
+        // Reading a file checks this too, but the message would then blame the file.
+        self.tuning.simd.unwrap_or_default().check()?;
         let mut builder = self.tuning.builder();
         if self.wants_3d || self.soup_size.is_some_and(|size| size.depth().is_some()) {
             builder = builder.three_dimensions();

@@ -98,6 +98,11 @@ impl Simd {
             .filter(|&simd| simd != Self::Auto && simd.detect().is_some())
     }
 
+    /// Fails if this processor lacks the instruction set. The message names those that it has.
+    pub fn check(self) -> Result<(), Error> {
+        self.backend().map(drop)
+    }
+
     /// The back end for this choice. Fails if the processor lacks the instruction set.
     pub(crate) fn backend(self) -> Result<Backend> {
         self.detect().ok_or_else(|| {

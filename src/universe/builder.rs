@@ -248,7 +248,7 @@ impl UniverseBuilder {
 
     /// Checks what can be checked before a source is read or made.
     fn prepare(&self) -> Result<()> {
-        self.simd.backend()?;
+        self.simd.check()?;
         // Opening a device takes about as long as making a large soup, and the two can overlap.
         if self.engine == EngineKind::Gpu {
             self.gpu.open_in_background();
