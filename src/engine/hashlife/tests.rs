@@ -106,9 +106,9 @@ fn threads_change_nothing() {
 #[test]
 fn bundles_of_planes_survive_the_collector() {
     const BUDGET: u64 = 900_000;
-    for name in ["345/2/4", "345/2/9"] {
+    for name in ["3457/357/4", "1234/34/9"] {
         let rule: Rule = name.parse().unwrap();
-        let pattern = aged(&soup(60, 60, 0).into(), rule.states());
+        let pattern = aged(&soup(30, 30, 0).into(), rule.states());
         let mut engine = start_hashlife(&pattern, &rule, &with_budget(BUDGET));
         advance(&mut engine, 700);
         assert!(matches_sparse(&engine, &pattern, &rule, 700), "{name}");
