@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{GLIDER, assert_refused, read_bytes, read_cells, read_warnings};
+use super::bad_files::assert_refused;
+use super::{GLIDER, read_bytes, read_cells, read_warnings};
 use crate::base::budget::Budget;
 use crate::base::geometry::Size;
 use crate::engine::tests::{cells_of, seeded, states_of};

@@ -1,6 +1,7 @@
 //! Tests of what files say about their rules: tables, marks, and Golly's grids.
 
-use super::{assert_refused, read_bytes, read_cells, read_warnings, write_file};
+use super::bad_files::assert_refused;
+use super::{read_bytes, read_cells, read_warnings, write_file};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::geometry::Size;
