@@ -96,12 +96,30 @@ fn with_short_help(command: Command) -> Command {
         .mut_args(hide_description)
 }
 
+/// Adds advice to the parser's errors where its own would leave a newcomer guessing.
+pub(super) fn with_tip(error: clap::Error) -> clap::Error {
+    match error.kind() {
+        ErrorKind::UnknownArgument => with_owners_of_option(error),
+        ErrorKind::MissingRequiredArgument => with_tip_on_generations(error),
+        _ => error,
+    }
+}
+
+fn with_tip_on_generations(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::Strings(missing)) = error.get(ContextKind::InvalidArg)
+        && missing
+            .iter()
+            .any(|options| options.contains("--until-stable"))
+    {
+        let tip = StyledStr::from("say how far to run, such as -g 100 for 100 generations");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
+    }
+    error
+}
+
 /// For an option that this command lacks, names the commands that have it. The parser's own tip is
 /// to pass it as a value, which is never what was meant.
-pub(super) fn with_tip(mut error: clap::Error) -> clap::Error {
-    if error.kind() != ErrorKind::UnknownArgument {
-        return error;
-    }
+fn with_owners_of_option(mut error: clap::Error) -> clap::Error {
     let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg) else {
         return error;
     };

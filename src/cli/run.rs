@@ -290,7 +290,8 @@ impl Run<'_> {
         } else {
             report.text()
         };
-        Ok(writeln!(io::stdout(), "{text}")?)
+        writeln!(io::stdout(), "{text}")
+            .map_err(|error| Failure::from(error).at("cannot write standard output"))
     }
 
     /// Says why the run ended early, saves the generation that it reached, and returns the exit

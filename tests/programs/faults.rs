@@ -104,6 +104,14 @@ fn a_stream_that_fails_is_reported_and_the_files_are_written() {
     assert_eq!(folder.report("x.rle -g 0")["generation"], 30000);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_cannot_be_written_names_standard_output() {
+    let output = Folder::with("in.rle", "3o!").shell("$LIFE run in.rle -g 1 > /dev/full");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(stderr(&output).contains("cannot write standard output: No space"));
+}
+
 #[test]
 fn a_chain_of_links_is_followed_to_a_file_that_does_not_exist_yet() {
     let folder = Folder::with("sub/other", "");

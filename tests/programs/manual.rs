@@ -198,6 +198,7 @@ fn typos_get_suggestions() {
 fn misplaced_arguments_are_explained() {
     let folder = Folder::new();
     folder.refuses("glider -o x.rle", 2, "an option of life run");
+    folder.refuses("run glider", 2, "say how far to run");
     folder.refuses(
         "run glider x.rle -g 1",
         2,
