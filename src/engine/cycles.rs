@@ -45,7 +45,7 @@ pub(crate) trait Traced {
         self.trace(visit);
     }
 
-    /// About how many generations can be stepped in the time that one trace takes.
+    /// About how many generations can be stepped in the time that one sketch takes.
     fn trace_cost(&self) -> f64;
 }
 

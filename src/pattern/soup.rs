@@ -174,9 +174,7 @@ pub(crate) fn soup_rows(
     };
     let chunk_starts = (first_index..).step_by(CHUNK_WORDS);
     Workers::new(threads).map(chunks.zip(chunk_starts), |(chunk, start)| {
-        for (word, index) in chunk.iter_mut().zip(start..) {
-            *word = generator.word(index);
-        }
+        generator.fill(chunk, start);
     });
     cells.trim();
     Ok(cells)
@@ -203,11 +201,25 @@ impl CellGenerator {
         }
     }
 
+    /// Makes the words from number `first_index` on.
+    fn fill(&self, words: &mut [u64], first_index: u64) {
+        let numbered_words = words.iter_mut().zip(first_index..);
+        // At the usual density the top digit decides, and a loop that knows so is much faster.
+        if self.threshold == Some(1 << 31) {
+            for (word, index) in numbered_words {
+                *word = !random::word(self.digit_keys[0], index);
+            }
+        } else {
+            for (word, index) in numbered_words {
+                *word = self.word(index);
+            }
+        }
+    }
+
     /// The 64 cells of word number `index`.
     ///
     /// All 64 numbers are compared with the threshold at once, one digit at a time from the top.
-    /// Digits are drawn only until every comparison is decided, so a density of one half takes a
-    /// single random word.
+    /// Digits are drawn only until every comparison is decided.
     #[inline]
     fn word(&self, index: u64) -> u64 {
         let Some(mut threshold) = self.threshold else {

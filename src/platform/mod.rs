@@ -8,6 +8,7 @@ mod free_memory;
 #[cfg(feature = "gpu")]
 mod graphics;
 pub(crate) mod pages;
+mod pool;
 mod stride;
 pub(crate) mod threads;
 

@@ -2,13 +2,14 @@
 
 use std::io;
 use std::mem;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use super::pool::Pool;
 
 /// The process that started some threads. A child that is forked from it has none of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,18 +27,18 @@ impl Process {
 }
 
 /// A pool of threads that is replaced when it is first used in a forked child.
-struct Pool {
+struct OwnedPool {
     /// It is absent only while the pool is being dropped.
-    threads: Option<ThreadPool>,
+    pool: Option<Pool>,
     owner: Process,
     replacement: OnceLock<Workers>,
 }
 
-impl Drop for Pool {
+impl Drop for OwnedPool {
     fn drop(&mut self) {
-        // Stopping the threads takes their locks, which may have been held at the fork.
+        // Waking a thread may take a lock that was held at the fork.
         if !self.owner.is_current() {
-            mem::forget(self.threads.take());
+            mem::forget(self.pool.take());
         }
     }
 }
@@ -47,95 +48,105 @@ impl Drop for Pool {
 /// Each has its own pool, so a small job starts no thread at all, and a process that has forked
 /// can both start new work and go on with the old.
 #[derive(Clone)]
-pub(crate) struct Workers(Option<Arc<Pool>>);
+pub(crate) struct Workers(Option<Arc<OwnedPool>>);
 
 impl Workers {
-    /// If the system refuses the threads, the calling thread does the work alone.
+    /// The calling thread counts as one of the `threads`. If the system refuses the others, it does
+    /// the work alone.
     pub(crate) fn new(threads: usize) -> Self {
         if threads <= 1 {
             return Self(None);
         }
-        let Ok(threads) = ThreadPoolBuilder::new().num_threads(threads).build() else {
+        let pool = Pool::new(threads);
+        if pool.threads() == 1 {
             return Self(None);
-        };
-        Self(Some(Arc::new(Pool {
-            threads: Some(threads),
+        }
+        Self(Some(Arc::new(OwnedPool {
+            pool: Some(pool),
             owner: Process::current(),
             replacement: OnceLock::new(),
         })))
     }
 
     /// The pool whose threads run in this process, if there is one.
-    fn pool(&self) -> Option<&ThreadPool> {
-        let pool = self.0.as_ref()?;
-        if pool.owner.is_current() {
-            return pool.threads.as_ref();
+    fn pool(&self) -> Option<&Pool> {
+        let owned = self.0.as_ref()?;
+        if owned.owner.is_current() {
+            return owned.pool.as_ref();
         }
-        let replacement = pool.replacement.get_or_init(|| Self::new(self.threads()));
+        let replacement = owned.replacement.get_or_init(|| Self::new(self.threads()));
         replacement.pool()
     }
 
     pub(crate) fn threads(&self) -> usize {
-        let threads = self.0.as_ref().and_then(|pool| pool.threads.as_ref());
-        threads.map_or(1, ThreadPool::current_num_threads)
+        let pool = self.0.as_ref().and_then(|owned| owned.pool.as_ref());
+        pool.map_or(1, Pool::threads)
     }
 
-    /// Runs `work` inside the pool. Calls of [`Workers::map`] from there find the other threads
-    /// still awake, which is much quicker than waking them each time.
-    pub(crate) fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match self.pool() {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
-    }
-
-    /// Runs two jobs, at the same time if there are threads for that.
-    #[cfg(feature = "gpu")]
-    pub(crate) fn join<A: Send, B: Send>(
-        &self,
-        first: impl FnOnce() -> A + Send,
-        second: impl FnOnce() -> B + Send,
-    ) -> (A, B) {
-        match self.pool() {
-            Some(pool) => pool.join(first, second),
-            None => (first(), second()),
-        }
-    }
-
-    /// Calls `work` with each item, as one task each, and returns the results in order.
+    /// Calls `work` with each item, and returns the results in order.
+    ///
+    /// Each thread starts on its own run of the items, which is the same in every call with as many
+    /// items. It then takes any that the other threads have not begun.
     pub(crate) fn map<T: Send, R: Send>(
         &self,
+        items: impl Iterator<Item = T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        self.map_on(usize::MAX, items, work)
+    }
+
+    /// As [`Workers::map`], on no more than this many threads.
+    pub(crate) fn map_on<T: Send, R: Send>(
+        &self,
+        max_threads: usize,
         items: impl Iterator<Item = T>,
         work: impl Fn(T) -> R + Sync,
     ) -> Vec<R> {
         let Some(pool) = self.pool() else {
             return items.map(work).collect();
         };
-        let mut slots: Vec<(Option<T>, Option<R>)> = items.map(|item| (Some(item), None)).collect();
-        let mut tasks: Vec<_> = slots
-            .iter_mut()
-            .map(|(item, result)| || *result = item.take().map(&work))
-            .collect();
-        run_all(
-            pool,
-            tasks
-                .iter_mut()
-                .map(|task| task as &mut (dyn FnMut() + Send))
-                .collect(),
-        );
-        slots.into_iter().filter_map(|(_, result)| result).collect()
+        let slots: Vec<Mutex<(Option<T>, Option<R>)>> =
+            items.map(|item| Mutex::new((Some(item), None))).collect();
+        run_tasks(pool, max_threads, slots.len(), &|index| {
+            let mut slot = slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+            let (item, result) = &mut *slot;
+            *result = item.take().map(&work);
+        });
+        let result_in = |slot: Mutex<(_, Option<R>)>| slot.into_inner().ok()?.1;
+        slots.into_iter().filter_map(result_in).collect()
     }
 }
 
-/// This is not generic, so rayon's large parallel iterator is compiled once and not for each
-/// caller.
-fn run_all(pool: &ThreadPool, tasks: Vec<&mut (dyn FnMut() + Send)>) {
-    pool.install(|| {
-        tasks
-            .into_par_iter()
-            .with_max_len(1)
-            .for_each(|task| task())
+/// Calls `task` once with each index below `count`.
+fn run_tasks(pool: &Pool, max_threads: usize, count: usize, task: &(dyn Fn(usize) + Sync)) {
+    let threads = pool.threads().min(max_threads).min(count).max(1);
+    let have_begun: Vec<_> = (0..count).map(|_| AtomicBool::new(false)).collect();
+    pool.run(threads, &|thread| {
+        let first = thread * count / threads;
+        for index in (first..count).chain(0..first) {
+            // The flag is read first, so that a task that has begun costs no write to shared memory.
+            let has_begun = &have_begun[index];
+            if !has_begun.load(Relaxed) && !has_begun.swap(true, Relaxed) {
+                task(index);
+            }
+        }
     });
+}
+
+/// Runs two long jobs, at the same time if the system has a thread to give.
+#[cfg(feature = "gpu")]
+pub(crate) fn join<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    let mut first_result = None;
+    let mut second_result = None;
+    let jobs: [Box<dyn FnOnce() + Send>; 2] = [
+        Box::new(|| first_result = Some(first())),
+        Box::new(|| second_result = Some(second())),
+    ];
+    Workers::new(jobs.len()).map(jobs.into_iter(), |job| job());
+    first_result.zip(second_result).expect("both jobs have run")
 }
 
 /// The caller's limit on threads, or else the number of cores that this process may use.
@@ -204,21 +215,39 @@ mod tests {
     use super::*;
 
     #[test]
+    fn each_item_is_mapped_once_and_in_order() {
+        for threads in [1, 2, 5] {
+            let workers = Workers::new(threads);
+            for count in (0..40).cycle().take(400) {
+                let mut visits = vec![0; count];
+                let results = workers.map(visits.iter_mut().enumerate(), |(index, visits)| {
+                    *visits += 1;
+                    // A pool that is in use leaves further work to the thread that brings it.
+                    workers.map(0..index, |_| 1).into_iter().sum::<usize>()
+                });
+                assert_eq!(results, Vec::from_iter(0..count));
+                assert_eq!(visits, vec![1; count]);
+            }
+        }
+    }
+
+    #[test]
     fn a_pool_from_another_process_is_replaced() {
         let mut workers = Workers::new(2);
-        let thread_ids = |workers: &Workers| {
-            workers
-                .pool()
-                .unwrap()
-                .broadcast(|_| thread::current().id())
+        let helper_id = |workers: &Workers| {
+            let both_have_begun = std::sync::Barrier::new(2);
+            let ids = workers.map(0..2, |_| {
+                both_have_begun.wait();
+                thread::current().id()
+            });
+            ids.into_iter().find(|&id| id != thread::current().id())
         };
-        let old_ids = thread_ids(&workers);
+        let old_id = helper_id(&workers);
 
-        let pool = Arc::get_mut(workers.0.as_mut().unwrap()).unwrap();
-        pool.owner = Process(u32::MAX);
-        let new_ids = thread_ids(&workers);
-        assert_eq!(new_ids.len(), 2);
-        assert!(new_ids.iter().all(|id| !old_ids.contains(id)));
-        assert_eq!(thread_ids(&workers), new_ids);
+        let owned = Arc::get_mut(workers.0.as_mut().unwrap()).unwrap();
+        owned.owner = Process(u32::MAX);
+        let new_id = helper_id(&workers);
+        assert_ne!(new_id, old_id);
+        assert_eq!(helper_id(&workers), new_id);
     }
 }

@@ -113,6 +113,11 @@ impl Bitmap {
         let mut scratch = vec![0; pitch.min(MAX_SCRATCH_WORDS)];
         let mut count = 0;
         for band in self.words.chunks(TILE_ROWS.saturating_mul(pitch)) {
+            // In a soup the first row already has cells in every tile.
+            if !band[..pitch].contains(&0) {
+                count += pitch;
+                continue;
+            }
             for start in (0..pitch).step_by(scratch.len()) {
                 scratch.fill(0);
                 for row in band.chunks_exact(pitch) {

@@ -5,6 +5,7 @@
 //! whole board gives no such sign, so now and then it is *reviewed*: two samples of its cells, a few
 //! generations apart, show what share of the tiles would be awake.
 
+use super::DENSE_UPDATES_PER_VISIT;
 use crate::base::budget::Budget;
 use crate::base::count::Count;
 use crate::base::error::Result;
@@ -15,10 +16,6 @@ use crate::engine::{BoardEngine, CellAccess, Engine, EngineKind, Resources, Summ
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::{Board, Edges};
-
-/// The dense engine updates this many cells in the time of one visit to a tile. That is, it is
-/// taken to be twice as fast for each cell.
-const DENSE_UPDATES_PER_VISIT: f64 = 2.0 * sparse::CELL_UPDATES_PER_VISIT;
 
 /// The earliest age for a review. A shorter run could not repay a move.
 const FIRST_REVIEW_AGE: u64 = 48;
@@ -75,6 +72,8 @@ pub(in crate::engine) struct AutoBoard {
     board: Board,
     rule: Rule,
     resources: Resources,
+    /// The threads that the whole board can keep busy.
+    threads: usize,
     /// The number of generations that it has advanced.
     age: u64,
     /// The age up to which the run is expected to go on.
@@ -98,6 +97,7 @@ impl AutoBoard {
             board,
             rule,
             resources: resources.clone(),
+            threads: dense::threads(board.size, resources),
             age: 0,
             expected_age: u64::MAX,
             next_review_age: FIRST_REVIEW_AGE,
@@ -264,24 +264,27 @@ impl AutoBoard {
 
     /// Whether the tiles have lost too much against the whole board, or have become too many.
     fn should_give_up(&self, tiles: &Sparse) -> bool {
-        let tolerated = moving_cost(tiles.tiles()) + TOLERATED_SHARE_OF_WORK * tiles.visits();
+        let tolerated = moving_cost(tiles.tiles())
+            + TOLERATED_SHARE_OF_WORK * tiles.visits() / tiles.threads() as f64;
         self.loss_on_tiles > tolerated || tiles.tiles() > self.max_tiles()
     }
 
-    /// An estimate of the pace of this many awake tiles, if no stride is longer than `stride`.
+    /// An estimate of each thread's pace with this many awake tiles, if no stride is longer than
+    /// `stride`.
     fn tile_pace(&self, awake_tiles: f64, stride: u64) -> f64 {
         let full_round = MAX_GENERATIONS_PER_VISIT as f64;
         let extra_rounds = full_round / full_round.min(stride as f64);
-        let pace = extra_rounds * Sparse::pace_for(awake_tiles * sparse::TILE_CELLS);
+        let threads = Sparse::threads_for(awake_tiles as usize, self.threads) as f64;
+        let pace = extra_rounds * Sparse::pace_for(awake_tiles * sparse::TILE_CELLS) / threads;
         match self.rule.as_table() {
             Some(_) => VISIT_SHARE_UNDER_TABLE * pace,
             None => pace,
         }
     }
 
-    /// What one generation of the whole board costs, in visits.
+    /// What one generation of the whole board costs each thread, in visits.
     fn whole_pace(&self) -> f64 {
-        self.board.size.cells() as f64 / DENSE_UPDATES_PER_VISIT
+        self.board.size.cells() as f64 / DENSE_UPDATES_PER_VISIT / self.threads as f64
     }
 
     fn max_tiles(&self) -> f64 {
@@ -329,7 +332,8 @@ impl Engine for AutoBoard {
                     }
                     (outcome, _) => outcome?,
                 };
-                let loss = tiles.visits() - visits_before - whole_pace * done.approximate();
+                let visits_per_thread = (tiles.visits() - visits_before) / tiles.threads() as f64;
+                let loss = visits_per_thread - whole_pace * done.approximate();
                 self.loss_on_tiles = (self.loss_on_tiles + loss).max(0.0);
                 done
             }
@@ -385,6 +389,13 @@ impl Traced for AutoBoard {
         let mode = if self.is_on_tiles() { TILES } else { WHOLE };
         visit(&[mode]);
         engine.trace(visit);
+    }
+
+    fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
+        match self.running_engine() {
+            Some(engine) => engine.sketch(visit),
+            None => self.trace(visit),
+        }
     }
 
     fn trace_cost(&self) -> f64 {

@@ -12,6 +12,7 @@
 //! few times to hundreds of times what it does under Conway's rule. So there the amounts are in
 //! visits of a relative cost of 1, and each real visit is entered at its own cost.
 
+use super::enclosure::Enclosure;
 use crate::engine::hashlife::HashLife;
 use crate::engine::sparse::{self, Sparse};
 use crate::pattern::Pattern;
@@ -143,6 +144,15 @@ impl Ledger {
         self.is_orderly
     }
 
+    pub(super) fn do_tiles_repeat(&self) -> bool {
+        self.do_tiles_repeat
+    }
+
+    /// The pace of tiles, as that was last measured or estimated.
+    pub(super) fn tile_pace(&self) -> f64 {
+        self.tile_pace
+    }
+
     /// Estimates the pace of tiles for a pattern that is not running on them.
     pub(super) fn estimate_tiles(&mut self, pattern: &Pattern) {
         self.tile_area = pattern.occupied_area();
@@ -158,6 +168,14 @@ impl Ledger {
         self.work_on_tiles += self.visit_cost * visits / threads;
         self.tile_pace = tiles.pace() / threads;
         self.tile_area = tiles.tiles() * sparse::TILE_CELLS;
+    }
+
+    /// Records a stride of this many generations in an enclosure, whose work counts as that of tiles.
+    pub(super) fn record_enclosed_stride(&mut self, enclosure: &Enclosure, generations: f64) {
+        self.generations_on_tiles += generations;
+        self.tile_pace = enclosure.pace_per_thread();
+        self.work_on_tiles += self.cost_on_tiles(generations);
+        self.tile_area = enclosure.cells();
     }
 
     /// Records that a stride of this many generations was all that the caller asked for. Such a

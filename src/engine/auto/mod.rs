@@ -11,10 +11,16 @@
 //! docs/performance.md measures how well they do together on the plane.
 
 mod board;
+mod enclosure;
 mod ledger;
 mod plane;
 #[cfg(test)]
 mod tests;
 
+use super::sparse::CELL_UPDATES_PER_VISIT;
 pub(super) use board::AutoBoard;
 pub(super) use plane::AutoPlane;
+
+/// The dense engine updates this many cells in the time of one visit to a tile. That is, it is
+/// taken to be twice as fast for each cell.
+const DENSE_UPDATES_PER_VISIT: f64 = 2.0 * CELL_UPDATES_PER_VISIT;

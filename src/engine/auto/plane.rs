@@ -1,9 +1,11 @@
 //! Runs the infinite plane: on the sparse engine's *tiles* while the pattern is chaotic, and on
-//! HashLife's *tree* while it is orderly.
+//! HashLife's *tree* while it is orderly. While chaos fills most of the pattern's bounding box, an
+//! *enclosure* on the dense engine takes the place of tiles.
 //!
 //! This module moves the cells, and falls back on the other engine if one runs out of memory. The
 //! [`Ledger`] decides when HashLife gets a trial, and when that trial has failed.
 
+use super::enclosure::{Area, Enclosure, Verdict};
 use super::ledger::{Ledger, ROUNDS_PER_PROBE};
 use crate::base::count::Count;
 use crate::base::error::{Error, Result};
@@ -18,10 +20,16 @@ use crate::rule::Rule;
 /// this many times its memory. The tiles must have the rest.
 const MIN_BUDGET_TO_KEPT_TREE_RATIO: u64 = 8;
 
+/// Finding the bounds of tiles takes a while. So an enclosure is considered only each time that the
+/// run's age has grown by this factor, and by this many generations.
+const AGE_GROWTH_BETWEEN_ENCLOSURE_CHECKS: f64 = 1.25;
+const MIN_GENERATIONS_BETWEEN_ENCLOSURE_CHECKS: f64 = 96.0;
+
 enum Mode {
     /// No engine is running.
     Idle(Pattern),
     Tiles(Box<Sparse>),
+    Enclosed(Box<Enclosure>),
     Tree(Box<HashLife>),
 }
 
@@ -40,6 +48,7 @@ pub(in crate::engine) struct AutoPlane {
     age: f64,
     /// The age at which the caller last got all the generations that it had asked for.
     age_at_goal: f64,
+    next_enclosure_check_age: f64,
     /// Whether there has been a stride since a move was last considered.
     has_advanced_since_review: bool,
 }
@@ -55,6 +64,7 @@ impl AutoPlane {
             is_engine_fixed: resources.engine != EngineKind::Auto,
             age: 0.0,
             age_at_goal: 0.0,
+            next_enclosure_check_age: MIN_GENERATIONS_BETWEEN_ENCLOSURE_CHECKS,
             has_advanced_since_review: false,
         }
     }
@@ -76,6 +86,64 @@ impl AutoPlane {
             self.kept_tree = Some(tree);
         }
         Ok(())
+    }
+
+    /// Moves `pattern`, which must be the current cells, to the area that was made for its bounds.
+    /// On failure the cells stay where they are.
+    pub(super) fn move_to_enclosure(&mut self, pattern: &Pattern, area: Area) -> Result<()> {
+        let mut resources = self.resources.clone();
+        if let Some(tree) = &self.kept_tree {
+            resources.budget = resources.budget.less(tree.bytes());
+        }
+        let enclosure = Enclosure::new(pattern, &self.rule, area, &resources)?;
+        self.mode = Mode::Enclosed(Box::new(enclosure));
+        Ok(())
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_enclosed(&self) -> bool {
+        matches!(self.mode, Mode::Enclosed(_))
+    }
+
+    /// Moves the cells to a new enclosure if that beats tiles of this pace, and returns whether it
+    /// did.
+    fn try_enclosure(&mut self, tile_pace: f64, generations_left: f64) -> bool {
+        // Tiles that repeat each other are soon left for HashLife.
+        if self.is_engine_fixed
+            || !Enclosure::could_pay(&self.rule, tile_pace)
+            || self.ledger.do_tiles_repeat()
+        {
+            return false;
+        }
+        let bounds = match &self.mode {
+            Mode::Idle(pattern) => pattern.bounds(),
+            _ => self.summary().bounds,
+        };
+        let area = bounds.as_ref().and_then(Area::around);
+        let Some(area) = area.filter(|area| area.beats_tiles(tile_pace, generations_left)) else {
+            return false;
+        };
+        self.pattern()
+            .and_then(|pattern| self.move_to_enclosure(&pattern, area))
+            .is_ok()
+    }
+
+    /// Called between strides in an enclosure. It moves the cells if they cannot go on there.
+    fn follow_verdict(&mut self, verdict: Verdict, generations_left: f64) -> Result<()> {
+        let tile_pace = match verdict {
+            Verdict::Keep => return Ok(()),
+            Verdict::Outgrown { tile_pace } => tile_pace,
+            Verdict::TilesAreFaster => 0.0,
+        };
+        // This frees the old board before the next engine takes its memory.
+        let pattern = self.pattern()?;
+        self.mode = Mode::Idle(pattern.clone());
+        if self.try_enclosure(tile_pace, generations_left) {
+            return Ok(());
+        }
+        self.next_enclosure_check_age = 2.0 * self.age;
+        self.move_to_tiles(&pattern)
+            .or_else(|error| self.fall_back_on_tree(error))
     }
 
     fn can_keep(&self, tree: &HashLife) -> bool {
@@ -111,6 +179,9 @@ impl AutoPlane {
         // A pattern that is already a tree, as one from a macrocell file is, starts on HashLife. So
         // does any long run of a rule table, since most of those are machines.
         let starts_on_tree = pattern.as_tree().is_some() && !self.is_engine_fixed;
+        if !starts_on_tree && self.try_enclosure(self.ledger.tile_pace(), generations_left) {
+            return Ok(());
+        }
         match self.resources.engine {
             EngineKind::Sparse => self.move_to_tiles(pattern),
             EngineKind::HashLife => self.move_to_tree(credit),
@@ -147,23 +218,37 @@ impl AutoPlane {
         Ok(tiles)
     }
 
-    /// Moves the cells if the other engine is due. The caller wants `generations_wanted` more.
-    fn consider_moving(&mut self, generations_wanted: &Count) -> Result<()> {
-        // A run that comes in many calls, as a sampled one does, is expected to last at least as
-        // long again as it has.
-        let generations_left = generations_wanted.approximate().max(self.age_at_goal);
+    /// The generations that the run is expected to last, if the caller wants this many more. A run
+    /// that comes in many calls, as a sampled one does, is expected to last as long again as it has.
+    fn generations_left(&self, generations_wanted: &Count) -> f64 {
+        generations_wanted.approximate().max(self.age_at_goal)
+    }
+
+    /// Moves the cells if another engine is due.
+    fn consider_moving(&mut self, generations_left: f64) -> Result<()> {
         match &self.mode {
             Mode::Idle(_) => {}
             Mode::Tiles(tiles) => {
                 self.ledger.look_for_repeats(tiles);
+                self.consider_enclosure(tiles.pace(), generations_left);
                 self.consider_trial(generations_left);
             }
+            Mode::Enclosed(_) => self.consider_trial(generations_left),
             Mode::Tree(_) => self.consider_giving_up_trial()?,
         }
         Ok(())
     }
 
-    /// Called between strides on tiles. It starts a trial of HashLife if there is credit for one.
+    /// Called between strides on tiles of this pace.
+    fn consider_enclosure(&mut self, tile_pace: f64, generations_left: f64) {
+        if self.age >= self.next_enclosure_check_age {
+            self.next_enclosure_check_age = AGE_GROWTH_BETWEEN_ENCLOSURE_CHECKS * self.age
+                + MIN_GENERATIONS_BETWEEN_ENCLOSURE_CHECKS;
+            self.try_enclosure(tile_pace, generations_left);
+        }
+    }
+
+    /// Called between strides off the tree. It starts a trial of HashLife if there is credit for one.
     fn consider_trial(&mut self, generations_left: f64) {
         let credit = self.ledger.available_credit(generations_left);
         if self.ledger.is_enough_for_trial(credit) && self.move_to_tree(credit).is_err() {
@@ -241,6 +326,12 @@ impl AutoPlane {
                 }
                 Ok(done)
             }
+            Mode::Enclosed(enclosure) => {
+                let done = enclosure.advance_some(max_generations)?;
+                self.ledger
+                    .record_enclosed_stride(enclosure, done.approximate());
+                Ok(done)
+            }
             Mode::Tree(tree) => {
                 let work_before = tree.work();
                 let done = tree.advance_some(max_generations)?;
@@ -257,7 +348,7 @@ impl AutoPlane {
 impl Engine for AutoPlane {
     fn kind(&self) -> EngineKind {
         match &self.mode {
-            Mode::Tiles(_) => EngineKind::Sparse,
+            Mode::Tiles(_) | Mode::Enclosed(_) => EngineKind::Sparse,
             Mode::Tree(_) => EngineKind::HashLife,
             // Before an engine has started, this is the one that is likely to.
             Mode::Idle(pattern) => match self.resources.engine {
@@ -273,14 +364,17 @@ impl Engine for AutoPlane {
         // has reached its end.
         if !self.is_engine_fixed && self.has_advanced_since_review {
             self.has_advanced_since_review = false;
-            self.consider_moving(max_generations)?;
+            self.consider_moving(self.generations_left(max_generations))?;
+        }
+        if let Mode::Enclosed(enclosure) = &self.mode {
+            self.follow_verdict(enclosure.verdict(), self.generations_left(max_generations))?;
         }
         if let Mode::Idle(pattern) = &self.mode {
             self.start_engine(&pattern.clone(), max_generations.approximate())?;
             return Ok(0.into());
         }
 
-        let is_on_tiles = matches!(self.mode, Mode::Tiles(_));
+        let is_on_tiles = !matches!(self.mode, Mode::Tree(_));
         match self.advance_running_engine(max_generations) {
             Ok(done) => {
                 self.has_advanced_since_review = true;
@@ -306,6 +400,7 @@ impl Engine for AutoPlane {
         match &self.mode {
             Mode::Idle(pattern) => Ok(pattern.clone()),
             Mode::Tiles(tiles) => tiles.pattern(),
+            Mode::Enclosed(enclosure) => enclosure.pattern(),
             Mode::Tree(tree) => tree.pattern(),
         }
     }
@@ -321,6 +416,7 @@ impl Engine for AutoPlane {
         match &self.mode {
             Mode::Idle(pattern) => Summary::of(pattern),
             Mode::Tiles(tiles) => tiles.summary(),
+            Mode::Enclosed(enclosure) => enclosure.summary(),
             Mode::Tree(tree) => tree.summary(),
         }
     }

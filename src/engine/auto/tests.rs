@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::enclosure::Area;
 use super::{AutoBoard, AutoPlane};
 use crate::base::budget::Budget;
 use crate::base::count::Count;
@@ -46,6 +47,59 @@ proptest! {
             prop_assert_eq!(engine.kind() == EngineKind::HashLife, to_tree);
             twin.check(&mut engine, &[generations]);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Many of these rules spread at the speed of light, and so use up the whole margin.
+    #[test]
+    fn an_enclosure_matches_the_reference_until_it_is_left(
+        (width, height, seed) in (1..30usize, 1..30usize, any::<u64>()),
+        (x, y) in (-1000..1000i64, -1000..1000i64),
+        rule in rule_without_birth_on_0(),
+        first_stride in 1..60u64,
+    ) {
+        let pattern = aged(&soup(width, height, seed).into(), rule.states());
+        let pattern = pattern.shifted(&BigPoint::new(x, y));
+        let area = pattern.bounds().as_ref().and_then(Area::around);
+        prop_assume!(area.is_some());
+        let mut engine = AutoPlane::new(pattern.clone(), rule.clone(), &Resources::default());
+        engine.move_to_enclosure(&pattern, area.unwrap()).unwrap();
+        Twin::new(&pattern, &rule, None).check(&mut engine, &[first_stride, 110 - first_stride]);
+    }
+}
+
+/// The reference engine is too slow for these runs, so tiles alone give the expected cells.
+#[test]
+fn a_large_soup_is_enclosed_while_it_is_busy() {
+    // The second rule spreads fast enough to outgrow its first enclosure.
+    for (rule, ends_enclosed) in [("B368/S245", false), ("B23/S3", true)] {
+        let [mut automatic, mut on_tiles] = [EngineKind::Auto, EngineKind::Sparse].map(|engine| {
+            let resources = Resources {
+                engine,
+                ..Resources::default()
+            };
+            AutoPlane::new(
+                soup(3000, 2000, 0).into(),
+                rule.parse().unwrap(),
+                &resources,
+            )
+        });
+        let mut left = 10_000;
+        let mut was_enclosed = false;
+        while left > 9500 {
+            let done = automatic.advance_some(&left.into()).unwrap().at_most(left);
+            advance(&mut on_tiles, done);
+            left -= done;
+            was_enclosed |= automatic.is_enclosed();
+        }
+        assert!(was_enclosed && !on_tiles.is_enclosed(), "{rule}");
+        assert_eq!(automatic.is_enclosed(), ends_enclosed, "{rule}");
+        assert_eq!(automatic.summary(), on_tiles.summary(), "{rule}");
+        // `assert_eq!` would print millions of cells.
+        assert!(automatic.pattern().unwrap() == on_tiles.pattern().unwrap());
     }
 }
 

@@ -6,6 +6,7 @@
 use super::plan::Plan;
 use super::slab::Slab;
 use super::summary::cell_masks;
+use crate::platform::threads::Workers;
 use crate::store::bits;
 
 /// A strip is judged in *areas* of about this size, which is that of a window of the sparse engine.
@@ -22,24 +23,17 @@ pub(in crate::engine) struct ActivitySample {
 }
 
 impl ActivitySample {
-    pub(super) fn of(plan: Plan, slabs: &[Slab]) -> Self {
+    pub(super) fn of(plan: Plan, slabs: &[Slab], workers: &Workers) -> Self {
         let height = plan.band_height;
         let spacing = height.div_ceil(MAX_STRIPS_PER_BAND).max(AREA_HEIGHT);
-        let mut strips = Vec::new();
-        for slab in slabs {
-            for top in (0..height).step_by(spacing) {
-                let mut parities = vec![0; plan.span * plan.lanes()];
-                for plane in 0..plan.planes {
-                    for y in top..height.min(top + AREA_HEIGHT) {
-                        for (parity, word) in parities.iter_mut().zip(slab.row_words(plane, y)) {
-                            *parity ^= word;
-                        }
-                    }
-                }
-                strips.push(parities);
-            }
+        let strips_of_slabs = workers.map(slabs.iter(), |slab| {
+            let tops = (0..height).step_by(spacing);
+            Vec::from_iter(tops.map(|top| parities_of_strip(&plan, slab, top)))
+        });
+        Self {
+            plan,
+            strips: strips_of_slabs.into_iter().flatten().collect(),
         }
-        Self { plan, strips }
     }
 
     /// The share of the areas that differ from those in an earlier sample of the same engine.
@@ -74,4 +68,16 @@ impl ActivitySample {
         }
         count
     }
+}
+
+fn parities_of_strip(plan: &Plan, slab: &Slab, top: usize) -> Vec<u64> {
+    let mut parities = vec![0; plan.span * plan.lanes()];
+    for plane in 0..plan.planes {
+        for y in top..plan.band_height.min(top + AREA_HEIGHT) {
+            for (parity, word) in parities.iter_mut().zip(slab.row_words(plane, y)) {
+                *parity ^= word;
+            }
+        }
+    }
+    parities
 }

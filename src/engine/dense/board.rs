@@ -1,8 +1,11 @@
 //! The engine itself: a board's slabs, and the threads that take them from pass to pass.
 
+use std::hash::Hasher;
 use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxHasher;
 
 use super::ops::{self, PassInput, SlabOps};
 use super::plan::Plan;
@@ -34,7 +37,7 @@ const MAX_COST_FOR_WHOLE_PASSES: u64 = if cfg!(target_arch = "wasm32") { 1 } els
 /// estimate.
 const MIN_UPDATES_PER_GENERATION: u64 = 1 << 14;
 
-/// A trace takes about as long as this many generations on one thread. It is an estimate.
+/// A sketch takes about as long as this many generations. It is an estimate.
 const TRACE_COST: f64 = 4.0;
 
 /// Advances one slab by one pass, and exports its rows to the given outbox.
@@ -203,11 +206,9 @@ impl Engine for Dense {
     fn advance_some(&mut self, max_generations: &Count) -> Result<Count> {
         let generations = self.begin_stride(max_generations);
         let workers = self.workers.clone();
-        workers.enter(|| {
-            self.run_passes(generations, |slabs, outboxes, step| {
-                let tasks = slabs.iter_mut().zip(outboxes);
-                workers.map(tasks, |(slab, outbox)| step(slab, outbox));
-            });
+        self.run_passes(generations, |slabs, outboxes, step| {
+            let tasks = slabs.iter_mut().zip(outboxes);
+            workers.map(tasks, |(slab, outbox)| step(slab, outbox));
         });
         Ok(generations.into())
     }
@@ -232,25 +233,39 @@ impl Engine for Dense {
 
 impl Traced for Dense {
     fn trace(&self, visit: &mut dyn FnMut(&[u64])) {
-        // The bits beyond the board's width may differ between two times when the cells do not.
-        let masks = summary::cell_masks(&self.plan);
-        let mut row = vec![0; masks.len()];
         for slab in &self.slabs {
-            for plane in 0..self.plan.planes {
-                for y in 0..self.plan.band_height {
-                    let words = slab.row_words(plane, y);
-                    for ((cells, word), mask) in row.iter_mut().zip(words).zip(&masks) {
-                        *cells = word & mask;
-                    }
-                    visit(&row);
-                }
-            }
+            trace_slab(&self.plan, slab, visit);
         }
     }
 
+    /// Each thread hashes its own slab, which also leaves the cells in that thread's cache.
+    fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
+        let hash_slab = |slab| {
+            let mut hasher = FxHasher::default();
+            let mut hash_row = |row: &[u64]| hasher.write(bytemuck::cast_slice(row));
+            trace_slab(&self.plan, slab, &mut hash_row);
+            hasher.finish()
+        };
+        visit(&self.workers.map(self.slabs.iter(), hash_slab));
+    }
+
     fn trace_cost(&self) -> f64 {
-        // A trace runs on one thread, while a generation has a thread for each slab.
-        TRACE_COST * self.plan.slabs as f64
+        TRACE_COST
+    }
+}
+
+fn trace_slab(plan: &Plan, slab: &Slab, visit: &mut dyn FnMut(&[u64])) {
+    // The bits beyond the board's width may differ between two times when the cells do not.
+    let masks = summary::cell_masks(plan);
+    let mut row = vec![0; masks.len()];
+    for plane in 0..plan.planes {
+        for y in 0..plan.band_height {
+            let words = slab.row_words(plane, y);
+            for ((cells, word), mask) in row.iter_mut().zip(words).zip(&masks) {
+                *cells = word & mask;
+            }
+            visit(&row);
+        }
     }
 }
 
@@ -307,6 +322,6 @@ impl CellAccess for Dense {
 
 impl WholeBoard for Dense {
     fn sample_activity(&self) -> ActivitySample {
-        ActivitySample::of(self.plan, &self.slabs)
+        ActivitySample::of(self.plan, &self.slabs, &self.workers)
     }
 }

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use super::plan::Plan;
-use super::routes::{Outbox, Route, Routes};
+use super::routes::{Export, MovedLanes, Outbox, Route, Routes, Source};
 use super::row_ends::RowEnds;
 use super::slab::Slab;
 use crate::kernel::{Isa, MAX_LANES, Vector};
@@ -17,18 +17,34 @@ use crate::store::bits;
 pub(super) struct Halo<I: Isa> {
     isa: I,
     plan: Plan,
-    copies: Vec<RowCopy<I::Vector>>,
+    incoming: Vec<(Route, LaneMove<I::Vector>)>,
+    outgoing: Vec<(Export, LaneMove<I::Vector>)>,
     dead_rows: Vec<DeadRow<I>>,
-    exported_rows: Vec<usize>,
 }
 
-/// Copies some lanes of a row in an outbox to a row of the halo.
+/// [`MovedLanes`] as vectors.
 #[derive(Clone, Copy)]
-struct RowCopy<V> {
-    route: Route,
+struct LaneMove<V> {
     permutation: V,
     /// All bits are set in the lanes that are filled.
     mask: V,
+}
+
+impl<V: Vector> LaneMove<V> {
+    fn new(isa: impl Isa<Vector = V>, lanes: &MovedLanes) -> Self {
+        Self {
+            permutation: isa.permutation(&lanes.sources),
+            mask: isa.load(&lanes.mask),
+        }
+    }
+
+    /// Moves the lanes from each vector of one row to that of another.
+    #[inline(always)]
+    fn apply(self, source: impl Iterator<Item = V>, target: &[Cell<V>]) {
+        for (to, from) in target.iter().zip(source) {
+            to.set(self.mask.select(from.permute(self.permutation), to.get()));
+        }
+    }
 }
 
 /// A row just beyond a dead edge of the board. It is cleared in every generation, so that nothing
@@ -51,11 +67,10 @@ impl<I: Isa> DeadRow<I> {
 
 impl<I: Isa> Halo<I> {
     pub(super) fn new(isa: I, plan: Plan, routes: &Routes) -> Self {
-        let copies = routes.incoming.iter().map(|(&route, lanes)| RowCopy {
-            route,
-            permutation: isa.permutation(&lanes.sources),
-            mask: isa.load(&lanes.mask),
-        });
+        let incoming = routes.incoming.iter();
+        let incoming = incoming.map(|(&route, lanes)| (route, LaneMove::new(isa, lanes)));
+        let outgoing = routes.outgoing.iter();
+        let outgoing = outgoing.map(|(&export, lanes)| (export, LaneMove::new(isa, lanes)));
         let dead_rows = routes.dead_rows.iter().map(|(row, mask)| DeadRow {
             row: *row,
             mask: isa.load(mask),
@@ -63,9 +78,9 @@ impl<I: Isa> Halo<I> {
         Self {
             isa,
             plan,
-            copies: copies.collect(),
+            incoming: incoming.collect(),
+            outgoing: outgoing.collect(),
             dead_rows: dead_rows.collect(),
-            exported_rows: routes.exported_rows.clone(),
         }
     }
 
@@ -73,17 +88,15 @@ impl<I: Isa> Halo<I> {
         &self.dead_rows
     }
 
-    /// Copies the rows that halos are made from to the slab's outbox.
+    /// Copies the rows that other slabs need to the slab's outbox.
     #[inline(always)]
     pub(super) fn export(&self, slab: &mut Slab, outbox: &mut Outbox) {
         for (plane, words) in outbox.iter_mut().enumerate() {
             let ring = slab.ring(self.isa, plane);
-            let vectors = self.isa.vectors_mut(words);
-            let outbox_rows = vectors.chunks_exact_mut(self.plan.pitch());
-            for (outbox_row, &y) in outbox_rows.zip(&self.exported_rows) {
-                for (copy, vector) in outbox_row.iter_mut().zip(ring.row(y as isize)) {
-                    *copy = vector.get();
-                }
+            let vectors = Cell::from_mut(self.isa.vectors_mut(words)).as_slice_of_cells();
+            for &(export, lanes) in &self.outgoing {
+                let source = ring.row(export.own_row as isize).iter().map(Cell::get);
+                lanes.apply(source, &vectors[export.outbox_row * ring.pitch..]);
             }
         }
     }
@@ -101,25 +114,43 @@ impl<I: Isa> Halo<I> {
         let ring = slab.ring(self.isa, plane);
         let pitch = self.plan.pitch();
         let needed_rows = -(depth as isize)..(self.plan.band_height + depth) as isize;
-        for &copy in &self.copies {
-            let route = copy.route;
+        for &(route, lanes) in &self.incoming {
             if !needed_rows.contains(&route.halo_row) {
                 continue;
             }
-            let outbox = self.isa.vectors(&outboxes[route.source_slab][plane]);
-            let source = &outbox[route.outbox_row * pitch..][..pitch];
             let target = ring.row(route.halo_row);
-            if route.is_reversed {
-                self.copy_reversed(&copy, source, target);
-                row_ends.fill(target);
-            } else {
-                for (to, from) in target.iter().zip(source) {
-                    to.set(copy.mask.select(from.permute(copy.permutation), to.get()));
+            match route.source {
+                Source::OwnRow(row) => {
+                    let source = ring.row(row as isize).iter().map(Cell::get);
+                    self.copy_row(source, route, lanes, target);
                 }
+                Source::Outbox { slab, row } => {
+                    let outbox = self.isa.vectors(&outboxes[slab][plane]);
+                    let source = outbox[row * pitch..][..pitch].iter().copied();
+                    self.copy_row(source, route, lanes, target);
+                }
+            }
+            if route.is_reversed {
+                row_ends.fill(target);
             }
         }
         for dead_row in &self.dead_rows {
             dead_row.clear(ring.row(dead_row.row));
+        }
+    }
+
+    #[inline(always)]
+    fn copy_row(
+        &self,
+        source: impl Iterator<Item = I::Vector>,
+        route: Route,
+        lanes: LaneMove<I::Vector>,
+        target: &[Cell<I::Vector>],
+    ) {
+        if route.is_reversed {
+            self.copy_reversed(source, lanes, target);
+        } else {
+            lanes.apply(source, target);
         }
     }
 
@@ -130,27 +161,38 @@ impl<I: Isa> Halo<I> {
     #[inline(always)]
     fn copy_reversed(
         &self,
-        copy: &RowCopy<I::Vector>,
-        source: &[I::Vector],
+        source: impl Iterator<Item = I::Vector>,
+        moved: LaneMove<I::Vector>,
         target: &[Cell<I::Vector>],
     ) {
         let span = self.plan.span;
         let pieces = self.plan.pieces_per_band;
         let last_column = self.plan.size.width - 1;
-        let mut from = self.plan.position_of_column(last_column).vector;
-        for to in &target[1..=span] {
-            let lanes = source[from].permute(copy.permutation).lanes();
+        // Few bands lie at the twist, and reversing is slow, so the others are left out.
+        let mask = moved.mask.lanes();
+        let mut first_lanes = [0; MAX_LANES];
+        let mut band_count = 0;
+        for lane in (0..I::LANES).step_by(pieces) {
+            first_lanes[band_count] = lane;
+            band_count += usize::from(mask[lane] != 0);
+        }
+        let first_lanes = &first_lanes[..band_count];
+
+        let mut to = self.plan.position_of_column(last_column).vector;
+        for (from, vector) in (1..=span).zip(source.skip(1)) {
+            let lanes = vector.permute(moved.permutation).lanes();
             let columns = self.plan.columns_in(from);
             let mut reversed = [0; MAX_LANES];
-            let reversed_bands = reversed[..I::LANES].chunks_exact_mut(pieces);
-            for (reversed_band, band) in reversed_bands.zip(lanes.chunks_exact(pieces)) {
-                for (piece, word) in reversed_band.iter_mut().enumerate() {
+            for &first_lane in first_lanes {
+                let band = &lanes[first_lane..][..pieces];
+                for (piece, word) in reversed[first_lane..][..pieces].iter_mut().enumerate() {
                     let first_bit = columns as i64 - 64 * (piece as i64 + 1);
                     *word = bits::window(band, first_bit).reverse_bits();
                 }
             }
-            to.set(copy.mask.select(self.isa.load(&reversed), to.get()));
-            from = if from == 1 { span } else { from - 1 };
+            let reversed = self.isa.load(&reversed);
+            target[to].set(moved.mask.select(reversed, target[to].get()));
+            to = if to == 1 { span } else { to - 1 };
         }
     }
 }

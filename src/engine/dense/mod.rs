@@ -121,6 +121,11 @@ pub(super) fn bytes(size: Size, resources: &Resources) -> Result<u64> {
     Ok(planner.for_threads(resources.threads).bytes())
 }
 
+/// The number of threads that the engine uses for a board of this size.
+pub(super) fn threads(size: Size, resources: &Resources) -> usize {
+    planner::useful_threads(size, resources.threads)
+}
+
 /// Starts the engine on `cells`, which holds one bitmap for each of the rule's planes.
 pub(super) fn start(
     cells: &[Arc<Bitmap>],

@@ -144,11 +144,9 @@ impl<I: Isa> SlabOps for VectorOps<I> {
     }
 
     fn summary(&self, slab: &Slab) -> SlabSummary {
-        // This code names no vectors, but the compiler can count bits faster with the instruction
-        // set enabled.
         self.isa.enable(
             #[inline(always)]
-            || SlabSummary::of(&self.plan, slab),
+            || SlabSummary::of(self.isa, &self.plan, slab),
         )
     }
 }

@@ -40,8 +40,7 @@ impl Plan {
         self.pieces_per_band * self.bands_per_slab
     }
 
-    /// The lane that holds a piece of a band. Here `distributed` counts from the first band of its
-    /// slab.
+    /// The lane that holds a piece of a band. Here `band` counts from the first band of its slab.
     #[inline(always)]
     pub(super) fn lane(&self, band: usize, piece: usize) -> usize {
         band * self.pieces_per_band + piece
@@ -67,9 +66,12 @@ impl Plan {
 
     /// The memory for one plane of all the slabs, with their halos and outboxes.
     pub(super) fn bytes(&self) -> u64 {
-        // An outbox has a halo's worth of rows from each end of the bands, and up to two more
+        // An outbox has a halo's worth of rows from each end of the slab, and up to two more
         // because the bands do not all own the same number. Each slab has two outboxes.
-        let outbox_rows = self.band_height.min(2 * self.halo_depth + 2);
+        let exported_rows = 2 * self.halo_depth + 2;
+        let outbox_rows = self
+            .band_height
+            .min(exported_rows.div_ceil(self.bands_per_slab));
         let rows = self.rows_with_halos() as u64 + 2 * outbox_rows as u64;
         rows.saturating_mul(self.row_bytes())
             .saturating_mul(self.slabs as u64)

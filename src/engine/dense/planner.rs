@@ -54,16 +54,7 @@ pub(super) struct Planner {
 impl Planner {
     /// The best plan with a slab for each thread that the board can keep busy.
     pub(super) fn for_threads(&self, max_threads: Option<usize>) -> Plan {
-        let by_cells = self.size.cells() / MIN_CELLS_PER_THREAD;
-        let by_rows = self.size.height as u64 / MIN_ROWS_PER_THREAD;
-        let useful_threads = by_cells.min(by_rows) as usize;
-        // Asking the system for its cores takes time, which a small board need not spend.
-        let slabs = if useful_threads > 1 {
-            useful_threads.min(thread_count(max_threads))
-        } else {
-            1
-        };
-        self.for_slabs(slabs)
+        self.for_slabs(useful_threads(self.size, max_threads))
     }
 
     /// The best plan with this many slabs.
@@ -117,6 +108,17 @@ impl Planner {
         // The time for a cell is taken to grow with the square of the number of planes.
         let cost_per_cell = self.planes.pow(2) as u64;
         (MAX_UPDATES_PER_PASS / cells_per_slab / cost_per_cell).max(ALWAYS_ALLOWED_DEPTH)
+    }
+}
+
+/// The number of threads that a board of this size can keep busy.
+pub(super) fn useful_threads(size: Size, max_threads: Option<usize>) -> usize {
+    let by_cells = size.cells() / MIN_CELLS_PER_THREAD;
+    let by_rows = size.height as u64 / MIN_ROWS_PER_THREAD;
+    match by_cells.min(by_rows) as usize {
+        // Asking the system for its cores takes time, which a small board need not spend.
+        0 | 1 => 1,
+        threads => threads.min(thread_count(max_threads)),
     }
 }
 

@@ -14,6 +14,9 @@ use crate::world::PlainBoard;
 /// The moves that complete a row after it has been stepped.
 pub(super) struct RowEnds<I: Isa> {
     pitch: usize,
+    /// If each band is one piece that fills its words and wraps around, a pad is just a rotation of
+    /// the far vector. These are the counts for the left and the right pad then.
+    rotations: Option<[I::Vector; 2]>,
     copies: Vec<BitCopy<I::Vector>>,
     dead_column: Option<DeadColumn<I::Vector>>,
 }
@@ -52,8 +55,13 @@ impl<I: Isa> RowEnds<I> {
             vector: column.vector,
             mask: isa.load(&column.mask),
         });
+        let width = plan.size.width;
+        let are_pads_rotations = width == 64 * plan.span
+            && board.column(-1) == Some(width - 1)
+            && board.column(width as i64) == Some(0);
         Self {
             pitch: plan.pitch(),
+            rotations: are_pads_rotations.then(|| [isa.splat(1), isa.splat(63)]),
             copies: copies.collect(),
             dead_column,
         }
@@ -67,6 +75,13 @@ impl<I: Isa> RowEnds<I> {
         let pitch = self.pitch;
         assert!(pitch >= 3);
         let mut rest = rows;
+        if let Some([left, right]) = self.rotations {
+            while let Some(row) = rest.split_off(..pitch) {
+                row[0].set(row[pitch - 2].get().rotate_up(left));
+                row[pitch - 1].set(row[1].get().rotate_up(right));
+            }
+            return;
+        }
         while let Some(row) = rest.split_off(..pitch) {
             row[0].set(row[pitch - 2].get().shift_up(1));
             row[pitch - 1].set(row[1].get().shift_down(1));

@@ -128,6 +128,10 @@ impl Traced for Sideways {
         self.dense.trace(visit);
     }
 
+    fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
+        self.dense.sketch(visit);
+    }
+
     fn trace_cost(&self) -> f64 {
         self.dense.trace_cost()
     }

@@ -3,47 +3,60 @@
 use super::plan::Plan;
 use super::slab::Slab;
 use crate::base::geometry::Rect;
-use crate::kernel::MAX_LANES;
+use crate::kernel::{Isa, Vector};
 use crate::store::bits;
 
-/// The population of the rows that a slab owns, and a bounding box for them.
+/// The population of the rows that a slab owns, and their bounding box.
 pub(super) struct SlabSummary {
     pub(super) population: u64,
-    /// It may take in a row that repeats the next slab's first. That row is on the board too, so
-    /// the union over all slabs is exact.
     pub(super) bounds: Option<Rect>,
 }
 
 impl SlabSummary {
     #[inline(always)]
-    pub(super) fn of(plan: &Plan, slab: &Slab) -> Self {
-        let lanes = plan.lanes();
-        let masks = cell_masks(plan);
-        let rows_of_lanes: Vec<_> = (0..lanes)
+    pub(super) fn of<I: Isa>(isa: I, plan: &Plan, slab: &Slab) -> Self {
+        let rows_of_lanes: Vec<_> = (0..I::LANES)
             .map(|lane| plan.band_rows(slab.first_band() + lane / plan.pieces_per_band))
             .collect();
-
+        let mut masks = cell_masks(plan);
+        let mut union_of_rows = vec![isa.splat(0); plan.span];
         let mut population = 0;
         let mut top = usize::MAX;
         let mut bottom = 0;
-        let mut union_of_rows = vec![0; masks.len()];
         for y in 0..plan.band_height {
-            let counts = count_row(slab.row_words(0, y), &masks, &mut union_of_rows, lanes);
-            for (count, owned_rows) in counts.into_iter().zip(&rows_of_lanes) {
-                if count == 0 {
-                    continue;
+            let row = slab.row_words(0, y);
+            // The last row of a band may repeat the first of the next, which owns it.
+            if y == plan.band_height - 1 {
+                for (mask, owned_rows) in masks.iter_mut().zip(rows_of_lanes.iter().cycle()) {
+                    *mask = if y < owned_rows.len() { *mask } else { 0 };
                 }
-                // A repeated row is counted by the band that owns it.
-                if y < owned_rows.len() {
-                    population += count;
-                }
-                top = top.min(owned_rows.start + y);
-                bottom = bottom.max(owned_rows.start + y);
             }
+            for (word, mask) in row.iter().zip(&masks) {
+                population += u64::from((word & mask).count_ones());
+            }
+
+            let mut union_of_vectors = isa.splat(0);
+            let vectors = isa.vectors(row).iter().zip(masks.chunks_exact(I::LANES));
+            for ((&vector, mask), union) in vectors.zip(&mut union_of_rows) {
+                let cells = vector & isa.load(mask);
+                *union = *union | cells;
+                union_of_vectors = union_of_vectors | cells;
+            }
+            for (cells, owned_rows) in union_of_vectors.lanes().into_iter().zip(&rows_of_lanes) {
+                if cells != 0 {
+                    top = top.min(owned_rows.start + y);
+                    bottom = bottom.max(owned_rows.start + y);
+                }
+            }
+        }
+
+        let mut columns = Vec::new();
+        for vector in union_of_rows {
+            columns.extend_from_slice(&vector.lanes()[..I::LANES]);
         }
         Self {
             population,
-            bounds: bounding_box(plan, &union_of_rows, top, bottom),
+            bounds: bounding_box(plan, &columns, top, bottom),
         }
     }
 }
@@ -56,26 +69,6 @@ pub(super) fn cell_masks(plan: &Plan) -> Vec<u64> {
         bits::low_mask(plan.columns_in(vector).saturating_sub(64 * piece))
     };
     (0..plan.span * plan.lanes()).map(mask_of_word).collect()
-}
-
-/// Returns the number of live cells in each lane of a row, and adds them to `union_of_rows`.
-#[inline(always)]
-fn count_row(
-    row: &[u64],
-    masks: &[u64],
-    union_of_rows: &mut [u64],
-    lanes: usize,
-) -> [u64; MAX_LANES] {
-    let mut counts = [0; MAX_LANES];
-    let vectors = row.chunks_exact(lanes).zip(masks.chunks_exact(lanes));
-    for ((words, masks), unions) in vectors.zip(union_of_rows.chunks_exact_mut(lanes)) {
-        let cells = words.iter().zip(masks).map(|(word, mask)| word & mask);
-        for ((cells, union), count) in cells.zip(unions).zip(&mut counts) {
-            *union |= cells;
-            *count += u64::from(cells.count_ones());
-        }
-    }
-    counts
 }
 
 /// The box from row `top` to row `bottom` around the columns that are set in `row`, if any are.

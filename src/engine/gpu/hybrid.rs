@@ -325,7 +325,8 @@ impl Traced for Hybrid {
     fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
         match &self.location {
             Location::Device(resident) => visit(&[DEVICE_TRACE, resident.latest.hash]),
-            _ => self.trace(visit),
+            Location::Processor(engine) => engine.sketch(visit),
+            Location::Replaying(_) => self.trace(visit),
         }
     }
 

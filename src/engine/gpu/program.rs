@@ -14,7 +14,7 @@ use crate::base::geometry::{BigPoint, Size};
 use crate::base::{random, states};
 use crate::engine::reference;
 use crate::pattern::Pattern;
-use crate::platform::threads::Workers;
+use crate::platform::threads;
 use crate::rule::Rule;
 use crate::store::{Bitmap, bits};
 use crate::world::{Board, Edges, PlainBoard};
@@ -56,11 +56,10 @@ impl Program {
         }
 
         // These three jobs take similar times and need nothing from each other.
-        let workers = Workers::new(3);
-        let (program, (check, _)) = workers.join(
+        let (program, (check, _)) = threads::join(
             || Self::compile(device, rule, has_walls, design),
             || {
-                workers.join(
+                threads::join(
                     || Check::new(rule, design.shape, has_walls),
                     || device.fixed_pipelines(),
                 )

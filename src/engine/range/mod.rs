@@ -367,12 +367,7 @@ impl Engine for RangeEngine {
         }
         let max_generations = max_generations.at_most(u64::MAX);
         let mut done = 0;
-        let result = if self.pending.threads > 1 {
-            let workers = self.workers.clone();
-            workers.enter(|| self.run_stride(max_generations, &mut done))
-        } else {
-            self.run_stride(max_generations, &mut done)
-        };
+        let result = self.run_stride(max_generations, &mut done);
         // An error that follows some progress comes again in the next call.
         match result {
             Err(error) if done == 0 => Err(error),

@@ -157,6 +157,10 @@ impl Traced for Reflecting {
         self.flat.trace(visit);
     }
 
+    fn sketch(&self, visit: &mut dyn FnMut(&[u64])) {
+        self.flat.sketch(visit);
+    }
+
     fn trace_cost(&self) -> f64 {
         self.flat.trace_cost()
     }

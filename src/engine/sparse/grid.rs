@@ -133,7 +133,7 @@ impl Grid {
     }
 
     pub(super) fn wake(&self, tile: TileId) {
-        self.wake_flags.set(tile);
+        self.wake_flags.set_all([tile]);
     }
 
     /// Replaces `awake` with the tiles woken since the last call, in the order of their ids.

@@ -21,7 +21,8 @@
 //! A cell's influence spreads by at most one cell per generation, so the window holds everything
 //! that can affect the tile in the next 6 generations. A *visit* copies the window (`window`),
 //! steps it that many times without looking at any other tile, and stores the tile's new cells.
-//! Each lane of a vector visits a different tile, with the dense engine's kernels (`visit`).
+//! Each lane of a vector visits a different tile, with the dense engine's kernels (`visit`). A
+//! window that holds nothing but a glider or the like is looked up instead (`small_objects`).
 //!
 //! # Sleep
 //!
@@ -55,6 +56,7 @@ mod edge;
 mod grid;
 mod read;
 mod round_length;
+mod small_objects;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -69,7 +71,7 @@ use crate::base::count::Count;
 use crate::base::error::Result;
 use crate::base::geometry::{BigPoint, Point, Rect, Size};
 use crate::circuit::Layout;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, MAX_LANES};
 use crate::pattern::Pattern;
 use crate::platform::stride_work;
 use crate::platform::threads::{Workers, thread_count};
@@ -77,6 +79,7 @@ use crate::rule::Rule;
 use crate::world::Board;
 use grid::Grid;
 use round_length::RoundLengths;
+use small_objects::{Round, SmallObjects};
 use tile::{MARGIN, Rows, TILE_HEIGHT, TILE_WIDTH, TileId};
 use visit::Visits;
 use wake::PendingWork;
@@ -112,6 +115,9 @@ const ROUND_OVERHEAD_VISITS: u64 = 8;
 /// rule.
 const EDGE_OVERHEAD_VISITS: u64 = 3;
 
+/// This many visits by a look-up cost as much as one that steps its window. It is an estimate.
+const LOOK_UPS_PER_VISIT: u64 = 2;
+
 /// Skipping this many rows saves as much as a visit costs. A visit steps 222 rows in all, and about
 /// a fifth of its time goes into copying.
 const SKIPPED_ROWS_PER_VISIT: u64 = 280;
@@ -119,6 +125,10 @@ const SKIPPED_ROWS_PER_VISIT: u64 = 280;
 /// A thread needs at least this many awake tiles. With fewer, the barrier after each round costs
 /// more than the thread saves. The value is an estimate.
 const MIN_TILES_PER_THREAD: usize = 160;
+
+/// A round is cut into this many shares for each thread, so that one that is done early can take
+/// over from one that is not. On two cores, four shares were about a tenth faster than one.
+const SHARES_PER_THREAD: usize = 4;
 
 pub(super) struct Sparse {
     /// The position of the grid's (0, 0) on the plane.
@@ -133,6 +143,8 @@ pub(super) struct Sparse {
     workers: Workers,
     round_lengths: RoundLengths,
     is_conway: bool,
+    /// It is present if the rule allows visits by a look-up.
+    small_objects: Option<SmallObjects>,
     /// The generations in the latest round, or 0 before the first.
     round_generations: usize,
     /// The tiles that the latest round visits, in the order of their ids.
@@ -189,6 +201,8 @@ impl Sparse {
             workers: Workers::new(1),
             round_lengths: RoundLengths::new(rule, board),
             is_conway: *rule == Rule::default(),
+            small_objects: (rule.planes() == 1 && !rule.fills_empty_space())
+                .then(SmallObjects::default),
             round_generations: 0,
             awake: Vec::new(),
             looks_two_rounds_back: false,
@@ -243,7 +257,12 @@ impl Sparse {
 
     /// How many of `workers` the awake tiles can keep busy.
     fn threads_of(&self, workers: &Workers) -> usize {
-        (self.awake.len() / MIN_TILES_PER_THREAD).clamp(1, workers.threads())
+        Self::threads_for(self.awake.len(), workers.threads())
+    }
+
+    /// How many threads this many awake tiles can keep busy.
+    pub(super) fn threads_for(awake_tiles: usize, max_threads: usize) -> usize {
+        (awake_tiles / MIN_TILES_PER_THREAD).clamp(1, max_threads)
     }
 
     /// The threads for the next few rounds. They are started when they are first needed.
@@ -343,22 +362,40 @@ impl Sparse {
         };
 
         if threads == 1 {
-            let next_cells = &mut next_cells[start_of(&self.awake)..];
-            visit(&self.awake, next_cells, &mut self.pending);
+            let mut tiles = &self.awake[..];
+            if let Some(small_objects) = &mut self.small_objects
+                && self.round_generations == MAX_GENERATIONS_PER_VISIT
+            {
+                let round = Round {
+                    grid,
+                    next_cells,
+                    looks_two_rounds_back: self.looks_two_rounds_back,
+                    pending: &mut self.pending,
+                };
+                tiles = small_objects.visit(tiles, &self.kernel, round);
+                self.pending.looked_up_tiles += (self.awake.len() - tiles.len()) as u64;
+            }
+            if !tiles.is_empty() {
+                visit(tiles, &mut next_cells[start_of(tiles)..], &mut self.pending);
+            }
         } else {
-            // The ids are in order, so each thread's tiles lie in a range of the array that no
-            // other thread writes. Those ranges are split off from the end.
-            let tiles_per_thread = self.awake.len().div_ceil(threads);
-            let shares = self.awake.chunks(tiles_per_thread).rev().map(|tiles| {
+            // The ids are in order, so each share's tiles lie in a range of the array that no
+            // other share writes. Those ranges are split off from the end.
+            let tiles_per_share = self
+                .awake
+                .len()
+                .div_ceil(threads * SHARES_PER_THREAD)
+                .next_multiple_of(MAX_LANES);
+            let shares = self.awake.chunks(tiles_per_share).rev().map(|tiles| {
                 let own_cells = next_cells.split_off_mut(start_of(tiles)..);
                 (tiles, own_cells.unwrap_or_default())
             });
-            let pending_per_thread = workers.map(shares, |(tiles, own_cells)| {
+            let pending_per_share = workers.map_on(threads, shares, |(tiles, own_cells)| {
                 let mut pending = PendingWork::default();
                 visit(tiles, own_cells, &mut pending);
                 pending
             });
-            for pending in pending_per_thread {
+            for pending in pending_per_share {
                 self.pending.merge(pending);
             }
         }
@@ -373,9 +410,11 @@ impl Sparse {
     fn take_cost_of_round(&mut self) -> u64 {
         let edge_windows = std::mem::take(&mut self.pending.edge_windows);
         let skipped_rows = std::mem::take(&mut self.pending.skipped_rows);
+        let looked_up_tiles = std::mem::take(&mut self.pending.looked_up_tiles);
         let overhead = ROUND_OVERHEAD_VISITS + EDGE_OVERHEAD_VISITS * edge_windows;
         if !self.kernel.runs_table() {
-            return self.awake.len() as u64 + overhead;
+            let stepped_tiles = self.awake.len() as u64 - looked_up_tiles;
+            return stepped_tiles + looked_up_tiles / LOOK_UPS_PER_VISIT + overhead;
         }
         // Beside a slow kernel the overheads shrink, but the unused lanes of a batch do not.
         let lanes = self
@@ -406,7 +445,7 @@ impl Engine for Sparse {
         self.kernel.prepare(cell_updates as u64);
 
         let workers = self.choose_workers();
-        let done = workers.enter(|| self.run_rounds(max_generations, &workers))?;
+        let done = self.run_rounds(max_generations, &workers)?;
         self.pace = (self.visits() - visits_before) / done.approximate();
         Ok(done)
     }

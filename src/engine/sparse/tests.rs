@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use super::*;
 use crate::base::geometry::Size;
 use crate::engine::tests::*;
-use crate::kernel::MIN_UPDATES_FOR_MACHINE_CODE;
 use crate::kernel::tests::random_tree;
+use crate::kernel::{MIN_UPDATES_FOR_MACHINE_CODE, Simd};
 use crate::pattern::PatternBuilder;
 use crate::rule::tests::{marked_rules, tables};
 use crate::world::{Edges, World};
@@ -87,6 +87,54 @@ proptest! {
         }
         Twin::new(&pattern, &rule, None).check(&mut engine, &strides);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// The objects lie so far apart that most are alone in their windows, and on all sides of the
+    /// tiles' edges. The portable kernel is slow enough for them to be looked up.
+    #[test]
+    fn small_objects_match_the_reference(
+        objects in prop::collection::vec((0..64i64, 0..44i64, 1..17usize, 1..5usize, any::<u64>()), 1..5),
+        rule in prop_oneof![
+            Just(Rule::default()),
+            Just("B36/S125".parse().unwrap()),
+            rule_without_birth_on_0(),
+        ],
+        is_on_board: bool,
+    ) {
+        let mut cells = Vec::new();
+        for ((x, y, width, height, seed), place) in objects.into_iter().zip(0..) {
+            let object = cells_of(&soup(width, height, seed).into());
+            cells.extend(object.iter().map(|(dx, dy)| Point::new(104 * place + x + dx, y + dy)));
+        }
+        let pattern = aged(&Pattern::from_points(cells), rule.states());
+        let board = is_on_board.then(|| Board::new(Edges::Torus, Size::new(420, 110)));
+        let resources = Resources { simd: Simd::Portable, ..Resources::default() };
+        let mut engine = Sparse::new(&pattern, &rule, board, &resources).unwrap();
+        Twin::new(&pattern, &rule, board).check(&mut engine, &[24, 7]);
+    }
+}
+
+#[test]
+fn gliders_in_every_direction_are_looked_up() {
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let mut cells = Vec::new();
+    for (x_sign, y_sign) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+        cells.extend(glider.map(|(x, y)| Point::new(x_sign * (x + 50), y_sign * (y + 40))));
+    }
+    let pattern = Pattern::from_points(cells);
+    let [visits, visits_with_look_ups] = [Simd::Wide, Simd::Portable].map(|simd| {
+        let resources = Resources {
+            simd,
+            ..Resources::default()
+        };
+        let mut engine = on_plane(&pattern, &Rule::default(), &resources);
+        Twin::new(&pattern, &Rule::default(), None).check(&mut engine, &[600, 1200]);
+        engine.visits()
+    });
+    assert!(visits_with_look_ups < 0.85 * visits);
 }
 
 proptest! {

@@ -15,6 +15,11 @@ use super::window::{self, PADDED_MARGIN, WINDOW_ROWS, Windows};
 use crate::kernel::{
     Isa, Kernel, MAX_LANES, StepTask, Stepper, Strip, Vector, per_plane, with_isa,
 };
+use crate::store::prefetch;
+
+/// Tiles are prefetched if one copy of their cells takes more than this. Both copies of a smaller
+/// grid stay in a typical second-level cache.
+const MAX_CACHED_BYTES: usize = 512 << 10;
 
 /// One thread's share of a round.
 pub(super) struct Visits<'a> {
@@ -60,6 +65,10 @@ impl<I: Isa> StepTask<I> for Visits<'_> {
         per_plane!(before = [zero; TILE_HEIGHT]; planes);
         let mut scratch_for_table = stepper.runs_table().then(|| rows.to_vec());
 
+        let index_in_next_cells = |tile: TileId| (tile - tiles[0]) as usize * planes;
+        let fits_cache = size_of_val(grid.cells) <= MAX_CACHED_BYTES;
+        let prefetched_lanes = if fits_cache { 0 } else { I::LANES };
+        let mut upcoming_batches = tiles.chunks(I::LANES).skip(1);
         for batch in tiles.chunks(I::LANES) {
             let mut masks = EdgeMasks::default();
             for (plane, (rows, before)) in rows.iter_mut().zip(&mut *before).enumerate() {
@@ -71,7 +80,7 @@ impl<I: Isa> StepTask<I> for Visits<'_> {
                         batch,
                         next_cells,
                         #[inline(always)]
-                        |tile| (tile - tiles[0]) as usize * planes + plane,
+                        |tile| index_in_next_cells(tile) + plane,
                         before,
                     );
                 } else {
@@ -79,6 +88,7 @@ impl<I: Isa> StepTask<I> for Visits<'_> {
                 }
             }
 
+            let next_batch = upcoming_batches.next().unwrap_or_default();
             let can_live = masks.can_live.as_deref();
             if let Some(scratch) = &mut scratch_for_table {
                 let lanes = batch.len();
@@ -93,7 +103,27 @@ impl<I: Isa> StepTask<I> for Visits<'_> {
                 );
                 pending.skipped_rows += (skipped_rows * I::LANES) as u64;
             } else {
-                step_windows(isa, stepper, rows, generations, can_live);
+                // What is not in the cache yet is the batch's other copy, and the tiles below the
+                // next batch, since tiles are mostly in reading order.
+                let mut lanes = 0..prefetched_lanes;
+                let prefetch_next_lane = || {
+                    let Some(lane) = lanes.next() else { return };
+                    if let Some(&tile) = batch.get(lane) {
+                        prefetch_rows(&next_cells[index_in_next_cells(tile)]);
+                    }
+                    if let Some(&tile) = next_batch.get(lane) {
+                        let [.., south, _] = grid.infos[tile as usize].neighbours;
+                        prefetch_rows(grid.rows(south, 0));
+                    }
+                };
+                step_windows(
+                    isa,
+                    stepper,
+                    rows,
+                    generations,
+                    can_live,
+                    prefetch_next_lane,
+                );
             }
 
             let mut changes = BatchChanges::new(zero);
@@ -109,12 +139,20 @@ impl<I: Isa> StepTask<I> for Visits<'_> {
                     batch,
                     next_cells,
                     #[inline(always)]
-                    |tile| (tile - tiles[0]) as usize * planes + plane,
+                    |tile| index_in_next_cells(tile) + plane,
                 );
                 changes.add_plane(before, after);
             }
             report_changes(isa, grid, batch, changes, pending);
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch_rows(rows: &Rows) {
+    const ROWS_PER_CACHE_LINE: usize = 8;
+    for row in rows.iter().step_by(ROWS_PER_CACHE_LINE) {
+        prefetch(row);
     }
 }
 
@@ -147,10 +185,15 @@ fn step_windows<I: Isa>(
     rows: &mut [[I::Vector; WINDOW_ROWS]],
     generations: usize,
     can_live: Option<&Mask<WINDOW_ROWS>>,
+    mut prefetch_next_lane: impl FnMut(),
 ) {
     // With `reach` generations to go, only that many rows above and below the tile can still
     // affect it, so each generation steps two rows fewer than the one before.
     for reach in (1..generations + 1).rev() {
+        // The loads are spread over the generations, because many at once would stall the processor.
+        for _ in 0..I::LANES.div_ceil(MARGIN) {
+            prefetch_next_lane();
+        }
         let vectors = Cell::from_mut(rows.as_flattened_mut()).as_slice_of_cells();
         stepper.step(Strip {
             vectors,

@@ -64,6 +64,8 @@ pub(super) struct PendingWork {
     pub(super) edge_windows: u64,
     /// How many rows of a window were spared a generation. This is taken off the round's cost.
     pub(super) skipped_rows: u64,
+    /// How many tiles were visited by a look-up, which only a round on one thread does.
+    pub(super) looked_up_tiles: u64,
 }
 
 impl PendingWork {
@@ -95,13 +97,14 @@ impl PendingWork {
 
         // Which neighbours see a change cannot be predicted, so the loop has no branch. In place
         // of a neighbour that sees none, it wakes this tile once more.
-        grid.wake_flags.set(tile);
+        let mut woken = [tile; 9];
         let mut lowest_woken = tile;
-        for (&seen, &neighbour) in seen.iter().zip(&info.neighbours) {
-            let woken = select_unpredictable(seen != 0, neighbour, tile);
-            grid.wake_flags.set(woken);
-            lowest_woken = lowest_woken.min(woken);
+        for direction in 0..seen.len() {
+            let neighbour = info.neighbours[direction];
+            woken[direction] = select_unpredictable(seen[direction] != 0, neighbour, tile);
+            lowest_woken = lowest_woken.min(woken[direction]);
         }
+        grid.wake_flags.set_all(woken);
 
         // The missing tile has the lowest id of all, so this one test covers every neighbour.
         if lowest_woken == MISSING_TILE {

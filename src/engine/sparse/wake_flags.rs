@@ -12,6 +12,10 @@ const TILES_PER_GROUP: usize = 32;
 /// The group flags that are tested together. They are a cache line's worth.
 const GROUPS_PER_CHUNK: usize = 64;
 
+/// Setting the group flags around an awake tile costs as much as scanning this many groups. The value
+/// is an estimate.
+const GROUPS_SCANNED_PER_AWAKE_TILE: usize = 8;
+
 /// A flag for each tile, and one for each group of tiles so that a scan passes quickly over those
 /// that sleep.
 ///
@@ -19,46 +23,70 @@ const GROUPS_PER_CHUNK: usize = 64;
 /// because the tiles' flags are read only after the round's threads have finished.
 #[derive(Default)]
 pub(super) struct WakeFlags {
-    tiles: Vec<AtomicBool>,
+    tiles: Vec<[AtomicBool; TILES_PER_GROUP]>,
     groups: Vec<AtomicBool>,
+    /// Whether the groups' flags are kept up. While many tiles are awake they are not, because
+    /// scanning every group is then quicker than setting them.
+    uses_groups: bool,
 }
 
 impl WakeFlags {
     pub(super) fn resize(&mut self, tile_count: usize) {
         let group_count = tile_count.div_ceil(TILES_PER_GROUP);
-        self.tiles
-            .resize_with(group_count * TILES_PER_GROUP, AtomicBool::default);
+        self.tiles.resize_with(group_count, Default::default);
         self.groups.resize_with(group_count, AtomicBool::default);
     }
 
+    /// Sets the flags of some tiles. That is quicker than setting each alone, because after a store
+    /// the compiler would look up again where the flags are.
     #[inline(always)]
-    pub(super) fn set(&self, tile: TileId) {
-        self.tiles[tile as usize].store(true, Relaxed);
-        // All threads share the few cache lines of the group flags. A needless store would take
-        // such a line away from the other threads, so the flag is read first.
-        let group = &self.groups[tile as usize / TILES_PER_GROUP];
-        if !group.load(Relaxed) {
-            group.store(true, Relaxed);
+    pub(super) fn set_all<const N: usize>(&self, tiles: [TileId; N]) {
+        let tile_flags = self.tiles.as_flattened();
+        for tile in tiles {
+            tile_flags[tile as usize].store(true, Relaxed);
+        }
+        if !self.uses_groups {
+            return;
+        }
+        let group_flags = self.groups.as_slice();
+        for tile in tiles {
+            // All threads share the few cache lines of the group flags. A needless store would take
+            // such a line away from the other threads, so the flag is read first.
+            let flag = &group_flags[tile as usize / TILES_PER_GROUP];
+            if !flag.load(Relaxed) {
+                flag.store(true, Relaxed);
+            }
         }
     }
 
     pub(super) fn is_set(&self, tile: TileId) -> bool {
-        self.tiles[tile as usize].load(Relaxed)
+        self.tiles.as_flattened()[tile as usize].load(Relaxed)
     }
 
     /// Replaces `awake` with the tiles whose flags are set, in order, and clears all flags.
     pub(super) fn drain_into(&mut self, awake: &mut Vec<TileId>) {
-        *self.tiles[MISSING_TILE as usize].get_mut() = false;
+        *self.tiles.as_flattened_mut()[MISSING_TILE as usize].get_mut() = false;
         awake.clear();
+        if self.uses_groups {
+            self.drain_flagged_groups(awake);
+        } else {
+            for (group, flags) in self.tiles.iter_mut().enumerate() {
+                if is_any_set(flags) {
+                    drain_group(flags, group, awake);
+                }
+            }
+        }
+        self.uses_groups = self.groups.len() > GROUPS_SCANNED_PER_AWAKE_TILE * awake.len();
+    }
+
+    fn drain_flagged_groups(&mut self, awake: &mut Vec<TileId>) {
         for (chunk_index, chunk) in self.groups.chunks_mut(GROUPS_PER_CHUNK).enumerate() {
             if !is_any_set(chunk) {
                 continue;
             }
             for (group, flag) in (chunk_index * GROUPS_PER_CHUNK..).zip(chunk) {
                 if std::mem::take(flag.get_mut()) {
-                    let first_tile = group * TILES_PER_GROUP;
-                    let flags = &mut self.tiles[first_tile..][..TILES_PER_GROUP];
-                    drain_group(flags, first_tile as TileId, awake);
+                    drain_group(&mut self.tiles[group], group, awake);
                 }
             }
         }
@@ -77,9 +105,10 @@ fn is_any_set(flags: &mut [AtomicBool]) -> bool {
 
 /// Appends to `awake` the tiles of one group whose flags are set, and clears those flags.
 #[inline(always)]
-fn drain_group(flags: &mut [AtomicBool], first_tile: TileId, awake: &mut Vec<TileId>) {
+fn drain_group(flags: &mut [AtomicBool], group: usize, awake: &mut Vec<TileId>) {
     // No processor could predict a branch on each flag. So every tile is written to the list, and
     // the next one overwrites it unless its flag was set. The `%` only removes a bounds check.
+    let first_tile = (group * TILES_PER_GROUP) as TileId;
     let mut listed = [0; TILES_PER_GROUP];
     let mut count = 0;
     for (tile, flag) in (first_tile..).zip(flags) {

@@ -228,12 +228,9 @@ impl<I: Isa> Engine for BoundedSpace<I> {
 
         let full_stride = (UPDATES_PER_STRIDE / updates_per_generation).max(1);
         let generations = max_generations.at_most(full_stride);
-        let workers = self.workers.clone();
-        workers.enter(|| {
-            for _ in 0..generations {
-                self.step();
-            }
-        });
+        for _ in 0..generations {
+            self.step();
+        }
         let stride_updates = generations * updates_per_generation;
         self.updates = self.updates.saturating_add(stride_updates);
         Ok(generations.into())
