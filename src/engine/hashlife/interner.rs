@@ -18,7 +18,7 @@
 //! add the same key aim at the same slot, so one of them loses and then finds the other's entry.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
+use std::ops::{BitOr, Range};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
@@ -144,6 +144,7 @@ impl<const KEY_WORDS: usize, const WORDS: usize> Interner<KEY_WORDS, WORDS> {
             reader,
             len: &self.len,
             block: 0..0,
+            lookups: Vec::new(),
         }
     }
 
@@ -325,6 +326,16 @@ pub(super) struct Writer<'a, const KEY_WORDS: usize, const WORDS: usize> {
     len: &'a AtomicUsize,
     /// The entries that this thread has reserved and not yet used.
     block: Range<usize>,
+    /// This carries nothing from one call to the next. Keeping it saves allocations.
+    lookups: Vec<Lookup>,
+}
+
+/// One of the keys that are looked up together.
+#[derive(Clone, Copy, Default)]
+struct Lookup {
+    /// The key's index among them.
+    position: usize,
+    hash: u64,
 }
 
 impl<const KEY_WORDS: usize, const WORDS: usize> Writer<'_, KEY_WORDS, WORDS> {
@@ -343,27 +354,44 @@ impl<const KEY_WORDS: usize, const WORDS: usize> Writer<'_, KEY_WORDS, WORDS> {
         let start = ids.len();
         ids.resize(start + keys.len(), 0);
         let ids = &mut ids[start..][..keys.len()];
+        let mut lookups = std::mem::take(&mut self.lookups);
+        if lookups.len() < keys.len() {
+            lookups.resize(keys.len(), Lookup::default());
+        }
 
         // A look-up misses the cache twice, at its bucket and at its entry. Each of these passes
         // prefetches what the next one reads, so that the misses of all the keys overlap.
-        for &key in keys {
-            prefetch(reader.bucket(hash_key(key)));
+        //
+        // A third of all keys are zeros, whose id is 0. No processor could predict which, so every
+        // key is written to the list, and the next one overwrites it if it was one of those.
+        let mut count = 0;
+        for (position, &key) in keys.iter().enumerate() {
+            let hash = hash_key(key);
+            prefetch(reader.bucket(hash));
+            lookups[count] = Lookup { position, hash };
+            count += usize::from(key.into_iter().fold(0, BitOr::bitor) != 0);
         }
-        for n in 0..keys.len() {
-            ids[n] = reader.likely_id(hash_key(keys[n]));
-            reader.prefetch(ids[n]);
+        for &Lookup { position, hash } in &lookups[..count] {
+            ids[position] = reader.likely_id(hash);
+            reader.prefetch(ids[position]);
         }
-        for n in 0..keys.len() {
-            if !reader.has_key(ids[n], &keys[n]) {
-                ids[n] = self.find_or_add(&keys[n]);
-            }
+        // The keys that were not found stay in the list in the same way.
+        let mut missing_count = 0;
+        for index in 0..count {
+            let lookup = lookups[index];
+            lookups[missing_count] = lookup;
+            let is_found = reader.has_key(ids[lookup.position], &keys[lookup.position]);
+            missing_count += usize::from(!is_found);
         }
+        for &Lookup { position, hash } in &lookups[..missing_count] {
+            ids[position] = self.find_or_add(&keys[position], hash);
+        }
+        self.lookups = lookups;
     }
 
     #[inline(always)]
-    fn find_or_add(&mut self, key: &[u64; KEY_WORDS]) -> Id {
+    fn find_or_add(&mut self, key: &[u64; KEY_WORDS], hash: u64) -> Id {
         let reader = self.reader;
-        let hash = hash_key(*key);
         let tag = reader.tag(hash);
         let mut probes = 0;
         loop {
@@ -410,6 +438,7 @@ impl<const KEY_WORDS: usize, const WORDS: usize> Clone for Writer<'_, KEY_WORDS,
             reader: self.reader,
             len: self.len,
             block: 0..0,
+            lookups: Vec::new(),
         }
     }
 }

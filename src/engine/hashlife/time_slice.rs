@@ -13,7 +13,7 @@ use crate::rule::RuleTable;
 
 /// A time slice ends when some thread has evaluated this many nodes. They take a few milliseconds,
 /// which hides the cost of waking the threads and still lets the caller stop promptly.
-const NODES_PER_TIME_SLICE: u64 = stride_work(1 << 13);
+const NODES_PER_TIME_SLICE: u64 = stride_work(1 << 14);
 
 /// The same limit under a table without a diagram, each of whose cells takes a search of its lines.
 const NODES_PER_TIME_SLICE_IF_SEARCHING: u64 = stride_work(1 << 9);
