@@ -81,10 +81,16 @@ impl Pool {
         if self.is_in_use.swap(true, Acquire) {
             return work(0);
         }
+        // A helper that was late for earlier work may turn up now, though it is not asked.
+        let work = |number| {
+            if number < threads {
+                work(number);
+            }
+        };
         // SAFETY: Only the lifetimes change. A helper uses the reference only while it holds the
         // lock on `Shared::work`. Below, the reference is removed under that lock before this
         // function returns or unwinds, since the panic of `work` is caught.
-        let work = unsafe { std::mem::transmute::<&Work, &'static Work<'static>>(work) };
+        let work = unsafe { std::mem::transmute::<&Work, &'static Work<'static>>(&work) };
         self.shared.set_work(Some(work));
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
             self.signal_helpers(threads - 1);
@@ -184,6 +190,18 @@ mod tests {
             let mut numbers = numbers.into_inner().unwrap();
             numbers.sort_unstable();
             assert_eq!(numbers, [0, 1, 2]);
+        }
+    }
+
+    #[test]
+    fn a_late_helper_keeps_out_of_work_for_fewer_threads() {
+        let pool = Pool::new(4);
+        for _ in 0..20 {
+            pool.run(4, &|_| {});
+            pool.run(2, &|number| {
+                assert!(number < 2);
+                thread::sleep(2 * MAX_SPIN_TIME);
+            });
         }
     }
 
