@@ -178,7 +178,7 @@ def hashlife() -> None:
     for name, power, step in ORDERLY:
         file = golly_pattern(name)
         peer = partial(bgolly, file, 2**power, "-a", "HashLife", "-M", 8000, "-i", 2**step)
-        pairs = race(f"{name} to 2^{power}", 4, partial(ours, file, "-g", 2**power), peer, rounds=3)
+        pairs = race(f"{name} to 2^{power}", 6, partial(ours, file, "-g", 2**power), peer, rounds=3)
         our_peak, their_peak = (max(pair[side].peak_bytes for pair in pairs) / 1e6 for side in (0, 1))
         record("  its peak memory", f"{our_peak:7.0f} MB peer {their_peak:7.0f} MB", our_peak <= their_peak)
 

@@ -26,6 +26,8 @@ class Run:
 
 def timed(*command: object) -> Run:
     """Runs a whole process, which must succeed."""
+    # A child's peak memory starts at its parent's, so this resets the parent's to its present size.
+    Path("/proc/self/clear_refs").write_text("5")
     start = time.perf_counter()
     with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
