@@ -147,7 +147,6 @@ fn each_hidden_module_serves_only_its_own_commands() {
 fn the_core_reaches_the_system_only_through_the_platform_layer() {
     let system_words = [
         "memmap2",
-        "rayon",
         "rustix",
         "std::env",
         "std::fs",

@@ -172,7 +172,7 @@ impl CycleDetector {
         }
     }
 
-    /// Fits the interval to what a trace costs now, and starts a sweep if the run can afford one.
+    /// Fits the interval to what a sketch costs now, and starts a sweep if the run can afford one.
     fn review(&mut self, trace_cost: f64) {
         self.next_review_age = 2 * self.age;
 

@@ -126,8 +126,10 @@ impl Shared {
         let signal = &self.signals[number - 1].0;
         let take_signal = || (signal.load(Relaxed) && signal.swap(false, Acquire)).then_some(());
         loop {
-            while spin_for(take_signal).is_none() {
-                thread::park();
+            if spin_for(take_signal).is_none() {
+                while take_signal().is_none() {
+                    thread::park();
+                }
             }
             if self.should_exit.load(Relaxed) {
                 return;

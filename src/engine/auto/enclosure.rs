@@ -4,30 +4,30 @@
 //! spreads by at most one cell per generation. So the board's dead edges change nothing for as many
 //! generations as there are empty cells between them and the pattern.
 //!
-//! The run goes in *legs* of no more than that length. Each ends with a review, which measures the
-//! gap again, and estimates from two samples of the cells how many tiles would be awake.
+//! Before that many have passed, the enclosure is *reviewed*. A review measures the gap again, and
+//! estimates from two samples of the cells how many tiles would be awake.
 
 use super::DENSE_UPDATES_PER_VISIT;
 use crate::base::count::Count;
 use crate::base::error::Result;
 use crate::base::geometry::{BigPoint, Bounds, Point, Size};
 use crate::engine::dense::{self, ActivitySample, WholeBoard};
-use crate::engine::sparse::Sparse;
+use crate::engine::sparse::{self, Sparse};
 use crate::engine::{Engine, EngineKind, Resources, Summary};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::world::Edges;
 
-/// A leg is a multiple of this many generations, and its two samples are this far apart. The number
-/// is a multiple of every period that can sleep on tiles, and of most passes of the dense engine.
-const MIN_LEG: u64 = 48;
+/// The generations between the two samples of a review. Reviews come at multiples of this number,
+/// which is a multiple of every period that can sleep on tiles, and of most dense passes.
+const REVIEW_GENERATIONS: u64 = 48;
 
-/// The margin is the shortest leg, and this many times the square root of the pattern's side. A
-/// wider margin is outgrown less often, but has more empty cells to step. The square root balances
+/// The margin is [`REVIEW_GENERATIONS`], and this many times the square root of the pattern's side.
+/// A wider margin is outgrown less often, but has more empty cells to step. The square root balances
 /// the two costs.
 const MARGIN_PER_ROOT_OF_SIDE: u64 = 3;
 
-/// An enclosure is chosen if it promises to be this many times faster than tiles. The margin pays
+/// An enclosure is chosen if it promises to be this many times faster than tiles. The excess pays
 /// for its reviews, and keeps the cells from moving straight back.
 const MIN_EXPECTED_SPEEDUP: f64 = 1.4;
 
@@ -54,7 +54,7 @@ impl Area {
         if width.max(height) > MAX_PATTERN_SIDE {
             return None;
         }
-        let margin = MIN_LEG + MARGIN_PER_ROOT_OF_SIDE * width.min(height).isqrt();
+        let margin = REVIEW_GENERATIONS + MARGIN_PER_ROOT_OF_SIDE * width.min(height).isqrt();
         let offset = Point::new(margin as i64, margin as i64);
         Some(Self {
             corner: bounds.corner().minus(&offset.into()),
@@ -68,6 +68,16 @@ impl Area {
     /// What one generation costs, in visits.
     pub(super) fn pace(&self) -> f64 {
         self.size.cells() as f64 / DENSE_UPDATES_PER_VISIT
+    }
+
+    /// Whether the budget holds an enclosure together with tiles all over it, and a copy or two of
+    /// the cells on their way from one to the other. The cells can then always move back.
+    pub(super) fn fits(&self, rule: &Rule, resources: &Resources) -> bool {
+        let tile_bytes = Sparse::tiles_to_cover(self.size) * sparse::TILE_BYTES;
+        dense::bytes(self.size, resources).is_ok_and(|board_bytes| {
+            let bytes = (3.0 * board_bytes as f64 + 2.0 * tile_bytes) * rule.planes() as f64;
+            resources.budget.for_growth_and_copy().allows(bytes as u64)
+        })
     }
 
     /// Whether an enclosure here would pay within this many generations, given the pace of tiles.
@@ -94,8 +104,8 @@ pub(super) struct Enclosure {
     threads: usize,
     /// The number of generations that it has advanced.
     age: u64,
-    leg_end_age: u64,
-    /// The sample from [`MIN_LEG`] generations before the end of the leg, once that is past.
+    next_review_age: u64,
+    /// The sample from [`REVIEW_GENERATIONS`] generations before the next review, once that is past.
     first_sample: Option<ActivitySample>,
     verdict: Verdict,
 }
@@ -116,17 +126,13 @@ impl Enclosure {
         area: Area,
         resources: &Resources,
     ) -> Result<Self> {
-        // Beside the engine there must be room for the cells as they are moved in or out.
-        let bytes = 3 * dense::bytes(area.size, resources)? * rule.planes() as u64;
-        let budget = resources.budget.for_growth();
-        budget.check(bytes, "the dense engine")?;
         let planes = pattern.windows(&area.corner, area.size, rule.planes())?;
         Ok(Self {
             board: dense::start(&planes, rule, Edges::Flat, resources)?,
             threads: dense::threads(area.size, resources),
             area,
             age: 0,
-            leg_end_age: MIN_LEG,
+            next_review_age: REVIEW_GENERATIONS,
             first_sample: None,
             verdict: Verdict::Keep,
         })
@@ -161,12 +167,12 @@ impl Enclosure {
     fn review(&mut self, first_sample: &ActivitySample) {
         let sample = self.board.sample_activity();
         let tile_pace = Sparse::pace_for(sample.share_changed_since(first_sample) * self.cells());
-        // A young run has short legs, so that a pattern which soon goes still soon leaves.
-        let leg = self.gap().min(self.age) / MIN_LEG * MIN_LEG;
-        self.leg_end_age = self.age + leg;
+        // A young run is reviewed often, so that a pattern which soon goes still soon leaves.
+        let wait = self.gap().min(self.age) / REVIEW_GENERATIONS * REVIEW_GENERATIONS;
+        self.next_review_age = self.age + wait;
         if tile_pace < self.area.pace() {
             self.verdict = Verdict::TilesAreFaster;
-        } else if leg == 0 {
+        } else if wait == 0 {
             self.verdict = Verdict::Outgrown { tile_pace };
         }
     }
@@ -182,16 +188,19 @@ impl Engine for Enclosure {
         if self.verdict != Verdict::Keep {
             return Ok(0.into());
         }
-        let mut limit = self.leg_end_age - self.age;
-        if limit > MIN_LEG {
-            limit -= MIN_LEG;
+        let mut limit = self.next_review_age - self.age;
+        if limit > REVIEW_GENERATIONS {
+            limit -= REVIEW_GENERATIONS;
         } else if self.first_sample.is_none() {
             self.first_sample = Some(self.board.sample_activity());
         }
         let limit = max_generations.at_most(limit);
         let done = self.board.advance_some(&limit.into())?;
         self.age += done.at_most(limit);
-        if let Some(first_sample) = self.first_sample.take_if(|_| self.age == self.leg_end_age) {
+        if let Some(first_sample) = self
+            .first_sample
+            .take_if(|_| self.age == self.next_review_age)
+        {
             self.review(&first_sample);
         }
         Ok(done)

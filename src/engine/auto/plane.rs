@@ -72,7 +72,7 @@ impl AutoPlane {
     /// Starts the sparse engine on `pattern`, which must be the current cells. On failure the cells
     /// stay where they are, or wait with no engine.
     pub(super) fn move_to_tiles(&mut self, pattern: &Pattern) -> Result<()> {
-        let mut resources = self.resources.clone();
+        let mut resources = self.resources_beside_kept_tree();
         match &self.mode {
             Mode::Tree(tree) if self.can_keep(tree) => {
                 resources.budget = resources.budget.less(tree.bytes());
@@ -91,11 +91,7 @@ impl AutoPlane {
     /// Moves `pattern`, which must be the current cells, to the area that was made for its bounds.
     /// On failure the cells stay where they are.
     pub(super) fn move_to_enclosure(&mut self, pattern: &Pattern, area: Area) -> Result<()> {
-        let mut resources = self.resources.clone();
-        if let Some(tree) = &self.kept_tree {
-            resources.budget = resources.budget.less(tree.bytes());
-        }
-        let enclosure = Enclosure::new(pattern, &self.rule, area, &resources)?;
+        let enclosure = Enclosure::new(pattern, &self.rule, area, &self.resources)?;
         self.mode = Mode::Enclosed(Box::new(enclosure));
         Ok(())
     }
@@ -120,7 +116,11 @@ impl AutoPlane {
             _ => self.summary().bounds,
         };
         let area = bounds.as_ref().and_then(Area::around);
-        let Some(area) = area.filter(|area| area.beats_tiles(tile_pace, generations_left)) else {
+        let is_suitable = |area: &Area| {
+            area.beats_tiles(tile_pace, generations_left)
+                && area.fits(&self.rule, &self.resources_beside_kept_tree())
+        };
+        let Some(area) = area.filter(is_suitable) else {
             return false;
         };
         self.pattern()
@@ -143,7 +143,15 @@ impl AutoPlane {
         }
         self.next_enclosure_check_age = 2.0 * self.age;
         self.move_to_tiles(&pattern)
-            .or_else(|error| self.fall_back_on_tree(error))
+            .or_else(|_| self.move_to_tree(f64::INFINITY))
+    }
+
+    fn resources_beside_kept_tree(&self) -> Resources {
+        let tree_bytes = self.kept_tree.as_ref().map_or(0, |tree| tree.bytes());
+        Resources {
+            budget: self.resources.budget.less(tree_bytes),
+            ..self.resources.clone()
+        }
     }
 
     fn can_keep(&self, tree: &HashLife) -> bool {
@@ -374,7 +382,7 @@ impl Engine for AutoPlane {
             return Ok(0.into());
         }
 
-        let is_on_tiles = !matches!(self.mode, Mode::Tree(_));
+        let is_on_tree = matches!(self.mode, Mode::Tree(_));
         match self.advance_running_engine(max_generations) {
             Ok(done) => {
                 self.has_advanced_since_review = true;
@@ -385,7 +393,7 @@ impl Engine for AutoPlane {
                 Ok(done)
             }
             Err(error) if self.is_engine_fixed => Err(error),
-            Err(error) if is_on_tiles => {
+            Err(error) if !is_on_tree => {
                 self.fall_back_on_tree(error)?;
                 Ok(0.into())
             }

@@ -103,6 +103,20 @@ fn a_large_soup_is_enclosed_while_it_is_busy() {
     }
 }
 
+/// The budget holds the board of an enclosure several times over, but not tiles beside it.
+#[test]
+fn a_soup_is_not_enclosed_if_it_might_not_get_back_to_tiles() {
+    for (mebibytes, is_enclosed) in [(6, false), (60, true)] {
+        let resources = Resources {
+            budget: Budget::capped(mebibytes << 20),
+            ..Resources::default()
+        };
+        let mut engine = AutoPlane::new(soup(3000, 2000, 0).into(), Rule::default(), &resources);
+        engine.advance_some(&1000.into()).unwrap();
+        assert_eq!(engine.is_enclosed(), is_enclosed);
+    }
+}
+
 #[test]
 fn a_soup_runs_on_tiles_and_moves_to_a_tree_for_a_long_run() {
     let start = |engine| {

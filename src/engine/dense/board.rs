@@ -38,7 +38,7 @@ const MAX_COST_FOR_WHOLE_PASSES: u64 = if cfg!(target_arch = "wasm32") { 1 } els
 const MIN_UPDATES_PER_GENERATION: u64 = 1 << 14;
 
 /// A sketch takes about as long as this many generations. It is an estimate.
-const TRACE_COST: f64 = 4.0;
+const SKETCH_COST: f64 = 4.0;
 
 /// Advances one slab by one pass, and exports its rows to the given outbox.
 pub(super) type StepSlab<'a> = dyn Fn(&mut Slab, &mut Outbox) + Sync + 'a;
@@ -250,7 +250,7 @@ impl Traced for Dense {
     }
 
     fn trace_cost(&self) -> f64 {
-        TRACE_COST
+        SKETCH_COST
     }
 }
 

@@ -14,7 +14,7 @@ use crate::world::PlainBoard;
 /// The moves that complete a row after it has been stepped.
 pub(super) struct RowEnds<I: Isa> {
     pitch: usize,
-    /// If each band is one piece that fills its words and wraps around, a pad is just a rotation of
+    /// If a row of the board exactly fills one lane and wraps around, a pad is just a rotation of
     /// the far vector. These are the counts for the left and the right pad then.
     rotations: Option<[I::Vector; 2]>,
     copies: Vec<BitCopy<I::Vector>>,

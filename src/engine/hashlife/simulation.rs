@@ -50,6 +50,8 @@ pub(super) struct Simulation {
     root: Root,
     step: Option<Step>,
     steps_since_making_room: u64,
+    /// The most threads that the system has been asked for. If it refused, it is not asked again.
+    requested_threads: usize,
     summaries: Mutex<Summaries>,
 }
 
@@ -63,6 +65,7 @@ impl Simulation {
             },
             step: None,
             steps_since_making_room: 0,
+            requested_threads: 1,
             summaries: Mutex::default(),
         })
     }
@@ -162,7 +165,8 @@ impl Simulation {
         let Some(step) = &mut self.step else {
             return Vec::new();
         };
-        if wanted_threads > self.store.workers.threads() {
+        if wanted_threads > self.requested_threads {
+            self.requested_threads = wanted_threads;
             self.store.workers = Workers::new(wanted_threads);
         }
         if !self.store.has_room(NodeCounts::ZERO) {
