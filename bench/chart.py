@@ -56,7 +56,7 @@ def chart(page: str) -> list[str]:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}"',
         ' font-family="sans-serif" font-size="12" fill="#222">',
         f'<rect width="{WIDTH}" height="{height}" fill="white"/>',
-        text(16, 26, "How many times as fast Lifewarp is", 'font-size="16" font-weight="bold"'),
+        text(16, 26, "How many times as fast Lifewarp is, on a logarithmic scale", 'font-size="16" font-weight="bold"'),
         text(LABELS_END, TOP - 8, "Job", 'text-anchor="end" font-weight="bold"'),
         text(PEERS_START, TOP - 8, "Against", 'font-weight="bold"'),
     ]
@@ -70,6 +70,8 @@ def chart(page: str) -> list[str]:
         top = TOP + index * ROW_HEIGHT + (ROW_HEIGHT - BAR_HEIGHT) // 2
         baseline = top + BAR_HEIGHT - 4
         left, right = sorted((x_of(1), x_of(float(ratio))))
+        # A tie still gets a bar, so that it does not look like a missing figure.
+        right = max(right, left + 3)
         lines += [
             text(LABELS_END, baseline, label, 'text-anchor="end"'),
             text(PEERS_START, baseline, peer, 'fill="#666"'),

@@ -57,6 +57,28 @@ impl<'a> PartialSaver<'a> {
         }
     }
 
+    /// Warns of an earlier run's progress that this run's checkpoints would replace. Whoever repeats
+    /// a command after a crash probably means to go on from there.
+    pub(super) fn warn_of_earlier_progress(&self, outputs: &Outputs, universe: &Universe) {
+        if self.args.checkpoint.is_none() {
+            return;
+        }
+        let source = self.args.source.words.first();
+        let source = source.and_then(|word| Path::new(word).canonicalize().ok());
+        for file in outputs.files().filter(|file| file.format().is_some()) {
+            let partial = file.partial(&universe.generation()).name;
+            if partial
+                .canonicalize()
+                .is_ok_and(|path| Some(path) != source)
+            {
+                warn(format_args!(
+                    "a checkpoint will replace {}; to go on from that file, give it as the source",
+                    partial.display()
+                ));
+            }
+        }
+    }
+
     /// Saves the present generation, and copies of the films so far.
     pub(super) fn save_checkpoint(
         &mut self,

@@ -105,6 +105,8 @@ impl Run<'_> {
     fn complete(&mut self) -> Result<u8, Stop> {
         // While the run only looks ahead, it has nothing that starting again would not bring back.
         self.interrupt.defer_briefly();
+        self.partial
+            .warn_of_earlier_progress(&self.outputs, &self.universe);
         if let Goal::Stable(limit) = &self.goal {
             // If this is interrupted, the end state may have begun before the generation that the
             // search has reached. So only the start is sure to lead to it.

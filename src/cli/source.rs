@@ -136,10 +136,12 @@ pub(super) fn read(args: &SourceArgs, seed: Option<Seed>) -> Result<(Source, Uni
             "give a source: a file, a built-in pattern, coordinates X Y X Y ..., or --soup",
         )),
         ([word, ..], Some(_)) => {
-            let word = quoted(&word.to_string_lossy());
-            Err(Failure::invalid(format!(
-                "{word} and --soup are two sources; to give a density, write it as --soup=0.3"
-            )))
+            let word = word.to_string_lossy();
+            let failure = Failure::invalid(format!("{} and --soup are two sources", quoted(&word)));
+            Err(match word.parse::<f64>() {
+                Ok(_) => failure.with_advice("to give a density, write it as --soup=0.3"),
+                Err(_) => failure.with_advice("give only one"),
+            })
         }
         ([name], None) if is_named(name) => {
             // A copy of the builder would measure the free memory a second time.

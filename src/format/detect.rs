@@ -61,6 +61,11 @@ pub(super) fn input_format(
         return Ok(guess);
     }
     let survey = Survey::new(preamble, &text.long_sample()?, options.is_3d);
+    if survey.fit == Fit::None && guess == InputFormat::Coordinates && sample.has_size_line() {
+        return Err(text.position().error(
+            "there is text above the line 'x = ...' at which the RLE starts; delete that text",
+        ));
+    }
     Ok(match (survey.fit, guess) {
         // Rows of x and o are valid runs, but nobody means them so.
         (Fit::Start, InputFormat::Rle) if sample.data.iter().all(|byte| b"xo".contains(byte)) => {
@@ -201,6 +206,12 @@ impl<'a> Sample<'a> {
             first_line,
             data,
         }
+    }
+
+    /// Whether any line is RLE's line of sizes, as when a whole post has been copied from a forum.
+    fn has_size_line(&self) -> bool {
+        let mut lines = self.bytes.split(|byte| b"\r\n".contains(byte));
+        lines.any(|line| line.trim_ascii_start().starts_with(b"x = "))
     }
 
     fn first_word(&self) -> &[u8] {

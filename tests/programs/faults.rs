@@ -157,6 +157,16 @@ fn checkpoints_change_no_result_and_leave_no_file() {
 }
 
 #[test]
+fn starting_again_beside_a_checkpoint_gets_a_warning() {
+    let folder = Folder::with("x.partial.rle", "3o!");
+    for (source, is_warned) in [("glider", true), ("./x.partial.rle", false)] {
+        let line = format!("$LIFE run {source} -g 4 -o x.rle --checkpoint 1h");
+        let message = stderr(&folder.shell(&line));
+        assert_eq!(message.contains("will replace x.partial.rle"), is_warned);
+    }
+}
+
+#[test]
 fn a_checkpoint_needs_a_file_and_a_length_of_time() {
     let folder = Folder::new();
     folder.refuses("run glider -g 1 --checkpoint 1s", 2, "needs a file");

@@ -76,6 +76,10 @@ fn a_run_beyond_the_budget_keeps_memory_as_its_reason() {
 const BAD_FILES: &[(&[u8], &str)] = &[
     (b" \r\n", "the file is empty"),
     (
+        b"Code: Select all\nx = 3, y = 1\n3o!",
+        "line 1, column 1: there is text above the line 'x = ...'",
+    ),
+    (
         b"P1 3 2\r\n012101",
         "line 2, column 3: expected 0 or 1 for cell 3 of row 1 in a 3x2 image, found '2'",
     ),
