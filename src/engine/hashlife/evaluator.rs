@@ -36,7 +36,7 @@ use crate::store::quadtree::{Id, Quarters};
 
 /// The most nodes in a batch. A larger batch overlaps more waits for memory, but what it prefetches
 /// must stay in the cache until it is used. The value is an estimate.
-pub(super) const MAX_BATCH_NODES: usize = 72;
+pub(super) const MAX_BATCH_NODES: usize = 48;
 
 /// Counts of the nodes that were evaluated.
 #[derive(Clone, Copy, Default)]
